@@ -32,6 +32,7 @@ DEFINE_LONGER(256)
 DEFINE_LONGER(512)
 #    define permute256 longer256
 #    define permute512 longer512
+#    undef PERMUTE512_KEPT
 #endif
 
 HBS_INLINE void unmix(vec *x, size_t blocks) {

@@ -28,9 +28,36 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
         (x)[3] = vec_low32(b, d);                                                                  \
     } while (0)
 
-#define LAYERS512(x, keys, layers)                                                                 \
-    HBS_EACH_ROUND (k, (layers) * 4)                                                               \
-    (x)[k % 4] = vec_aes((x)[k % 4], vec_constant(&(keys)[k]))
+/* MIX512 is as many shuffles as a round has AES instructions, and both need the same ports. But an
+ * AES round commutes with turning a block's columns, if its key turns too. With each block turned
+ * by another amount, nearly every column is already in its next place, and the mix is six blends,
+ * which any port takes, and two shuffles. */
+#if defined(vec_blend32)
+#    define TURN(round, block) ((3 * (round) + (block) % 2 * 2 + (block) / 2) % 4)
+#    define ROUND_KEY(keys, round, k) vec_turned_constant(&(keys)[k], TURN(round, (k) % 4))
+
+HBS_INLINE void turn512(vec x[4], size_t round, bool back) {
+    HBS_EACH (i, 4)
+        x[i] = vec_turn(x[i], back ? (4 - TURN(round, i)) % 4 : TURN(round, i));
+}
+
+HBS_INLINE void mix512(vec x[4], size_t round) {
+    const vec ring[4] = {x[1], x[2], x[0], x[3]};
+    const size_t first = TURN(round, 0);
+    HBS_EACH (odd, 2) { /* the even columns make blocks 1 and 3, and the odd ones 2 and 0 */
+        const size_t i = first + odd;
+        const vec p = vec_blend32(ring[i % 4], ring[(i + 1) % 4], 0xa);
+        const vec q = vec_blend32(ring[(i + 2) % 4], ring[(i + 3) % 4], 0xa);
+        x[odd ? 0 : 3] = vec_blend32(p, q, 0x6);
+        x[1 + odd] = round % 2 ? vec_pick32(q, p, 0, 3, 2, 1) : vec_pick32(p, q, 2, 1, 0, 3);
+    }
+}
+#else
+#    define TURN(round, block) 0
+#    define ROUND_KEY(keys, round, k) vec_constant(&(keys)[k])
+#    define turn512(x, round, back) ((void)0)
+#    define mix512(x, round) MIX512(x)
+#endif
 
 HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constants) {
     HBS_EACH_ROUND (round, ROUNDS) {
@@ -44,12 +71,41 @@ HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constan
     }
 }
 
-HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constants) {
+/* Pack by pack, so that one's shuffles run beside the next one's AES. */
+HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constants, size_t mixes) {
+    HBS_EACH (p, n)
+        turn512(x[p], 0, false);
     HBS_EACH_ROUND (round, ROUNDS) {
         const hbs_aes_constant *keys = constants + round * AES_LAYERS * 4;
-        HBS_EACH (p, n) { /* pack by pack, so that one's shuffles run beside the next one's AES */
-            LAYERS512(x[p], keys, AES_LAYERS);
-            MIX512(x[p]);
+        HBS_EACH (p, n) {
+            HBS_EACH_ROUND (k, AES_LAYERS * 4)
+                x[p][k % 4] = vec_aes(x[p][k % 4], ROUND_KEY(keys, round, k));
+            if (round < mixes)
+                mix512(x[p], round);
         }
     }
 }
+
+HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constants) {
+    rounds512(x, n, constants, ROUNDS);
+    HBS_EACH (p, n)
+        turn512(x[p], ROUNDS, true);
+}
+
+#if defined(vec_pick32)
+/* Of the last mix, H keeps only columns 7 15 12 4 and 9 1 2 10. */
+#    define PLACE(column) (((column) + TURN(ROUNDS - 1, (column) / 4)) % 4)
+#    define KEPT(x, i, j, k, l)                                                                    \
+        vec_order32(vec_pick32((x)[(i) / 4], (x)[(j) / 4], PLACE(i), PLACE(l), PLACE(j), PLACE(k)), \
+                    0, 2, 3, 1)
+
+HBS_INLINE void permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *constants) {
+    rounds512(x, n, constants, ROUNDS - 1);
+    HBS_EACH (p, n) {
+        const vec first = KEPT(x[p], 7, 15, 12, 4);
+        x[p][1] = KEPT(x[p], 9, 1, 2, 10);
+        x[p][0] = first;
+    }
+}
+#    define PERMUTE512_KEPT permute512_kept
+#endif

@@ -9,6 +9,14 @@
  *   vec_low32(a, b), vec_high32(a, b)          columns a0 b0 a1 b1, and a2 b2 a3 b3
  *   vec_low64(a, b), vec_high64(a, b)          columns a0 a1 b0 b1, and a2 a3 b2 b3
  *
+ * Where they are cheap, these macros exist too. Their column numbers and masks must be literals.
+ *
+ *   vec_pick32(a, b, i, j, k, l)               columns ai aj bk bl
+ *   vec_order32(x, i, j, k, l)                 columns xi xj xk xl; comes with vec_pick32
+ *   vec_blend32(a, b, mask)                    column i of b if bit i is set, and else that of a
+ *   vec_turn(x, by)                            moves column i to (i + by) % 4, for by < 4
+ *   vec_turned_constant(constant, by)          likewise, and free; both come with vec_blend32
+ *
  * VEC_REGISTERS is how many vectors the registers hold, or 0 where they hold none.
  * HBS_EACH_ROUND is HBS_EACH where a round is one instruction, and a plain loop elsewhere. */
 #ifndef HBS_VEC_AES_H

@@ -78,6 +78,23 @@ HBS_INLINE vec vec_broadcast(const uint8_t block[16]) {
 #define vec_low64 VEC_OP(unpacklo_epi64)
 #define vec_high64 VEC_OP(unpackhi_epi64)
 
+#define VEC_FLOATS(x) ((float __attribute__((vector_size(sizeof(vec)))))(x))
+#define vec_pick32(a, b, i, j, k, l)                                                               \
+    ((vec)VEC_OP(shuffle_ps)(VEC_FLOATS(a), VEC_FLOATS(b), _MM_SHUFFLE(l, k, j, i)))
+#define vec_order32(x, i, j, k, l) VEC_OP(shuffle_epi32)(x, _MM_SHUFFLE(l, k, j, i))
+
+/* With 512 bits a turned constant would straddle two cache lines, and blends have no spare port. */
+#if !HBS_UNIT_IS(vaes512)
+#    define vec_blend32(a, b, mask) VEC_OP(blend_epi32)(a, b, (mask) * (VEC_HAS_ZIP ? 0x11 : 1))
+#    define vec_turned_constant(constant, by) vec_constant((constant)->bytes + (4 - (by)) % 4 * 4)
+
+HBS_INLINE vec vec_turn(vec x, size_t by) {
+    if (by % 2)
+        return by == 1 ? vec_order32(x, 3, 0, 1, 2) : vec_order32(x, 1, 2, 3, 0);
+    return by ? vec_order32(x, 2, 3, 0, 1) : x;
+}
+#endif
+
 #if VEC_HAS_ZIP
 #    define vec_aes VEC_OP(aesenc_epi128)
 #    define vec_aes_last VEC_OP(aesenclast_epi128)

@@ -3,6 +3,7 @@
  *   permute256(x, n, constants), permute512(x, n, constants)   the permutations, on n packs
  *   F_CONSTANTS, H_CONSTANTS   their round constants
  *   H_KEEPS_FIRST_HALF         if false, H keeps bytes 8-15, 24-39 and 48-55
+ *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1
  *   SPONGE_IN_FLIGHT     optionally, if sponge.h does better with more packs than H_IN_FLIGHT */
 
 #if !defined(SPONGE_IN_FLIGHT)
@@ -20,6 +21,15 @@ HBS_INLINE void truncate512(vec x[4]) {
         x[1] = vec_low64(x[2], x[3]);
     }
 }
+
+#if !defined(PERMUTE512_KEPT)
+HBS_INLINE void permute_and_truncate(vec x[][4], size_t n, const hbs_aes_constant *constants) {
+    permute512(x, n, constants);
+    HBS_EACH (p, n)
+        truncate512(x[p]);
+}
+#    define PERMUTE512_KEPT permute_and_truncate
+#endif
 
 HBS_INLINE void hash_f(vec x[][2], size_t n) {
     vec y[F_IN_FLIGHT][2];
@@ -40,12 +50,10 @@ HBS_INLINE void hash_h_with(vec x[][4], size_t n, const hbs_aes_constant *consta
             y[p][i] = x[p][i];
         truncate512(x[p]);
     }
-    permute512(y, n, hbs_opaque(constants));
-    HBS_EACH (p, n) {
-        truncate512(y[p]);
+    PERMUTE512_KEPT(y, n, hbs_opaque(constants));
+    HBS_EACH (p, n)
         HBS_EACH (i, 2)
             x[p][i] = vec_xor(x[p][i], y[p][i]);
-    }
 }
 
 HBS_INLINE void hash_h(vec x[][4], size_t n) {
