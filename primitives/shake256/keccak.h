@@ -16,16 +16,20 @@ static const uint8_t keccak_rotations[5][5] = {
 
 /* Makes one row of the output at a time, which keeps few values live. */
 HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant) {
-    vec parity[5], theta[5];
+    vec parity[5], theta[5][2]; /* in two terms, where adding both is one instruction */
     HBS_EACH (x, 5)
-        parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
-    HBS_EACH (x, 5)
-        theta[x] = parity[(x + 4) % 5] ^ vec_rotl(parity[(x + 1) % 5], 1);
+        parity[x] = vec_xor3(vec_xor3(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
+    HBS_EACH (x, 5) {
+        const vec left = parity[(x + 4) % 5], right = vec_rotl(parity[(x + 1) % 5], 1);
+        theta[x][0] = VEC_HAS_XOR3 ? left : left ^ right;
+        theta[x][1] = VEC_HAS_XOR3 ? right : vec_of(0);
+    }
     HBS_EACH (y, 5) {
         vec row[5];
         HBS_EACH (x, 5) { /* pi brings lane (x + 3y, x) to (x, y) */
             const size_t from = (x + 3 * y) % 5;
-            row[x] = vec_rotl(in[from + 5 * x] ^ theta[from], keccak_rotations[x][from]);
+            row[x] = vec_rotl(vec_xor3(in[from + 5 * x], theta[from][0], theta[from][1]),
+                              keccak_rotations[x][from]);
         }
         HBS_EACH (x, 5)
             out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);

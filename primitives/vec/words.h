@@ -107,12 +107,30 @@ HBS_INLINE vec vec_in_order(vec x) {
     return x;
 }
 
-HBS_INLINE vec vec_majority(vec a, vec b, vec c) {
-#if HBS_UNIT_IS(avx512) /* compilers make two instructions of any formula for it */
-    return (vec)_mm512_ternarylogic_epi32((__m512i)a, (__m512i)b, (__m512i)c, 0xe8);
-#else
-    return b ^ ((a ^ b) & (b ^ c));
-#endif
+/* Compilers make two instructions of any formula for the majority, and split a three-way XOR to
+ * share a part of it. */
+#if HBS_UNIT_IS(avx512)
+#    define VEC_HAS_XOR3 true
+#    define TERNARY_OF(bits, a, b, c, table)                                                       \
+        ((vec)_mm512_ternarylogic_epi##bits((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
+#    define TERNARY(a, b, c, table)                                                                \
+        (WORD_BITS == 32 ? TERNARY_OF(32, a, b, c, table) : TERNARY_OF(64, a, b, c, table))
+HBS_INLINE vec vec_xor3(vec a, vec b, vec c) {
+    return TERNARY(a, b, c, 0x96);
 }
+
+HBS_INLINE vec vec_majority(vec a, vec b, vec c) {
+    return TERNARY(a, b, c, 0xe8);
+}
+#else
+#    define VEC_HAS_XOR3 false
+HBS_INLINE vec vec_xor3(vec a, vec b, vec c) {
+    return a ^ b ^ c;
+}
+
+HBS_INLINE vec vec_majority(vec a, vec b, vec c) {
+    return b ^ ((a ^ b) & (b ^ c));
+}
+#endif
 
 #endif
