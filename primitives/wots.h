@@ -4,7 +4,7 @@
 
 #include "primitives/common.h"
 
-enum { WOTS_STEPS = 15, WOTS_CHECKSUM_DIGITS = 3 };
+enum { WOTS_STEPS = 15, CHAIN_VALUES = WOTS_STEPS + 1, WOTS_CHECKSUM_DIGITS = 3 };
 
 typedef enum { HBS_LOW_NIBBLE_FIRST, HBS_HIGH_NIBBLE_FIRST } hbs_nibble_order;
 

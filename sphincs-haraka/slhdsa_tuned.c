@@ -8,8 +8,6 @@
 
 #include "primitives/wots.h"
 
-enum { CHAIN_VALUES = WOTS_STEPS + 1 };
-
 typedef struct {
     hbs_row secret_seed, addresses;
     hbs_row steps[CHAIN_VALUES]; /* of the chains at work */
