@@ -32,7 +32,8 @@ HBS_INLINE void hash(uint8_t *out, const uint8_t *in, size_t n, layer kind, size
         for (size_t round = 0; round < rounds; round++) {
             HBS_EACH (p, now) {
                 HBS_EACH_ROUND (k, 8)
-                    x[p][k % 4] = vec_aes(x[p][k % 4], vec_constant(hbs_haraka_keys(8 * round + k)));
+                    x[p][k % 4] =
+                        vec_aes(x[p][k % 4], vec_constant(hbs_haraka_keys(8 * round + k)));
                 mix(x[p], kind);
             }
         }

@@ -96,8 +96,9 @@ HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constan
 /* Of the last mix, H keeps only columns 7 15 12 4 and 9 1 2 10. */
 #    define PLACE(column) (((column) + TURN(ROUNDS - 1, (column) / 4)) % 4)
 #    define KEPT(x, i, j, k, l)                                                                    \
-        vec_order32(vec_pick32((x)[(i) / 4], (x)[(j) / 4], PLACE(i), PLACE(l), PLACE(j), PLACE(k)), \
-                    0, 2, 3, 1)
+        vec_order32(                                                                               \
+            vec_pick32((x)[(i) / 4], (x)[(j) / 4], PLACE(i), PLACE(l), PLACE(j), PLACE(k)), 0, 2,  \
+            3, 1)
 
 HBS_INLINE void permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *constants) {
     rounds512(x, n, constants, ROUNDS - 1);

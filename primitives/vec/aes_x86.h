@@ -52,6 +52,11 @@ HBS_INLINE vec vec_widen(__m128i x) {
 }
 #endif
 
+#if VEC_REGISTERS == 16 /* too few to hide a round's latency, or to keep a feed-forward */
+#    define VEC_WALKS_BY_STEP true
+#    define vec_park(x) __asm__("" : "+m"(x))
+#endif
+
 #define VEC_LANES (sizeof(vec) / 16)
 
 typedef long long unaligned_vec __attribute__((vector_size(sizeof(vec)), aligned(1), may_alias));

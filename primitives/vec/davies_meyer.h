@@ -15,6 +15,11 @@
 #    define vec_settle(x) (x)
 #endif
 
+/* Sends x to memory until its next use. */
+#if !defined(vec_park)
+#    define vec_park(x) ((void)0)
+#endif
+
 HBS_INLINE void truncate512(vec x[4]) {
     if (!H_KEEPS_FIRST_HALF) {
         x[0] = vec_high64(x[0], x[1]);
@@ -34,9 +39,12 @@ HBS_INLINE void permute_and_truncate(vec x[][4], size_t n, const hbs_aes_constan
 HBS_INLINE void hash_f(vec x[][2], size_t n) {
     vec y[F_IN_FLIGHT][2];
     HBS_EACH (p, n)
-        HBS_EACH (i, 2)
+        HBS_EACH (i, 2) {
             y[p][i] = x[p][i];
-    permute256(y, n, hbs_opaque(F_CONSTANTS));
+            if (4 * n + 1 > VEC_REGISTERS) /* or else gcc spills the state, and keeps this */
+                vec_park(y[p][i]);
+        }
+    permute256(x, n, hbs_opaque(F_CONSTANTS));
     HBS_EACH (p, n)
         HBS_EACH (i, 2)
             x[p][i] = vec_settle(vec_xor(x[p][i], y[p][i]));

@@ -11,23 +11,40 @@
  * A hash may also define H_PREPARES_LEFT, with a hash_h_after of its own, or H_IS_NEVER_FOLDED. */
 #include "primitives/kernel.h"
 
+#if !defined(VEC_WALKS_BY_STEP)
+#    define VEC_WALKS_BY_STEP false
+#endif
+
 HBS_INLINE vec broadcast_word(const hbs_node *node, size_t i) {
     return vec_broadcast(node->bytes + i * sizeof *node / NODE_VECS);
 }
 
+HBS_INLINE void add_mask(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
+    HBS_EACH (i, NODE_VECS) {
+        const vec mask_word = broadcast_word(mask, i);
+        HBS_EACH (p, n)
+            x[p][i] = vec_xor(x[p][i], mask_word);
+    }
+}
+
+/* With three-input logic, the next step's mask joins this one's feed-forward for nothing. */
 HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_node *masks,
                                  size_t steps, size_t n) {
+    static const hbs_node zeros;
+    const hbs_node *after_last = hbs_opaque(&zeros);
+    const bool masks_ahead = HBS_UNIT_IS(vaes512);
     vec x[F_IN_FLIGHT][NODE_VECS];
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)
             x[p][i] = vec_load(in + p * VEC_LANES, i);
+    if (masks_ahead)
+        add_mask(x, masks, n);
     for (size_t s = 0; s < steps; s++) {
-        HBS_EACH (i, NODE_VECS) {
-            const vec mask = broadcast_word(&masks[s], i);
-            HBS_EACH (p, n)
-                x[p][i] = vec_xor(x[p][i], mask);
-        }
+        if (!masks_ahead)
+            add_mask(x, &masks[s], n);
         hash_f(x, n);
+        if (masks_ahead)
+            add_mask(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
     }
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)
@@ -61,7 +78,7 @@ HBS_INLINE void join_in_flight(hbs_node *out, const hbs_node *left, const hbs_no
 
 /* A small group is bound by latency, so 8 packs go as 4 + 4 rather than as 6 + 2. */
 HBS_INLINE bool takes_full_group(size_t packs, size_t most) {
-    return packs == most || packs >= most + most / 2;
+    return packs == most || packs >= 2 * most || (packs > most && (packs & (packs - 1)) != 0);
 }
 
 /* Runs `step(n)` on groups of n packs: `most` at a time, then the rest in powers of two. */
@@ -77,11 +94,24 @@ HBS_INLINE bool takes_full_group(size_t packs, size_t most) {
             step(1);                                                                               \
     } while (0)
 
-static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
-                   size_t steps) {
+HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t packs,
+                                 const hbs_node *masks, size_t steps) {
     size_t at = 0;
 #define CHAINS(n) (chains_in_flight(out + at, in + at, masks, steps, n), at += VEC_LANES * (n))
     IN_GROUPS(packs, F_IN_FLIGHT, CHAINS);
+}
+
+/* A group stays in registers for all steps. Or all groups take each step in turn, through the
+ * cache, so that one's last rounds run beside the next one's first. */
+static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
+                   size_t steps) {
+    if (steps == 0)
+        memmove(out, in, packs * VEC_LANES * sizeof *in);
+    else if (!VEC_WALKS_BY_STEP)
+        chains_in_groups(out, in, packs, masks, steps);
+    else
+        for (size_t s = 0; s < steps; s++, in = out)
+            chains_in_groups(out, in, packs, &masks[s], 1);
 }
 
 static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, size_t stride,
