@@ -105,12 +105,13 @@ static void prg_stream(uint8_t *out, size_t length, const uint8_t key[32]) {
 }
 
 static void prg_start(hbs_streams *streams, const hbs_node *seed,
-                      const uint64_t addresses[HBS_ROW_LANES]) {
-    DURING(HBS_PRG, real.backend.prg->start(streams, seed, addresses));
+                      const uint64_t addresses[HBS_ROW_LANES], uint32_t spacing,
+                      size_t word_bytes) {
+    DURING(HBS_PRG, real.backend.prg->start(streams, seed, addresses, spacing, word_bytes));
 }
 
-static void prg_next(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
-    DURING(HBS_PRG, real.backend.prg->next(out, streams, word_bytes));
+static void prg_next(hbs_row out[2], hbs_streams *streams) {
+    DURING(HBS_PRG, real.backend.prg->next(out, streams));
 }
 
 static void mark_backend(hbs_backend *backend) {

@@ -44,20 +44,26 @@ typedef struct {
     hbs_node *kept;
 } chain_taps;
 
-static void walk_chain(const hbs_backend *backend, hbs_row *row, const hbs_node *masks,
-                       size_t chain, const chain_taps *taps) {
+/* Takes one or two rows, which hold chain `first` and the next of every leaf, to their ends. */
+static void walk_chains(const hbs_backend *backend, hbs_row *rows, size_t count,
+                        const hbs_node *masks, size_t first, const chain_taps *taps) {
+    const uint8_t *digits = taps && taps->digits ? taps->digits + first : NULL;
+    uint32_t stops = taps && !digits ? (1U << CHAIN_VALUES) - 1 : 0;
+    for (size_t i = 0; digits && i < count; i++)
+        stops |= 1U << digits[i];
+
     size_t step = 0;
-    if (taps) {
-        const size_t count = taps->digits ? 1 : WOTS_STEPS + 1;
-        for (size_t i = 0; i < count; i++) {
-            const size_t tap = taps->digits ? taps->digits[chain] : i;
-            walk(backend, row, 1, masks, step, tap);
-            hbs_get_lane(backend->wide->layout, &taps->kept[chain * count + i], row->packs,
-                         taps->leaf);
-            step = tap;
-        }
+    for (; stops; stops &= stops - 1) {
+        const size_t stop = (size_t)__builtin_ctz(stops);
+        walk(backend, rows, count, masks, step, stop);
+        step = stop;
+        for (size_t i = 0, chain = first; i < count; i++, chain++)
+            if (!digits || digits[i] == step)
+                hbs_get_lane(backend->wide->layout,
+                             &taps->kept[digits ? chain : chain * CHAIN_VALUES + step],
+                             rows[i].packs, taps->leaf);
     }
-    walk(backend, row, 1, masks, step, WOTS_STEPS);
+    walk(backend, rows, count, masks, step, WOTS_STEPS);
 }
 
 /* Builds a tree of 32 leaves. With `taps`, also gives the path of their leaf. */
@@ -68,15 +74,15 @@ static void build_tree(const hbs_backend *backend, hbs_node *root, hbs_node *pat
     for (size_t leaf = 0; leaf < TREE_LEAVES; leaf++)
         addresses[leaf] = sphincs256_address(layer, tree, leaf);
     hbs_streams streams;
-    backend->prg->start(&streams, &key->seed, addresses);
+    backend->prg->start(&streams, &key->seed, addresses, 0, backend->wide->layout.word_bytes);
 
     row_pair pairs[LTREE_HEIGHT];
-    for (size_t chain = 0; chain < WOTS_CHAINS; chain++) {
-        if (chain % 2 == 0)
-            backend->prg->next(pairs[0], &streams, backend->wide->layout.word_bytes);
-        walk_chain(backend, &pairs[0][chain % 2], key->masks, chain, taps);
-        for (size_t h = 0; chain >> h & 1; h++)
-            join_pair(backend, pairs, key->masks, h, chain >> (h + 1));
+    for (size_t first = 0; first < WOTS_CHAINS; first += 2) {
+        const size_t count = hbs_min(WOTS_CHAINS - first, 2), last = first + count - 1;
+        backend->prg->next(pairs[0], &streams);
+        walk_chains(backend, pairs[0], count, key->masks, first, taps);
+        for (size_t h = 0; last >> h & 1; h++)
+            join_pair(backend, pairs, key->masks, h, last >> (h + 1));
     }
 
     /* A node is left over for each bit of 67. Each is the left neighbour of those below it. */
@@ -118,12 +124,11 @@ static void horst_sign(const hbs_backend *backend, horst_workspace *work,
     for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
         addresses[lane] = sphincs256_horst_address(index);
     hbs_streams streams;
-    backend->prg->start(&streams, &key->seed, addresses);
-    for (uint32_t lane = 0; lane < HBS_ROW_LANES; lane++)
-        streams.next_block[lane] = lane * LANE_LEAVES / 2;
+    backend->prg->start(&streams, &key->seed, addresses, LANE_LEAVES / 2,
+                        kernel->layout.word_bytes);
 
     for (size_t leaf = 1; leaf < LANE_LEAVES; leaf += 2) {
-        backend->prg->next(work->pairs[0], &streams, kernel->layout.word_bytes);
+        backend->prg->next(work->pairs[0], &streams);
         for (uint32_t set = work->openings_below[heap_number(leaf, 1)]; set; set &= set - 1) {
             const size_t i = (size_t)__builtin_ctz(set);
             hbs_get_lane(kernel->layout, &signature->openings[i].secret,
@@ -162,7 +167,7 @@ static void top_root(const hbs_backend *backend, hbs_node *root, const sphincs25
 
 typedef struct {
     horst_workspace horst;
-    hbs_node top_chains[WOTS_CHAINS * (WOTS_STEPS + 1)];
+    hbs_node top_chains[WOTS_CHAINS * CHAIN_VALUES];
 } sign_workspace;
 
 /* The top tree comes first, because its root goes into the message digest. What its leaf has to
@@ -191,7 +196,7 @@ static void sign(const hbs_backend *backend, void *workspace, sphincs256_signatu
     }
     sphincs256_digits(digits, &root);
     for (size_t chain = 0; chain < WOTS_CHAINS; chain++)
-        top->wots[chain] = work->top_chains[chain * (WOTS_STEPS + 1) + digits[chain]];
+        top->wots[chain] = work->top_chains[chain * CHAIN_VALUES + digits[chain]];
 }
 
 /* Climbs the 32 paths side by side. */

@@ -52,17 +52,31 @@ static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
     }
 }
 
+/* How many of our words store_packs brings together by shuffles. */
+HBS_INLINE size_t span_of(size_t word_bytes) {
+    return hbs_min(word_bytes / sizeof(word), 4);
+}
+
+/* The lane of a register's packs that store_packs takes its lane i to. */
+HBS_INLINE size_t lane_in_packs(size_t i, size_t span) {
+    const size_t pack = i % 4 * span / 4;
+    return (pack * VEC_LANES + i / 4 * 4 + i * span % 4) >> span / 2;
+}
+
 static void start(hbs_streams *streams, const hbs_node *seed,
-                  const uint64_t addresses[HBS_ROW_LANES]) {
+                  const uint64_t addresses[HBS_ROW_LANES], uint32_t spacing, size_t word_bytes) {
     enum { MESSAGE_BITS = 8 * 40 };
+    streams->word_bytes = word_bytes;
     for (size_t lane = 0; lane < HBS_ROW_LANES; lane += VEC_LANES) {
         vec m[16] = {[10] = vec_of(0x80000000), [13] = vec_of(1), [15] = vec_of(MESSAGE_BITS)};
         HBS_EACH (i, 8)
             m[i] = vec_of(word_swap_bytes(word_load(seed->bytes + 4 * i)));
         vec low = {0}, high = {0};
         HBS_EACH (i, VEC_LANES) {
-            low[i] = (word)addresses[lane + i];
-            high[i] = (word)(addresses[lane + i] >> 32);
+            const size_t owner = lane + lane_in_packs(i, span_of(word_bytes));
+            low[i] = (word)addresses[owner];
+            high[i] = (word)(addresses[owner] >> 32);
+            streams->next_block[lane + i] = (word)owner * spacing;
         }
         m[8] = vec_swap_bytes(low);
         m[9] = vec_swap_bytes(high);
@@ -72,22 +86,30 @@ static void start(hbs_streams *streams, const hbs_node *seed,
         blake_compress(h, m, MESSAGE_BITS);
         HBS_EACH (i, 8)
             *lanes_at(streams->key[i], lane) = vec_swap_bytes(h[i]);
-        *lanes_at(streams->next_block, lane) = vec_of(0);
     }
 }
 
-/* Stores VEC_LANES nodes in packs whose words are `span` of ours. Interleaving `span` registers
- * gives that word of `span` packs, which have as many times fewer lanes. */
-HBS_INLINE void store_packs(hbs_node *packs, vec x[NODE_VECS], size_t span) {
-    const size_t words = NODE_VECS / span;
-    HBS_EACH (i, words) {
-        vec_interleave(x + i * span, span);
-        HBS_EACH (pack, span)
-            vec_store(packs, pack * words + i, x[i * span + pack]);
+/* Stores VEC_LANES nodes in packs. `start` has put each stream where shuffles within 128 bits take
+ * it to its lane, so only plain nodes need any other. */
+HBS_INLINE void store_packs(hbs_node *packs, vec x[NODE_VECS], size_t word_bytes) {
+    const size_t span = span_of(word_bytes), words = NODE_VECS / span;
+    HBS_EACH (stage, span / 2) {
+        vec y[NODE_VECS];
+        HBS_EACH (i, NODE_VECS) {
+            const size_t first = i - i % span + i % span / 2;
+            y[i] = vec_zip_within(x[first], x[first + span / 2], i % 2);
+        }
+        HBS_EACH (i, NODE_VECS)
+            x[i] = y[i];
     }
+    HBS_EACH (pack, span)
+        HBS_EACH (i, words)
+            vec_store(packs, pack * words + i,
+                      word_bytes == sizeof(hbs_node) ? vec_zip_blocks(x[pack], x[span + pack], i)
+                                                     : x[i * span + pack]);
 }
 
-HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t span) {
+HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
     for (size_t first = 0; first < HBS_ROW_LANES; first += IN_FLIGHT * VEC_LANES) {
         vec input[IN_FLIGHT][16], x[IN_FLIGHT][16];
         HBS_EACH (p, IN_FLIGHT) {
@@ -101,19 +123,20 @@ HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t span)
         chacha12_blocks(x, input, IN_FLIGHT);
         HBS_EACH (p, IN_FLIGHT)
             HBS_EACH (node, 2)
-                store_packs(out[node].packs + first + p * VEC_LANES, x[p] + node * NODE_VECS, span);
+                store_packs(out[node].packs + first + p * VEC_LANES, x[p] + node * NODE_VECS,
+                            word_bytes);
     }
 }
 
-static void next(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
-    if (word_bytes == 4)
-        next_in_packs(out, streams, 1);
-    else if (word_bytes == 8)
-        next_in_packs(out, streams, 2);
-    else if (word_bytes == 16)
+static void next(hbs_row out[2], hbs_streams *streams) {
+    if (streams->word_bytes == 4)
         next_in_packs(out, streams, 4);
-    else
+    else if (streams->word_bytes == 8)
         next_in_packs(out, streams, 8);
+    else if (streams->word_bytes == 16)
+        next_in_packs(out, streams, 16);
+    else
+        next_in_packs(out, streams, 32);
 }
 
 const hbs_prg HBS_PASTE(hbs_prg_, HBS_UNIT) = {

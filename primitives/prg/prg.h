@@ -5,10 +5,11 @@
 
 #include "primitives/kernel.h"
 
-/* A ChaCha12 stream for each lane of a row. */
+/* A ChaCha12 stream for each lane of a row, in an order that only the PRG knows. */
 typedef struct {
     alignas(64) uint32_t key[8][HBS_ROW_LANES];
     uint32_t next_block[HBS_ROW_LANES];
+    size_t word_bytes;
 } hbs_streams;
 
 typedef struct {
@@ -19,13 +20,14 @@ typedef struct {
     /* The first `length` bytes of one key's stream. `out` may overlap `key`. */
     void (*stream)(uint8_t *out, size_t length, const uint8_t key[32]);
 
-    /* Starts lane i at block 0, with the key BLAKE-256(seed || LE64(addresses[i])). */
+    /* Starts lane i at block i * `spacing`, with the key BLAKE-256(seed || LE64(addresses[i])), for
+     * a kernel with these words. Its packs must be plain nodes, or be made of registers as wide as
+     * this PRG's. */
     void (*start)(hbs_streams *streams, const hbs_node *seed,
-                  const uint64_t addresses[HBS_ROW_LANES]);
+                  const uint64_t addresses[HBS_ROW_LANES], uint32_t spacing, size_t word_bytes);
 
-    /* The next block of every lane, as two nodes in the packs of a kernel with these words. Its
-     * packs must be plain nodes, or be made of registers as wide as this PRG's. */
-    void (*next)(hbs_row out[2], hbs_streams *streams, size_t word_bytes);
+    /* The next block of every lane, as two nodes in the packs of that kernel. */
+    void (*next)(hbs_row out[2], hbs_streams *streams);
 } hbs_prg;
 
 extern const hbs_prg hbs_prg_generic, hbs_prg_avx2, hbs_prg_avx512, hbs_prg_neon;

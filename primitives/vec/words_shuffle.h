@@ -28,6 +28,9 @@
 
 #define COUNTED(i, first) ((first) + (i))
 #define ZIPPED(i, half) ((i) / 2 + (i) % 2 * VEC_LANES + VEC_LANES / 2 * (half))
+#define ZIPPED_WITHIN(i, half) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * VEC_LANES + 2 * (half))
+#define NTH_BLOCK(i, j) ((j) % 2 * VEC_LANES + (j) / 2 * 4 + (i) % 4)
+#define ZIPPED_BLOCKS(i, half) NTH_BLOCK(i, (i) / 4 + VEC_LANES / 4 * (half))
 #define UNZIPPED(i, odd) (2 * (i) + (odd))
 
 HBS_INLINE vec vec_lane_numbers(void) {
@@ -37,6 +40,17 @@ HBS_INLINE vec vec_lane_numbers(void) {
 HBS_INLINE vec vec_zip(vec a, vec b, size_t half) {
     return half ? SELECT(a, b, ZIPPED, 1) : SELECT(a, b, ZIPPED, 0);
 }
+
+#if WORD_BITS == 32
+/* vec_zip within each block of 128 bits, which is the cheapest of shuffles; and of whole blocks. */
+HBS_INLINE vec vec_zip_within(vec a, vec b, size_t half) {
+    return half ? SELECT(a, b, ZIPPED_WITHIN, 1) : SELECT(a, b, ZIPPED_WITHIN, 0);
+}
+
+HBS_INLINE vec vec_zip_blocks(vec a, vec b, size_t half) {
+    return half ? SELECT(a, b, ZIPPED_BLOCKS, 1) : SELECT(a, b, ZIPPED_BLOCKS, 0);
+}
+#endif
 
 HBS_INLINE vec vec_unzip(vec a, vec b, size_t odd) {
     return odd ? SELECT(a, b, UNZIPPED, 1) : SELECT(a, b, UNZIPPED, 0);

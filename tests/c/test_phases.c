@@ -41,8 +41,8 @@ static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
     tick(length / sizeof(hbs_node));
 }
 
-static void next(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
-    plain.backend.prg->next(out, streams, word_bytes);
+static void next(hbs_row out[2], hbs_streams *streams) {
+    plain.backend.prg->next(out, streams);
     tick((size_t)2 * HBS_ROW_LANES);
 }
 
