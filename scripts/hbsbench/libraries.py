@@ -148,8 +148,7 @@ def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[Guest]:
         )
     guests = []
     for scheme in schemes:
-        hashes = [] if scheme in worker.info()["standards"] else ["sha256"]
-        (twin,) = selection.targets([scheme], hashes)
+        twin = selection.one(scheme, "sha256")
         sizes = Sizes(public_key=twin.sizes.public_key, signature=twin.sizes.signature)
         facts = {"scheme": scheme, "trees": twin.trees, "sizes": sizes}
         guests.append(guest(request, "xmss-reference", twin.spec, **facts))

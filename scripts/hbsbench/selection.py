@@ -95,3 +95,17 @@ def targets(
         Target.model_validate(reply | {"isa_chosen": not isas, "plugin": active.facts_of(hash_)})
         for (_, hash_, *_), reply in described.items()
     ]
+
+
+def one(
+    scheme: str,
+    hash_: str,
+    isas: Sequence[str] = (),
+    engines: Sequence[str] = (),
+    *,
+    any_cpu: bool = False,
+) -> Target:
+    """On at most one tier and engine. A standard set keeps its own hash."""
+    hashes = [] if scheme in worker.info()["standards"] else [hash_]
+    (target,) = targets([scheme], hashes, isas, engines, any_cpu=any_cpu)
+    return target

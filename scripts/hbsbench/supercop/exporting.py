@@ -107,10 +107,7 @@ def _check(target: Target) -> None:
 @cache
 def _checksums(scheme: str, hash_: str) -> worker.Reply:
     """Every tier and engine gives the same, so they come from the fastest here."""
-    (fastest,) = selection.targets(
-        [scheme], [] if scheme in worker.info()["standards"] else [hash_]
-    )
-    return worker.ask("checksums", fastest.spec)
+    return worker.ask("checksums", selection.one(scheme, hash_).spec)
 
 
 def export(root: Path, targets: Sequence[Target], *, separate: bool) -> list[Path]:

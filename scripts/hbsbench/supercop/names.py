@@ -54,9 +54,8 @@ def our_target(name: str, path: str) -> Target | None:
     if not pair:
         return None
     scheme, hash_ = pair
-    hashes = [] if scheme in worker.info()["standards"] else [hash_]
     try:
-        (target,) = selection.targets([scheme], hashes, [isa], [engine], any_cpu=True)
+        target = selection.one(scheme, hash_, [isa], [engine], any_cpu=True)
     except HbsError:  # of a later release
         return None
     # Among several implementations, SUPERCOP chose the tier.
