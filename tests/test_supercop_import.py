@@ -4,9 +4,10 @@ import gzip
 import json
 
 import pytest
-from hbsbench import results, stats
+from hbsbench import results, selection, stats
+from hbsbench.analysis import Analysis
 from hbsbench.errors import HbsError
-from hbsbench.supercop import data, method
+from hbsbench.supercop import data, method, names
 from hbsbench.supercop.importing import Choices, import_run
 from support import hbsbench, refused, rows_of, succeeds
 
@@ -170,6 +171,38 @@ def test_runs_are_never_pooled(imported):
 def test_two_winners_of_one_primitive_are_told_apart(imported):
     both = block(impl="hbsbench-tuned-aesni") + block(impl="hbsbench-tuned-avx512")
     assert [series.isa for series in imported(both).series[::3]] == ["aesni", "avx512"]
+
+
+@pytest.mark.parametrize("separate", [False, True])
+@pytest.mark.parametrize(
+    "scheme",
+    ["sphincs256", "xmssmt-20/4", "xmssmt-20/4-masked", "slhdsa-128f", "slhdsa-128f-generic"],
+)
+def test_an_exported_plug_in_is_a_hash_beside_ours(imported, scheme, separate):
+    ours = selection.one(scheme, "haraka", ["aesni"], ["tuned"], any_cpu=True)
+    result = imported(
+        "".join(
+            block(names.primitive(target, separate=separate), names.implementation(target))
+            for target in (ours, ours.model_copy(update={"hash": "my-aesni"}))
+        )
+    )
+    series = result.series[-1]
+    assert (series.scheme, series.hash, series.name) == (scheme, "myaesni", None)
+    assert (series.engine, series.isa, series.isa_chosen) == ("tuned", "aesni", not separate)
+    assert (series.form == "generic") == scheme.startswith("slhdsa")
+    (group,) = Analysis(result).groups
+    assert (group.engine, len(group.variants)) == ("tuned", 2)
+    (notice,) = result.notices
+    assert notice.startswith("myaesni is no built-in hash, and is taken for an exported plug-in")
+
+
+@pytest.mark.parametrize(
+    ("primitive", "impl"), [("sphincs256toy", "avx2"), ("ed25519", "hbsbench-tuned-aesni")]
+)
+def test_what_we_did_not_export_stays_others_code(imported, primitive, impl):
+    result = imported(block(primitive, impl))
+    assert {(s.name, s.engine) for s in result.series} == {(f"{primitive}/{impl}", "external")}
+    assert result.notices == []
 
 
 def test_too_many_samples_are_refused_with_a_remedy(imported, monkeypatch):

@@ -115,6 +115,15 @@ def _target(block: Block) -> dict[str, Any]:
     }
 
 
+def _plugin_notices(blocks: Sequence[Block]) -> list[str]:
+    ours = filter(None, (names.our_target(b.heading.primitive, b.path) for b in blocks))
+    return [
+        f"{name} is no built-in hash, and is taken for an exported plug-in. SUPERCOP does not "
+        "record its form: without a vector round, its figures are an upper bound on its cost."
+        for name in dict.fromkeys(target.hash for target in ours if names.is_plugin(target))
+    ]
+
+
 def _tell_apart(targets: list[dict[str, Any]]) -> None:
     """A primitive may have been measured twice, and a target under two primitives."""
     rows: Counter[object] = Counter()
@@ -221,7 +230,7 @@ def _result(
                 "core": None,
                 "seed": None,
             },
-            "notices": notices + _summary(trials),
+            "notices": notices + _plugin_notices(blocks) + _summary(trials),
             "series": [
                 entry
                 for b, target in zip(blocks, targets, strict=True)

@@ -6,6 +6,7 @@ from itertools import product
 
 from hbsbench import selection, worker
 from hbsbench.errors import HbsError
+from hbsbench.plugins import naming
 from hbsbench.results import Target
 
 STATEFUL = "benchonly"
@@ -43,20 +44,38 @@ def scheme_and_hash(name: str) -> tuple[str, str] | None:
     return _stems().get(name.removesuffix(STATEFUL))
 
 
+def _scheme_and_plugin(stem: str) -> tuple[str, str] | None:
+    """The longest shape that fits, and the plug-in's name without its - and _."""
+    shapes = [name for name in worker.info()["schemes"] if name not in worker.info()["standards"]]
+    for shape in sorted(shapes, key=len, reverse=True):
+        if found := re.fullmatch(rf"{_word(shape)}([a-z][a-z0-9]{{0,{naming.LONGEST - 1}}})", stem):
+            return shape, found[1]
+    return None
+
+
+def is_plugin(target: Target) -> bool:
+    """Of one that `our_target` gave."""
+    return not target.standard and target.hash not in worker.info()["hashes"]
+
+
 def our_target(name: str, path: str) -> Target | None:
     """The target that was exported as this primitive and implementation, if any."""
     found = re.fullmatch(r".*/hbsbench-(\w+)-(\w+)", path)
     if not found:
         return None
     engine, isa = found.groups()
-    stem = name.removesuffix(STATEFUL)
-    pair = scheme_and_hash(stem.removesuffix(engine + isa))
+    separate = name.removesuffix(STATEFUL).endswith(engine + isa)
+    stem = name.removesuffix(STATEFUL).removesuffix(engine + isa)
+    built_in = scheme_and_hash(stem)
+    pair = built_in or _scheme_and_plugin(stem)
     if not pair:
         return None
     scheme, hash_ = pair
+    like = hash_ if built_in else "chacha12"  # which takes a plug-in's form in every shape
     try:
-        target = selection.one(scheme, hash_, [isa], [engine], any_cpu=True)
+        target = selection.one(scheme, like, [isa], [engine], any_cpu=True)
     except HbsError:  # of a later release
         return None
     # Among several implementations, SUPERCOP chose the tier.
-    return target.model_copy(update={"isa_chosen": not stem.endswith(isa), "kernels": None})
+    changes = {"hash": target.hash if built_in else hash_, "isa_chosen": not separate}
+    return target.model_copy(update={**changes, "kernels": None})
