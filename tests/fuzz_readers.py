@@ -62,7 +62,7 @@ def supercop_seeds():
         f"{start} fromcompiler crypto_sign/sphincs256/ref cc a.c a.c:1: error: no\n"
         f"{start} tryfails crypto_sign/sphincs256/sse cc error 111\n"
     )
-    ours = block("sphincs256haraka", "hbsbench-aesni-tuned", counter="amd64-pmc")
+    ours = block("sphincs256haraka", "hbsbench-tuned-aesni", counter="amd64-pmc")
     texts = [block() + failures, block(legacy=True), ours]
     return [*(text.encode() for text in texts), gzip.compress(ours.encode(), mtime=0)]
 
