@@ -27,7 +27,7 @@ def test_list():
     assert "\nisas     portable\n" in succeeds("list", HBSBENCH_DISABLE="aes")
 
 
-@pytest.mark.parametrize("command", ["", *group.commands])
+@pytest.mark.parametrize("command", ["", *group.list_commands(None)])
 def test_help_shows_examples(command):
     text = succeeds(*command.split(), "--help")
     assert f"hbsbench {command}" in text.split("Examples:")[1]
