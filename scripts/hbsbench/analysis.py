@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hbsbench import stats
-from hbsbench.results import EXTERNAL, UNKNOWN, Result, Series, Target
+from hbsbench.results import EXTERNAL, MASKED, UNKNOWN, Result, Series, Target
 from hbsbench.stats import Estimate
 
-MASKED = "-masked"
 WORST = "worst"
 # The operations, and the worst case of stateful signing.
 SECTIONS = ("keygen", "sign", WORST, "verify")
@@ -21,7 +20,7 @@ NOISE_REMEDY = "Stop other work, or measure on a machine that shares no core."
 
 def variant(series: Target) -> str:
     """What tells the rows of a group apart."""
-    return series.name or series.hash + (MASKED if series.scheme.endswith(MASKED) else "")
+    return series.name or series.hash + MASKED * series.masked
 
 
 @dataclass(frozen=True)
@@ -94,10 +93,9 @@ class Analysis:
     def groups(self) -> list[Group]:
         members: dict[tuple[str, str, str | None], list[Series]] = defaultdict(list)
         for series in sorted(self.result.series, key=lambda series: bool(series.name)):
-            scheme = series.scheme.removesuffix(MASKED)
-            key = scheme, series.engine, None if series.isa_chosen else series.isa
+            key = series.shape, series.engine, None if series.isa_chosen else series.isa
             if series.name:  # beside our rows of its scheme, and a library beside some in any case
-                hosts = [other for other in members if other[0] == scheme]
+                hosts = [other for other in members if other[0] == series.shape]
                 key = [*hosts, *(members if series.library else []), (UNKNOWN, EXTERNAL, None)][0]
             members[key].append(series)
         return [self.compare(series) for series in members.values()]
@@ -131,7 +129,7 @@ class Analysis:
         bases = {section: series for section, series in cells if variant(series) == baseline}
         rows = [self._row(section, series, bases.get(section, series)) for section, series in cells]
         engine = EXTERNAL if first.name else first.engine
-        return Group(first.scheme.removesuffix(MASKED), engine, baseline, rows)
+        return Group(first.shape, engine, baseline, rows)
 
     def _row(self, section: str, series: Series, base: Series) -> Row:
         comparable = series is not base and series.message_bytes == base.message_bytes

@@ -140,7 +140,7 @@ def _crypto_sign(request: Request, ours: Sequence[Target]) -> Guest:
 
 def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[Guest]:
     """A row for each XMSS scheme. A shape stands for its SHA2_*_256 set, as with a drop-in."""
-    schemes = dict.fromkeys(t.scheme.removesuffix("-masked") for t in ours if t.trees)
+    schemes = dict.fromkeys(t.shape for t in ours if t.trees)
     if not schemes:
         raise HbsError(
             f"{request.path} has the XMSS reference's interface; say which set to measure, for "

@@ -21,6 +21,7 @@ MIN_ROUNDS = 10  # fewer give no 95% interval worth the name
 USUAL_MESSAGE_BYTES = 59  # as in SUPERCOP's tables
 UNKNOWN = "unknown"  # the scheme, hash or tier of code that is not ours
 EXTERNAL = "external"  # its engine
+MASKED = "-masked"  # ends the name of a scheme in that form
 
 Operation = Literal["keygen", "sign", "verify"]
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
@@ -268,6 +269,15 @@ class Target(Model):
         if self.scheme.startswith(("slhdsa-", "SLH-DSA-")):
             return "slhdsa"
         return "xmss" if self.trees else "sphincs256"
+
+    @property
+    def masked(self) -> bool:
+        return self.scheme.endswith(MASKED)
+
+    @property
+    def shape(self) -> str:
+        """The scheme, without the form that a table shows as a row."""
+        return self.scheme.removesuffix(MASKED)
 
     @property
     def own_hash(self) -> str:

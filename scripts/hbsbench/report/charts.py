@@ -11,7 +11,7 @@ from itertools import cycle
 from matplotlib.figure import Figure
 
 from hbsbench import stats
-from hbsbench.analysis import MASKED, SECTIONS, WORST, Analysis, Group, Row
+from hbsbench.analysis import SECTIONS, WORST, Analysis, Group, Row
 from hbsbench.papers import figures as primitives
 from hbsbench.papers.primitives import LIBRARY
 from hbsbench.published import PublishedTable
@@ -54,8 +54,9 @@ def _colour(series: Series) -> str:
 
 
 def _look(group: Group, series: Series) -> Look:
-    masked = series.scheme.endswith(MASKED)
-    return Look(words.label(group, series), _colour(series), "masked" if masked else "measured")
+    return Look(
+        words.label(group, series), _colour(series), "masked" if series.masked else "measured"
+    )
 
 
 def _by_operation(group: Group, value_of: Callable[[Row], Value | None]) -> Rows[Value]:

@@ -72,9 +72,8 @@ def _section(source: Source, number: int, taken: set[str]) -> str:
 
 
 def _banner(target: Target) -> str:
-    masked = target.scheme.endswith("-masked")
     what = (
-        f"the XMSS reference's sets with n = 32{', masked' * masked}"
+        f"the XMSS reference's sets with n = 32{', masked' * target.masked}"
         if target.trees
         else "the SPHINCS-256 reference"
     )
@@ -122,7 +121,7 @@ def hash_c(tiers: Sequence[Target]) -> str:
             f"#elif defined(__aarch64__)\n{sources.ARM_INTRINSICS}",
             "#if defined(__linux__)\n#include <sys/auxv.h>\n#endif\n#endif\n\n",
             f"#define HBS_CHOSEN_HASH_TYPE hbs_hash_{hash_}\n",
-            f"#define HBS_CHOSEN_MASKED {int(target.scheme.endswith('-masked'))}\n\n",
+            f"#define HBS_CHOSEN_MASKED {int(target.masked)}\n\n",
             shared,
             *(_section(source, number, taken) for number, source in enumerate(needed, 1)),
             "\n/* ==== The entries of the tables that are never called ==== */\n",

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from hbsbench.analysis import MASKED, SECTIONS, Analysis, Group
+from hbsbench.analysis import SECTIONS, Analysis, Group
 from hbsbench.stats import Estimate
 from hbsbench.tables import words
 
@@ -51,7 +51,7 @@ def _draw_panel(axes: Axes, group: Group, section: str, unit: str) -> None:
         [c.value for c in cycles],
         xerr=whiskers(cycles),
         color=[OTHER_COLOUR if row.series.name else colour(row.series.hash) for row in rows],
-        hatch=["////" * row.series.scheme.endswith(MASKED) for row in rows],
+        hatch=["////" * row.series.masked for row in rows],
         edgecolor="white",
         linewidth=0,
         error_kw={"capsize": 3, "elinewidth": 1},

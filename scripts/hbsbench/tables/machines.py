@@ -55,7 +55,7 @@ def _indices(series: Series) -> str | None:
 
 
 def _sheet(target: Target) -> Sheet:
-    return words.shape(target), target.engine
+    return target.shape, target.engine
 
 
 def _published() -> Iterator[tuple[Sheet, Column]]:

@@ -144,7 +144,7 @@ def document(model: Modelled) -> Document:
     groups: dict[str, list[list[str]]] = {}
     for entry in model.signatures:
         target = entry.target
-        scheme = words.name(words.shape(target))
+        scheme = words.name(target.shape)
         title = f"{scheme}, {target.engine} engine on {target.isa}, for {model.cpu}"
         cycles = (words.count(entry.cycles[operation]) for operation in OPERATIONS)
         groups.setdefault(title, []).append([words.variant_name(target), *cycles])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hbsbench import stats
-from hbsbench.analysis import MASKED, SECTIONS, WORST, Analysis, Group, Row, variant
+from hbsbench.analysis import SECTIONS, WORST, Analysis, Group, Row, variant
 from hbsbench.results import EXTERNAL, OPERATIONS, Series
 from hbsbench.stats import Estimate
 from hbsbench.tables import phases, plugins, schemes, words
@@ -64,7 +64,7 @@ def _window_note(series: Series) -> str | None:
     trees, window = series.trees, series.window
     if not (trees and window):
         return None
-    note = f"In {series.name or series.scheme.removesuffix(MASKED)}, sign is the mean over "
+    note = f"In {series.name or series.shape}, sign is the mean over "
     if trees.layers == 1 and window.signatures == 1 << trees.height:
         return f"{note}the key's whole life of {window.signatures:,} signatures."
     note += f"indices 0 to {window.signatures - 1:,}"
@@ -87,7 +87,7 @@ def _stateful_notes(groups: Sequence[Group]) -> list[str]:
     windows: dict[object, str] = {}
     for series in signers:  # the first hash speaks for the others
         if note := _window_note(series):
-            windows.setdefault((series.scheme.removesuffix(MASKED), series.name), note)
+            windows.setdefault((series.shape, series.name), note)
     rest = (
         "The worst case is the index with the most hash calls in the key's life. Calls are the "
         "fewest that chains and trees need, with constant prefixes hashed once, as the tuned "

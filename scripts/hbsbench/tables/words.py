@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Sequence
 
-from hbsbench.analysis import MASKED, NOISE_REMEDY, Analysis, Group, variant
-from hbsbench.results import EXTERNAL, USUAL_MESSAGE_BYTES, Result, Series, Target
+from hbsbench.analysis import NOISE_REMEDY, Analysis, Group, variant
+from hbsbench.results import EXTERNAL, MASKED, USUAL_MESSAGE_BYTES, Result, Series, Target
 from hbsbench.stats import Estimate
 from hbsbench.tables import plugins
 
@@ -50,11 +50,6 @@ def mark(series: Target) -> str:
     return "*" * is_research(series) + "†" * _is_sphincs_plus(series)
 
 
-def shape(target: Target) -> str:
-    """The scheme, without the form that a table shows as a row."""
-    return target.scheme.removesuffix(MASKED)
-
-
 def variant_name(target: Target) -> str:
     generic = target.form == "generic" and not target.scheme.endswith("-generic")
     text = (target.name or name(variant(target))) + " generic" * generic
@@ -78,7 +73,7 @@ def research_note(groups: Sequence[Group]) -> list[str]:
 def marks_note(targets: Sequence[Target]) -> list[str]:
     marked = list(filter(is_research, targets))
     note = "* A research construction, outside the standards and without a security proof."
-    if any(series.scheme.endswith(MASKED) for series in marked):
+    if any(series.masked for series in marked):
         note += " The masked form gives up the per-call keys that resist multi-target attacks."
     left_out = "† SPHINCS+-Haraka-simple, version 3.1, which FIPS 205 left out."
     return [note] * bool(marked) + [left_out] * any(map(_is_sphincs_plus, targets))
