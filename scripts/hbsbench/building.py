@@ -1,6 +1,5 @@
 """Running the Makefile, for what a command needs beyond the worker."""
 
-import hashlib
 import os
 import shutil
 import signal
@@ -55,7 +54,7 @@ def root() -> Path:
     """Where `made` runs make. An installed package builds in a copy, in the user's cache."""
     if not paths.IS_INSTALLED:
         return paths.SOURCES
-    release = hashlib.sha256(files.read(paths.worker())).hexdigest()[:16]
+    release = files.digest(files.read(paths.worker()))[:16]
     copy = paths.cache() / f"build-{release}"
     if not copy.is_dir():
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Reading and writing files, so that a fault gives one line and breaks nothing."""
 
+import hashlib
 import io
 import json
 import os
@@ -44,6 +45,15 @@ def read_text(path: Path) -> str:
 def reading(path: Path) -> Iterator[io.BufferedReader]:
     with _explained("read", path, "check the path"), path.open("rb") as file:
         yield file
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def holds(path: Path, *digests: str) -> bool:
+    """Whether it is a file with one of these digests."""
+    return path.is_file() and digest(read(path)) in digests
 
 
 def printable(text: str) -> str:

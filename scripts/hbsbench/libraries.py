@@ -1,7 +1,6 @@
 """From `--library NAME=FILE.so` to rows that the worker measures beside ours."""
 
 import ast
-import hashlib
 import operator
 import re
 from collections.abc import Mapping, Sequence
@@ -119,7 +118,7 @@ def _sizes(request: Request) -> Sizes:
 
 
 def guest(request: Request, interface: str, details: str, **facts: object) -> Guest:
-    digest = hashlib.sha256(files.read(request.path, 1 << 30)).hexdigest()
+    digest = files.digest(files.read(request.path, 1 << 30))
     library = Library(interface=interface, file=files.printable(request.path.name), sha256=digest)
     unknown = {"hash": UNKNOWN, "isa": UNKNOWN, "engine": EXTERNAL}
     target = Target.model_validate({"name": request.name, "library": library, **unknown, **facts})

@@ -1,6 +1,5 @@
 """From a plug-in's C file to a shared library in the user's cache."""
 
-import hashlib
 import os
 import re
 import shlex
@@ -35,14 +34,6 @@ class _Entry(Model):
     """Its SHA-256, which also names its folder."""
     inputs: list[tuple[str, str]]
     """Each file that the compiler read, by its path in hex, with its SHA-256."""
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def _holds(path: Path, digest: str) -> bool:
-    return path.is_file() and _digest(files.read(path)) == digest
 
 
 class _Compiler:
@@ -152,15 +143,15 @@ def _build(compiler: _Compiler, scratch: Path) -> tuple[_Entry, bytes]:
 
     facts = Plugin(
         file=files.printable(source.name),
-        sha256=_digest(files.read(source)),
+        sha256=files.digest(files.read(source)),
         interface=INTERFACE,
         form="vector" if kind else "batched" if "BATCHED" in macros else "single",
         known_answers="F_ANSWER" in macros,
         compiler=files.printable(compiler.version),
         flags=files.printable(shlex.join(["-O2", *compiler.flags])),
     )
-    digests = [(os.fsencode(path).hex(), _digest(files.read(path))) for path in sorted(inputs)]
-    entry = _Entry(name=name, kind=kind, facts=facts, library=_digest(library), inputs=digests)
+    digests = [(os.fsencode(path).hex(), files.digest(files.read(path))) for path in sorted(inputs)]
+    entry = _Entry(name=name, kind=kind, facts=facts, library=files.digest(library), inputs=digests)
     return entry, library
 
 
@@ -173,7 +164,7 @@ def _cached(folder: Path) -> _Entry | None:
     with suppress(HbsError, ValidationError, ValueError):
         entry = _Entry.model_validate_json(files.read(folder / "entry.json"))
         inputs = [(Path(os.fsdecode(bytes.fromhex(p))), digest) for p, digest in entry.inputs]
-        if all(_holds(*item) for item in [*inputs, (_library(folder, entry), entry.library)]):
+        if all(files.holds(*item) for item in [*inputs, (_library(folder, entry), entry.library)]):
             return entry
     return None
 
@@ -197,7 +188,7 @@ def compiled(source: Path, flags: Sequence[str] = ()) -> Compiled:
     machine = worker.info()["machine"]
     key = [text, Path.cwd(), source, compiler.command, compiler.version, compiler.usual, *flags]
     key += [sources.text_of(sources.UNITS), machine["cpu"], machine["features"]]
-    folder = paths.cache() / "plugins" / _digest(ascii(key).encode())[:24]
+    folder = paths.cache() / "plugins" / files.digest(ascii(key).encode())[:24]
     links_more = any(flag.startswith("-l") or flag.endswith((".a", ".o")) for flag in flags)
 
     entry = None if links_more else _cached(folder)

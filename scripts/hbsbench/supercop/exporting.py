@@ -1,6 +1,5 @@
 """Writing into a user's SUPERCOP tree, without touching a file that is not ours."""
 
-import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -18,10 +17,6 @@ _Manifest = TypeAdapter(dict[str, list[str]])
 """The SHA-256 of each file that we wrote. While one is being replaced it has two."""
 
 TALLEST_TREE = 16
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 class Tree:
@@ -42,18 +37,14 @@ class Tree:
                 f"{self._manifest} is damaged; remove it and the hbsbench-* folders"
             ) from error
 
-    def _holds(self, name: str, digests: Sequence[str]) -> bool:
-        path = self.root / name
-        return path.is_file() and _digest(files.read(path)) in digests
-
     def is_foreign(self, name: str) -> bool:
         """It is there, and we did not write it, or it has changed since."""
         path = self.root / name
-        ours = not path.is_symlink() and self._holds(name, self._written.get(name, []))
+        ours = not path.is_symlink() and files.holds(path, *self._written.get(name, []))
         return os.path.lexists(path) and not ours
 
     def has(self, name: str, text: str) -> bool:
-        return self._holds(name, [_digest(text.encode())])
+        return files.holds(self.root / name, files.digest(text.encode()))
 
     def _record(self, changes: Mapping[str, list[str]]) -> None:
         self._written = {name: d for name, d in {**self._written, **changes}.items() if d}
@@ -78,7 +69,7 @@ class Tree:
             and str(PurePosixPath(name).parent) in folders_
             and not self.is_foreign(name)
         ]
-        digests = {name: [_digest(text.encode())] for name, text in new.items()}
+        digests = {name: [files.digest(text.encode())] for name, text in new.items()}
         self._record({name: self._written.get(name, []) + d for name, d in digests.items()})
         for name, text in new.items():
             files.write(self.root / name, text, durable=False)
