@@ -66,6 +66,10 @@ class Noise:
     def too_high(self) -> bool:
         return self.margin > MOST_MARGIN or self.disturbance > MOST_DISTURBANCE
 
+    @property
+    def warnings(self) -> list[str]:
+        return [f"The machine was noisy: {self}. {NOISE_REMEDY}"] if self.too_high else []
+
     def __str__(self) -> str:
         return (
             f"figures lie up to {self.disturbance:.0%} above the fastest samples, "

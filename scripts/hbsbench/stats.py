@@ -20,6 +20,10 @@ class Estimate:
     low: float
     high: float
 
+    @classmethod
+    def exact(cls, value: float) -> "Estimate":
+        return cls(value, value, value)
+
     @property
     def margin(self) -> float:
         """The longer side of the interval, as a fraction of the value."""

@@ -103,8 +103,7 @@ def take(
 
 
 def _row(name: str, what: str, unit: str, base: int, new: int, threshold: float) -> Row:
-    ratio = new / base if base else float("inf")
-    exact = Estimate(ratio, ratio, ratio)
+    exact = Estimate.exact(new / base if base else float("inf"))
     return Row(name, f"{what} {unit}", judge(exact, threshold), unit, base, new, exact)
 
 

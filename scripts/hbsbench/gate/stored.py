@@ -128,7 +128,7 @@ def compare(
         margin = math.exp(reach * math.hypot(_log_error(first), _log_error(second)) + allowance)
         low = ratio / margin / (1 + _disturbance(now, after))
         high = ratio * margin * (1 + _disturbance(old, before))
-        change = Estimate(1, 1, 1) if old.samples == now.samples else Estimate(ratio, low, high)
+        change = Estimate.exact(1) if old.samples == now.samples else Estimate(ratio, low, high)
         name = key[0] + f" (was {earlier[0]})" * (key != earlier)
         rows.append(
             Row(name, key[1], judge(change, threshold), unit, first.value, second.value, change)

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import median
 
 from hbsbench import stats
-from hbsbench.analysis import NOISE_REMEDY, Noise
+from hbsbench.analysis import Noise
 from hbsbench.papers.jobs import AESENC, COPY, Job
 from hbsbench.papers.primitives import LIBRARY
 from hbsbench.results import HashSeries, Result
@@ -137,14 +137,11 @@ class Figures:
         return [f"Checked against a plain model only, for want of test vectors: {which}."]
 
     def warnings(self, shown: Sequence[Figure]) -> list[str]:
-        found = list(self.result.notices)
         noise = Noise(
             max((figure.per_call.margin for figure in shown), default=0),
             max((stats.disturbance(figure.series.samples.values) for figure in shown), default=0),
         )
-        if noise.too_high:
-            found.append(f"The machine was noisy: {noise}. {NOISE_REMEDY}")
-        return found
+        return self.result.notices + noise.warnings
 
     def record(self, figure: Figure) -> Record:
         series, cycles = figure.series, figure.per_call

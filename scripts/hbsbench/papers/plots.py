@@ -58,7 +58,7 @@ def _both(
         return []
     families = {figure.series.family for _, figure in found}
     colour = _colour(families.pop()) if len(families) == 1 else "#444444"
-    paper = [(x, Estimate(v, v, v)) for x, row in rows if isinstance(v := row.values[-1], float)]
+    paper = [(x, Estimate.exact(v)) for x, row in rows if isinstance(v := row.values[-1], float)]
     return [
         Line(label, colour, shape, [(x, figure.per_byte) for x, figure in found]),
         *[Line(label, colour, shape, paper, published=True)] * (figures.unit != "ticks"),

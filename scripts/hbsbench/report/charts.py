@@ -257,9 +257,9 @@ def against_table6(paper: PublishedTable, run: Run, experiment: table6.Experimen
             return []
         bars = []
         for machine in paper.machines:
-            ratio = machine.cycles[table6.BASE][operation] / machine.cycles[table6.NEW][operation]
+            ratio = table6.published_speedup(machine, operation)
             theirs = replace(look, label=f"{machine.name}, published", kind="published")
-            bars.append((theirs, Estimate(ratio, ratio, ratio)))
+            bars.append((theirs, Estimate.exact(ratio)))
         here = replace(look, label=f"run {run.number}, measured")
         rows[words.name(operation)] = [*bars, (here, ours.speedup)]
     unit = f"{words.name(table6.NEW)}: times the speed of {words.name(table6.BASE)}"

@@ -44,10 +44,6 @@ class Column:
     entries: dict[Place, Entry] = field(default_factory=dict)
 
 
-def _exact(value: float) -> Estimate:
-    return Estimate(value, value, value)
-
-
 def _indices(series: Series) -> str | None:
     if not (series.trees and series.operation == "sign"):
         return None
@@ -64,7 +60,7 @@ def _published() -> Iterator[tuple[Sheet, Column]]:
         column = Column("published", machine.name, paper.unit, cpus.design_named(machine.name))
         for name, cycles in machine.cycles.items():
             for op in OPERATIONS:
-                entry = Entry(_exact(cycles[op]), paper.scheme, name, table6.ISA)
+                entry = Entry(Estimate.exact(cycles[op]), paper.scheme, name, table6.ISA)
                 column.entries[op, words.name(name)] = entry
         yield (table6.SCHEME, table6.ENGINE), column
 
@@ -117,7 +113,7 @@ def _modelled(model: Modelled) -> Iterator[tuple[Sheet, Column]]:
         new = Column("modelled", model.cpu, "cycles", design, target.isa, model.compiler)
         for op in OPERATIONS:
             entry = Entry(
-                _exact(found.cycles[op]),
+                Estimate.exact(found.cycles[op]),
                 target.scheme,
                 target.hash,
                 target.isa,

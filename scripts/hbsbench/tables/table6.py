@@ -80,7 +80,7 @@ def _cost(operations: list[Series]) -> float:
     return sum(stats.point(series.samples.values, series.statistic) for series in operations)
 
 
-def _published_speedup(machine: PublishedMachine, operation: Operation) -> float:
+def published_speedup(machine: PublishedMachine, operation: Operation) -> float:
     return machine.cycles[BASE][operation] / machine.cycles[NEW][operation]
 
 
@@ -91,7 +91,7 @@ Column = tuple[list[str], list[list[str]]]
 def _published_column(paper: PublishedTable, machine: PublishedMachine) -> Column:
     cells = [
         [words.count(machine.cycles[name][op]) for name in HASHES]
-        + [words.factor(_published_speedup(machine, op))]
+        + [words.factor(published_speedup(machine, op))]
         for op in OPERATIONS
     ]
     return [machine.name, paper.kind, paper.unit], cells
@@ -115,7 +115,7 @@ def _measured_columns(
                     line[2] = f"{row.cycles.value / twin.cycles[name][op] - 1:+.0%}"
         if NEW in rows and (ratio := rows[NEW].speedup):
             lines[-1][:2] = words.factor(ratio.value), words.interval(ratio)
-            lines[-1][2] = f"{ratio.value / _published_speedup(twin, op) - 1:+.0%}" if twin else ""
+            lines[-1][2] = f"{ratio.value / published_speedup(twin, op) - 1:+.0%}" if twin else ""
         return lines
 
     headings = [[*heading, result.kind + mark, result.method.unit], ["95%"]]
@@ -198,7 +198,7 @@ def records(paper: PublishedTable, experiments: Sequence[Experiment]) -> list[Re
             "cycles": machine.cycles[hash_][operation],
             "unit": paper.unit,
             "speedup_over": BASE if hash_ == NEW else None,
-            "speedup": _published_speedup(machine, operation) if hash_ == NEW else None,
+            "speedup": published_speedup(machine, operation) if hash_ == NEW else None,
         }
         for machine in paper.machines
         for operation in OPERATIONS
@@ -210,7 +210,7 @@ def records(paper: PublishedTable, experiments: Sequence[Experiment]) -> list[Re
 def _against_the_paper(paper: PublishedTable, experiment: Experiment) -> str:
     verdicts: dict[str, list[str]] = {}
     for operation in OPERATIONS:
-        published = [_published_speedup(machine, operation) for machine in paper.machines]
+        published = [published_speedup(machine, operation) for machine in paper.machines]
         ratio = experiment.speedup(operation)
         verdict = (
             "above the paper's"
@@ -222,7 +222,7 @@ def _against_the_paper(paper: PublishedTable, experiment: Experiment) -> str:
         verdicts.setdefault(verdict, []).append(words.name(operation))
 
     here = [experiment.speedup(operation).value for operation in OPERATIONS]
-    there = [_published_speedup(m, operation) for m in paper.machines for operation in OPERATIONS]
+    there = [published_speedup(m, operation) for m in paper.machines for operation in OPERATIONS]
     clauses = [f"{verdict} for {words.listed(names)}" for verdict, names in verdicts.items()]
     return (
         f"Haraka's speed-up is {words.factor(min(here))} to {words.factor(max(here))} here, and "

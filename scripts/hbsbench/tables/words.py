@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from hbsbench.analysis import NOISE_REMEDY, Analysis, Group, variant
+from hbsbench.analysis import Analysis, Group, variant
 from hbsbench.results import EXTERNAL, MASKED, USUAL_MESSAGE_BYTES, Result, Series, Target
 from hbsbench.stats import Estimate
 from hbsbench.tables import plugins
@@ -163,8 +163,7 @@ def warnings(analysis: Analysis) -> list[str]:
     found = list(result.notices)
     if design := result.method.code_for:
         found.append(f"This is the code that {design} would get, and no {design} measurement.")
-    if analysis.noise.too_high:
-        found.append(f"The machine was noisy: {analysis.noise}. {NOISE_REMEDY}")
+    found += analysis.noise.warnings
     for isa, rate in analysis.aes_peaks().items():
         if result.method.unit != "ticks" and abs(rate / max(round(rate), 1) - 1) > MOST_PEAK_ERROR:
             found.append(
