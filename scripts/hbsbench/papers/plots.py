@@ -10,13 +10,9 @@ from hbsbench.papers.gnuplot import Line, Plot
 from hbsbench.papers.jobs import Mode
 from hbsbench.published import HashRow, HashTable
 from hbsbench.stats import Estimate
-from hbsbench.tables.chart import COLOURS, OTHER_COLOUR
+from hbsbench.tables import chart
 
 MOST_LINES = 18
-
-
-def _colour(family: str) -> str:
-    return COLOURS.get(family, OTHER_COLOUR)
 
 
 def _plot(figures: Figures, title: str, x_label: str, lines: Sequence[Line], note: str) -> Plot:
@@ -31,7 +27,7 @@ def _mixes(figures: Figures, mode: Mode, inputs: int) -> Plot:
     def points(mix: str) -> list[tuple[float, Estimate]]:
         return [(t, figures[jobs.mix_job(mix, t, mode, inputs)].per_byte) for t in jobs.MIX_ROUNDS]
 
-    lines = [Line(mix, _colour("haraka"), i, points(mix)) for i, mix in enumerate(jobs.MIXES)]
+    lines = [Line(mix, chart.colour("haraka"), i, points(mix)) for i, mix in enumerate(jobs.MIXES)]
     title = f"Haraka-512 with three mixing layers: {mode}, P = {inputs}"
     note = "After Figure 9 of Haraka v2. The details of blend and shuffle-xor are our choice."
     return _plot(
@@ -57,7 +53,7 @@ def _both(
     if not found:
         return []
     families = {figure.series.family for _, figure in found}
-    colour = _colour(families.pop()) if len(families) == 1 else "#444444"
+    colour = chart.colour(families.pop()) if len(families) == 1 else "#444444"
     paper = [(x, Estimate.exact(v)) for x, row in rows if isinstance(v := row.values[-1], float)]
     return [
         Line(label, colour, shape, [(x, figure.per_byte) for x, figure in found]),
@@ -92,7 +88,9 @@ def _own_selection(figures: Figures) -> Plot | None:
     if not 0 < len(found) <= MOST_LINES:
         return None
     lines = [
-        Line(f"{c.name}, {c.isa}, {c.mode}, P = {c.inputs}", _colour(c.family), shape, c.points)
+        Line(
+            f"{c.name}, {c.isa}, {c.mode}, P = {c.inputs}", chart.colour(c.family), shape, c.points
+        )
         for shape, c in enumerate(found)
     ]
     plot = _plot(figures, "Cost against input size", "message bytes", lines, "")

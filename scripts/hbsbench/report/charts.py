@@ -49,13 +49,11 @@ class Chart:
     """Those whose rows it draws, for the notes that they need."""
 
 
-def _colour(series: Series) -> str:
-    return chart.OTHER_COLOUR if series.name else chart.colour(series.hash)
-
-
 def _look(group: Group, series: Series) -> Look:
     return Look(
-        words.label(group, series), _colour(series), "masked" if series.masked else "measured"
+        words.label(group, series),
+        chart.series_colour(series),
+        "masked" if series.masked else "measured",
     )
 
 
@@ -114,7 +112,7 @@ def tiers(runs: Sequence[Run]) -> Iterator[Chart]:
         hashes = {name: found for name, found in panels[key].items() if len(found) > 1}
         rows = {
             name: [
-                (Look(isa, _colour(found[isa][1].series)), found[isa][1].cycles)
+                (Look(isa, chart.series_colour(found[isa][1].series)), found[isa][1].cycles)
                 for isa in sorted(found, key=lambda isa: order.get(isa, len(order)))
             ]
             for name, found in hashes.items()
@@ -184,7 +182,7 @@ def sizes(runs: Sequence[Run]) -> Iterator[Chart]:
         points, used = [], set()
         for (shape, hash_), found in panel.items():
             run, row = min(found.values(), key=lambda pair: pair[1].cycles.value)
-            colour = _colour(row.series)
+            colour = chart.series_colour(row.series)
             look = Look(shape, colour, marker=markers[shape])
             points.append((look, [(row.series.sizes.signature, row.cycles)]))
             key[Look("others' code" if row.series.name else hash_, colour, marker="")] = None

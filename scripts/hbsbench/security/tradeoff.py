@@ -120,7 +120,7 @@ class Tradeoff:
             axes.errorbar(
                 [x.value for x, _ in solved],
                 [cell.lower for _, cell in solved],
-                xerr=[[x.value - x.low for x, _ in solved], [x.high - x.value for x, _ in solved]],
+                xerr=chart.whiskers([x for x, _ in solved]),
                 yerr=[[0] * len(solved), [cell.upper - cell.lower for _, cell in solved]],
                 color=colour,
                 marker=marker,

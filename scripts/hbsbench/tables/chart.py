@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from hbsbench.analysis import SECTIONS, Analysis, Group
+from hbsbench.results import Series
 from hbsbench.stats import Estimate
 from hbsbench.tables import words
 
@@ -39,6 +40,10 @@ def colour(hash_: str) -> str:
     return COLOURS.get(hash_.removeprefix("openssl-"), OTHER_COLOUR)
 
 
+def series_colour(series: Series) -> str:
+    return OTHER_COLOUR if series.name else colour(series.hash)
+
+
 def whiskers(estimates: Sequence[Estimate]) -> list[list[float]]:
     return [[e.value - e.low for e in estimates], [e.high - e.value for e in estimates]]
 
@@ -50,7 +55,7 @@ def _draw_panel(axes: Axes, group: Group, section: str, unit: str) -> None:
         range(len(rows)),
         [c.value for c in cycles],
         xerr=whiskers(cycles),
-        color=[OTHER_COLOUR if row.series.name else colour(row.series.hash) for row in rows],
+        color=[series_colour(row.series) for row in rows],
         hatch=["////" * row.series.masked for row in rows],
         edgecolor="white",
         linewidth=0,
