@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from hbsbench.gate.verdicts import FAILING, Comparison, Row
 from hbsbench.tables import words
-from hbsbench.tables.document import Document, Table, markdown
+from hbsbench.tables.document import Document, Table, markdown, without_empty_columns
 
 MOST_NAMED = 12
 
@@ -65,8 +65,7 @@ def _table(target: str, rows: list[Row]) -> Table:
         ]
         for row in rows
     ]
-    used = [i for i in range(len(header)) if i < 2 or any(line[i] for line in cells)]
-    return Table(target, [header[i] for i in used], [[[line[i] for i in used] for line in cells]])
+    return Table(target, *without_empty_columns(header, [cells], 2))
 
 
 def document(comparison: Comparison) -> Document:

@@ -9,7 +9,7 @@ from hbsbench.errors import HbsError
 from hbsbench.papers import gnuplot, plots, tables
 from hbsbench.papers.figures import Figures
 from hbsbench.results import Result
-from hbsbench.tables.document import comma_separated, latex, markdown
+from hbsbench.tables.document import forms
 
 
 def write(result: Result, folder: Path, sources: Sequence[Path] = ()) -> list[Path]:
@@ -17,8 +17,7 @@ def write(result: Result, folder: Path, sources: Sequence[Path] = ()) -> list[Pa
     figures = Figures(result)
     made: dict[str, str | bytes] = {}
     for name, (document, records) in tables.sheets(figures).items():
-        made[f"{name}.md"], made[f"{name}.tex"] = markdown(document), latex(document)
-        made[f"{name}.csv"] = comma_separated(records)
+        made |= forms(name, document, records)
     drawn = plots.plots(figures)
     for name, plot in drawn.items():
         made[f"{name}.gp"], made[f"{name}.dat"] = gnuplot.script(plot, name), gnuplot.data(plot)

@@ -11,7 +11,7 @@ from hbsbench.papers.jobs import AESENC, READINGS, Job
 from hbsbench.published import HashRow, HashTable, Paper, Value
 from hbsbench.results import Result
 from hbsbench.tables import words
-from hbsbench.tables.document import Cells, Document, Record, Table
+from hbsbench.tables.document import Cells, Document, Record, Table, without_empty_columns
 
 MOST_ROWS = 30  # so that a table and its notes fit on a page
 ALL = "hashes"
@@ -109,14 +109,6 @@ def _compression_calls(figure: Figure) -> int:
     return -(-(series.input_bytes + 9) // 64) + series.name.startswith("hmac")
 
 
-def _without_empty_columns(
-    header: Sequence[Cells], sections: Sequence[Sequence[Cells]], first: int
-) -> tuple[list[Cells], list[list[Cells]]]:
-    rows = [row for section in sections for row in section]
-    kept = [i for i in range(len(header)) if i < first or any(row[i] for row in rows)]
-    return [header[i] for i in kept], [[[r[i] for i in kept] for r in s] for s in sections]
-
-
 def _not_run(figures: Figures, table: HashTable) -> list[str]:
     reasons: dict[str, dict[str, None]] = {}
     run = {row.label for row in table.rows if row.primitive}
@@ -167,7 +159,7 @@ def _beside(figures: Figures, paper: Paper, table: HashTable) -> Sheet:
     notes = [*_credit(paper, table), *_not_run(figures, table), *filter(None, [reading.note])]
     notes += figures.notes(figures.found(jobs.of_table(table)))
     first = 2 + len(table.columns)
-    tables = _paged(title, *_without_empty_columns(header, sections, first))
+    tables = _paged(title, *without_empty_columns(header, sections, first))
     return Sheet(Document(tables, notes), records)
 
 
@@ -209,7 +201,7 @@ def _figure9(figures: Figures) -> Sheet:
         + jobs.MIX_CAVEAT
     )
     tables = _paged(
-        f"{title}, in {_measured_unit(figures, unit)}", *_without_empty_columns(header, sections, 3)
+        f"{title}, in {_measured_unit(figures, unit)}", *without_empty_columns(header, sections, 3)
     )
     return Sheet(Document(tables, [note, *figures.notes(shown)]), list(map(figures.record, shown)))
 
@@ -229,7 +221,7 @@ def everything(figures: Figures) -> Sheet:
         ]
         for f in shown
     ]
-    tables = _paged(f"Primitives, in {figures.unit}", *_without_empty_columns(header, [rows], 3), 3)
+    tables = _paged(f"Primitives, in {figures.unit}", *without_empty_columns(header, [rows], 3), 3)
     return Sheet(Document(tables, figures.notes(shown)), list(map(figures.record, shown)))
 
 

@@ -9,7 +9,7 @@ from hbsbench.security.cells import Question
 from hbsbench.security.permutations import BUILT_IN
 from hbsbench.security.store import Store
 from hbsbench.security.tradeoff import Tradeoff, measures_rounds
-from hbsbench.tables.export import forms
+from hbsbench.tables.document import forms
 
 TABLES = {
     "table1": "Table 1",

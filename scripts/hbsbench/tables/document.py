@@ -14,6 +14,8 @@ from rich.table import Table as Grid
 from rich.text import Text
 from tabulate import tabulate
 
+FORMS = ("md", "tex", "csv")
+
 Cells = Sequence[str]
 Record = Mapping[str, str | int | float | None]
 
@@ -35,6 +37,15 @@ class Table:
 class Document:
     tables: Sequence[Table]
     notes: Sequence[str] = field(default_factory=list)
+
+
+def without_empty_columns(
+    header: Sequence[Cells], sections: Sequence[Sequence[Cells]], first: int
+) -> tuple[list[Cells], list[list[Cells]]]:
+    """The `first` columns stay in any case."""
+    rows = [row for section in sections for row in section]
+    kept = [i for i in range(len(header)) if i < first or any(row[i] for row in rows)]
+    return [header[i] for i in kept], [[[r[i] for i in kept] for r in s] for s in sections]
 
 
 def terminal(document: Document) -> list[RenderableType]:
@@ -143,3 +154,9 @@ def comma_separated(records: Sequence[Record]) -> str:
     writer.writerow(columns)
     writer.writerows([_csv_cell(record.get(key)) for key in columns] for record in records)
     return out.getvalue()
+
+
+def forms(stem: str, document: Document, records: Sequence[Record]) -> dict[str, str]:
+    """The text of each file, by its name."""
+    texts = markdown(document), latex(document), comma_separated(records)
+    return {f"{stem}.{form}": text for form, text in zip(FORMS, texts, strict=True)}

@@ -12,10 +12,12 @@ from hbsbench.modelled import Modelled
 from hbsbench.papers import export as papers
 from hbsbench.tables import chart, machines, run, table6
 from hbsbench.tables import model as model_tables
-from hbsbench.tables.document import Document, Record, comma_separated, latex, markdown
+from hbsbench.tables.document import (
+    FORMS,
+    forms,
+)
 
 TABLE6, CPUS, MODEL_ERROR = SHARED = "table6", "cpus", "model-error"
-FORMS = ("md", "tex", "csv")
 
 
 def _stems(sources: Sequence[Path]) -> list[str]:
@@ -38,11 +40,6 @@ def check_outputs(sources: Sequence[Path], folder: Path) -> None:
                     f"a table would replace the result file {source}; choose another --out"
                 )
         files.check_new_file(path, replace=True)
-
-
-def forms(stem: str, document: Document, records: Sequence[Record]) -> dict[str, str]:
-    texts = markdown(document), latex(document), comma_separated(records)
-    return {f"{stem}.{form}": text for form, text in zip(FORMS, texts, strict=True)}
 
 
 def write_tables(
