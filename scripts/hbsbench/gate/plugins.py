@@ -12,9 +12,8 @@ from hbsbench.gate import builds, counts, timed
 from hbsbench.gate.builds import Build
 from hbsbench.gate.sides import Selection
 from hbsbench.gate.verdicts import Comparison, Row, label
-from hbsbench.libraries import Guest
 from hbsbench.plugins import active, compiling, standalone
-from hbsbench.results import Library, Target
+from hbsbench.results import Target
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,6 @@ class Side(Build):
     @property
     def worker(self) -> Path:
         return paths.worker()
-
-
-def _guest(target: Target, path: Path) -> Guest:
-    library = Library(interface="plugin", file=path.name)
-    return Guest(target.model_copy(update={"library": library}), f"@plugin,{target.spec},{path}")
 
 
 class Gate:
@@ -111,7 +105,12 @@ class Gate:
             for library, copy in copied:
                 files.write(copy, files.read(library), durable=False)
             duels = [
-                timed.Duel(label(b), _guest(a, old_copy), _guest(b, new_copy), copied=copied)
+                timed.Duel(
+                    label(b),
+                    timed.guest("plugin", a, old_copy),
+                    timed.guest("plugin", b, new_copy),
+                    copied=copied,
+                )
                 for a, b in zip(*self.targets(chosen, [base, new]), strict=True)
             ]
             plan = replace(settings.plan, patience=self._patience)

@@ -119,9 +119,12 @@ def _disagreement(duel: Duel, plan: Plan) -> str:
     return f"{duel.name} makes no signature that the base accepts"
 
 
-def _guest(target: Target, path: Path) -> Guest:
-    library = Library(interface="libhbs", file=path.name)
-    return Guest(target.model_copy(update={"library": library}), f"@libhbs,{target.spec},{path}")
+def guest(interface: str, target: Target, path: Path) -> Guest:
+    """A target of ours, from a build of libhbs or of a plug-in."""
+    library = Library(interface=interface, file=path.name)
+    return Guest(
+        target.model_copy(update={"library": library}), f"@{interface},{target.spec},{path}"
+    )
 
 
 def of_builds(base: Build, new: Build, chosen: sides.Selection, settings: Settings) -> Comparison:
@@ -137,9 +140,10 @@ def of_builds(base: Build, new: Build, chosen: sides.Selection, settings: Settin
             if spec not in before:
                 others.append(Row(label(target), "", "wrong" if fault else "new", reason=fault))
                 continue
-            duel = Duel(label(target), _guest(target, base.library), _guest(target, new.library))
+            built = (guest("libhbs", target, build.library) for build in (base, new))
+            duel = Duel(label(target), next(built), next(built))
             fault = fault if independent else _disagreement(duel, settings.plan)
-            launched = (_guest(target, copy) for _, copy in copied)
+            launched = (guest("libhbs", target, copy) for _, copy in copied)
             duels.append(Duel(duel.name, next(launched), next(launched), fault, copied))
         return _compare(f"Cycles of {new.name} against {base.name}", duels, others, settings)
 
