@@ -1,12 +1,10 @@
 """The gate on exact counts, and the file that stores them."""
 
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Final, Literal
 
-from hbsbench import console, documents, files, worker
+from hbsbench import console, documents, files, parallel, worker
 from hbsbench.errors import HbsError
 from hbsbench.gate import callgrind, sides
 from hbsbench.gate.builds import Build
@@ -85,17 +83,10 @@ def take(
             calls = [c | {"instructions": n} for c, n in zip(calls, totals, strict=True)]
         return dict(zip(OPERATIONS, map(Counts.model_validate, calls), strict=True))
 
-    found = {}
     with worker.using(build.worker), console.progress(f"Counting {build.name}") as advance:
         if not (build.folder / "measure" / "command_counts.c").is_file():
             raise HbsError(f"{build.name} is too old to count; choose a later --base")
-        pool = ThreadPoolExecutor(os.cpu_count())
-        try:
-            for target, counts in zip(targets, pool.map(count, targets), strict=True):
-                found[label(target)] = counts
-                advance(len(found) / len(targets))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        found = dict(zip(map(label, targets), parallel.each(count, targets, advance), strict=True))
         tools = {key: worker.info()["build"][key] for key in ("compiler", "flags")}
     sound = {name: counts for name, counts in found.items() if not isinstance(counts, str)}
     baseline = Baseline(format=FORMAT, version=VERSION, selection=chosen, targets=sound, **tools)

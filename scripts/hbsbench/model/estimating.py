@@ -1,10 +1,8 @@
 """From block counts and block cycles to a modelled result."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
-from hbsbench import console, modelled, published, selection, worker
+from hbsbench import console, modelled, parallel, published, selection, worker
 from hbsbench.cpus import Design
 from hbsbench.errors import HbsError
 from hbsbench.model import counting, mca
@@ -94,15 +92,9 @@ def estimate(
     jobs = list(dict.fromkeys(job for *_, job in modelled.short_input_rows()))
     mca.program()
 
-    profiles = {}
     with console.progress("Counting basic blocks") as advance, counting.counter() as counter:
-        pool = ThreadPoolExecutor(os.cpu_count())
-        try:
-            for target, found in zip(targets, pool.map(counter.of_target, targets), strict=True):
-                profiles[target] = found
-                advance(len(profiles) / len(targets))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        found = parallel.each(counter.of_target, targets, advance)
+        profiles = dict(zip(targets, found, strict=True))
         calls = dict(zip(jobs, counter.of_jobs(jobs), strict=True))
 
     models = []
