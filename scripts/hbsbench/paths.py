@@ -1,6 +1,7 @@
 """Where the project's own files are, and where a user's go."""
 
 import os
+from datetime import datetime
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -15,6 +16,10 @@ MEASURED = SOURCES / "results" / "measured"
 # Relative to the working directory, and ignored by git.
 LOCAL_RESULTS = Path("results", "local")
 LOCAL_TABLES = Path("paper-tables", "local")
+
+
+def new_result(name: str) -> Path:
+    return LOCAL_RESULTS / f"{name}-{datetime.now():%Y%m%d-%H%M%S}.json"
 
 
 def worker() -> Path:

@@ -1,7 +1,6 @@
 """table6, xmss and slhdsa: fixed selections that end in a result file, tables and a chart."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +30,7 @@ def _measure_and_save(
     from hbsbench.analysis import Analysis
     from hbsbench.tables import export
 
-    output = output or paths.LOCAL_RESULTS / f"{name}-{datetime.now():%Y%m%d-%H%M%S}.json"
+    output = output or paths.new_result(name)
     files.check_new_file(output, replace=force)
     export.check_outputs([output], out)
 

@@ -1,7 +1,6 @@
 """hashes and papers: the primitives by themselves."""
 
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -164,7 +163,7 @@ def regenerate(output: Path | None, force: bool, out: Path, **schedule: Any) -> 
     from hbsbench.tables import export
     from hbsbench.tables.document import terminal
 
-    output = output or paths.LOCAL_RESULTS / f"hashes-{datetime.now():%Y%m%d-%H%M%S}.json"
+    output = output or paths.new_result("hashes")
     signatures = output.with_name(f"{output.stem}-signatures{output.suffix}")
     report = out / f"{output.stem}.html"
     for path in (output, signatures):
