@@ -1,0 +1,91 @@
+"""papers."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hbsbench import console, files, paths, phases, results, selection
+from hbsbench.commands import options
+from hbsbench.commands.run import plan_of
+from hbsbench.measuring import Plan, measure
+from hbsbench.papers import jobs, measuring, primitives
+
+PAPERS_SECONDS = 150
+PAPERS_ROUNDS = 100  # about as many as fit those seconds
+SIGNATURE_SECONDS = 20  # and as long again for their phases
+FEWEST_PHASE_SAMPLES = 200
+
+
+def _measure_signatures(plan: Plan) -> results.Result:
+    """What the report's charts need: every tier, Table 6's experiment, and all three schemes. It
+    shrinks with the plan of the primitives."""
+    from hbsbench.tables import table6
+
+    scale = min(plan.seconds / PAPERS_SECONDS, plan.max_rounds / PAPERS_ROUNDS, 1)
+    whole = scale >= 0.5  # below that, the slow targets would not fit even the fewest rounds
+    usable, scheme = selection.usable_isas(), [table6.SCHEME]
+    targets = []
+    if (isa := table6.isa_for(usable)) != "portable" or whole:
+        targets += selection.targets(scheme, table6.HASHES, [isa], [table6.ENGINE])
+    targets += selection.targets(scheme, () if whole else table6.HASHES, usable)
+    others = ["xmss-10", "slhdsa-128f"] + ["slhdsa-128s"] * whole
+    targets += selection.targets(others, ["sha256", "haraka"], usable[-1:])
+
+    rounds = [
+        max(n * SIGNATURE_SECONDS // PAPERS_SECONDS, results.MIN_ROUNDS)
+        for n in (plan.min_rounds, plan.max_rounds)
+    ]
+    result = measure(
+        targets,
+        replace(
+            plan, seconds=scale * SIGNATURE_SECONDS, min_rounds=rounds[0], max_rounds=rounds[1]
+        ),
+    )
+    return phases.record(result, max(round(scale * phases.SAMPLES), FEWEST_PHASE_SAMPLES))
+
+
+@click.command(
+    epilog=options.examples("hbsbench papers", "hbsbench papers --seconds 20 --out my-tables")
+)
+@options.measuring(seconds=PAPERS_SECONDS)
+@options.tables_folder
+def papers(output: Path | None, force: bool, out: Path, **schedule: Any) -> None:
+    """Regenerate the performance tables of five papers on this machine.
+
+    A short run of the signature schemes follows, into a second result file, and then a report of
+    both. Without --output, the result files get new names in results/local.
+    """
+    from hbsbench.analysis import Analysis
+    from hbsbench.papers import claims
+    from hbsbench.papers.figures import Figures
+    from hbsbench.report import page
+    from hbsbench.tables import export
+    from hbsbench.tables.document import terminal
+
+    output = output or paths.new_result("hashes")
+    signatures = output.with_name(f"{output.stem}-signatures{output.suffix}")
+    report = out / f"{output.stem}.html"
+    for path in (output, signatures):
+        files.check_new_file(path, replace=force)
+    export.check_outputs([output, signatures], out)
+    page.check_output(report, [output, signatures], replace=force)
+    files.check_new_file(out / output.stem / "claims.md", replace=True)
+
+    missing = {p.name: p.remedy for p in primitives.catalogue().values() if not p.present}
+    for remedy in dict.fromkeys(missing.values()):
+        names = ", ".join(name for name in missing if missing[name] == remedy)
+        console.tell(f"Published only: {names}. To measure that too, {remedy}.")
+    chosen = [job for job in jobs.of_all_papers() if job.name not in missing]
+    plan = plan_of(**schedule)
+    result = measuring.measure(chosen, primitives.isas()[-1:], plan)
+    files.write(output, results.dumps(result))
+    signed = _measure_signatures(plan)
+    files.write(signatures, results.dumps(signed))
+    export.write_tables({output: Analysis(result), signatures: Analysis(signed)}, out)
+    files.write(report, page.html([result, signed]))
+    if judged := claims.document(Figures(result)):
+        console.show(*terminal(judged[0]))
+    print(f"\nEvery sample:       {output} and {signatures}")
+    print(f"Tables and figures: {out}\nReport:             {report}")
