@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hbsbench import libraries, results, worker
+from hbsbench import api_header, results, worker
 from hbsbench.errors import HbsError
 from support import QUICK, ROOT, compile_c, hbsbench, refused, require, rows_of, succeeds
 
@@ -126,7 +126,7 @@ def test_a_mistake_gets_one_line(built, flags, phrase):
 def test_api_h_as_people_write_it(tmp_path, text):
     (tmp_path / "params.h").write_text('#include "api.h"\n#define HALF (1 << 10) + 452\n')
     (tmp_path / "api.h").write_bytes(text)
-    assert libraries.read_api(tmp_path / "api.h") == libraries.sizes_of(68, 68, 2500)
+    assert api_header.read_api(tmp_path / "api.h") == api_header.sizes_of(68, 68, 2500)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_api_h_as_people_write_it(tmp_path, text):
 def test_an_api_h_that_does_not_settle_the_sizes_is_refused(tmp_path, value):
     (tmp_path / "api.h").write_text(API.replace("2500", value))
     with pytest.raises(HbsError, match="--library-sizes"):
-        libraries.read_api(tmp_path / "api.h")
+        api_header.read_api(tmp_path / "api.h")
 
 
 @pytest.mark.parametrize("engine", ["tuned", "paper"])

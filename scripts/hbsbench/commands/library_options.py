@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hbsbench import libraries, worker
+from hbsbench import api_header, libraries, worker
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
 from hbsbench.errors import HbsError
@@ -74,7 +74,7 @@ def _for(name: str, names: Collection[str], flag: str, given: tuple[str, ...]) -
 def _sizes(text: str) -> Sizes:
     try:
         public_key, secret_key, signature = map(int, text.split(","))
-        return libraries.sizes_of(public_key, secret_key, signature)
+        return api_header.sizes_of(public_key, secret_key, signature)
     except ValueError as error:
         raise HbsError(
             f"--library-sizes {text} is not three sizes; give the bytes of the public key, secret "
