@@ -122,10 +122,10 @@ def test_a_claim_of_several_cases_takes_its_worst_and_ticks_are_not_cycles():
 
 def test_cycles_per_byte_against_size():
     result = made_up({Job("a", "latency", 128, 2): 512, Job("a", "latency", 64, 2): 512})
-    (curve,) = figures.cycles_per_byte(result)
+    (curve,) = figures.curves(figures.Figures(result))
     assert [(size, estimate.value) for size, estimate in curve.points] == [(64, 4), (128, 2)]
     signatures = results.Result.model_validate(made_up_result())
-    assert (figures.cycles_per_byte(signatures), tables.documents(signatures)) == ([], {})
+    assert (figures.curves(figures.Figures(signatures)), tables.documents(signatures)) == ([], {})
 
 
 def test_a_name_stays_text(tmp_path):

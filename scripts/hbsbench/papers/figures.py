@@ -180,6 +180,7 @@ class Curve:
 
 
 def curves(figures: Figures) -> list[Curve]:
+    """Against input size. A primitive of one size has one point."""
     found: dict[tuple[str, str, str, str, int], dict[int, Estimate]] = {}
     for figure in figures.all:
         s = figure.series
@@ -187,8 +188,3 @@ def curves(figures: Figures) -> list[Curve]:
             points = found.setdefault((s.name, s.family, s.isa, s.mode, s.inputs), {})
             points[s.input_bytes] = figure.per_byte
     return [Curve(*key, sorted(points.items())) for key, points in found.items()]
-
-
-def cycles_per_byte(result: Result) -> list[Curve]:
-    """Against input size. A primitive of one size has one point."""
-    return curves(Figures(result))
