@@ -1,6 +1,5 @@
 """The commands, run as a user runs them. Nothing here asserts a speed."""
 
-import csv
 import json
 import re
 from hashlib import sha256
@@ -12,7 +11,7 @@ from hbsbench.analysis import Analysis
 from hbsbench.cli import hbsbench as group
 from hbsbench.results import Result
 from libhbs import HASHES, ISAS, vectors
-from support import QUICK, ROOT, hbsbench, made_up_result, refused, succeeds
+from support import QUICK, ROOT, hbsbench, made_up_result, refused, rows_of, succeeds
 
 CASE = vectors("sphincs256")["cases"][1]
 KAT = ["kat", "--scheme", "sphincs256", "--seed", CASE["seed"], "--message", CASE["message"]]
@@ -91,9 +90,7 @@ def test_verify_rejects(verify):
 def test_run_as_csv_and_as_a_file(tmp_path):
     output = tmp_path / "new folder" / "run.json"
     flags = ["--hash", "haraka,chacha12", "--hash", "HARAKA", "--engine", "paper,tuned"]
-    rows = list(
-        csv.DictReader(succeeds(*RUN, *flags, "--format", "csv", "--output", output).splitlines())
-    )
+    rows = rows_of(succeeds(*RUN, *flags, "--format", "csv", "--output", output))
     columns = "scheme,hash,isa,engine,operation,cycles,low,high,nanoseconds,unit,counter,statistic"
     assert list(rows[0])[:12] == columns.split(",")
     assert len({(row["hash"], row["engine"], row["operation"]) for row in rows}) == len(rows) == 12
@@ -107,7 +104,7 @@ def test_run_as_csv_and_as_a_file(tmp_path):
     assert saved["series"][1]["work"] == {"f": 451456, "h": 91251, "aes_rounds": 12679160}
 
     succeeds("tables", output, "--out", tmp_path)
-    assert list(csv.DictReader((tmp_path / "run.csv").read_text().splitlines())) == rows
+    assert rows_of((tmp_path / "run.csv").read_text()) == rows
 
 
 def test_run_as_json_on_the_tier_that_was_asked_for(isa, tmp_path):
@@ -121,7 +118,7 @@ def test_run_as_json_on_the_tier_that_was_asked_for(isa, tmp_path):
 @pytest.mark.parametrize("lacking", ["vaes", "vaes,avx512"], ids=["skylake-server", "zen2"])
 def test_hashes_on_different_tiers_are_still_compared(lacking):
     flags = ["--hash", "chacha12,haraka,sha256", "--format", "csv"]
-    rows = list(csv.DictReader(succeeds(*RUN, *flags, HBSBENCH_DISABLE=lacking).splitlines()))
+    rows = rows_of(succeeds(*RUN, *flags, HBSBENCH_DISABLE=lacking))
     assert [row["speedup_over"] for row in rows] == ["", "chacha12", "chacha12"] * 3
     assert json.loads(succeeds(*KAT, HBSBENCH_DISABLE=lacking))["verified"]
 

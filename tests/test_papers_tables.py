@@ -1,6 +1,5 @@
 """`hbsbench hashes` and `papers`, and the tables, claims and figures that follow from a result."""
 
-import csv
 import json
 import shutil
 from xml.etree import ElementTree
@@ -10,7 +9,7 @@ from hbsbench import published, results
 from hbsbench.papers import claims, export, figures, gnuplot, jobs, primitives, tables
 from hbsbench.papers.jobs import Job
 from hbsbench.stats import Estimate
-from support import CLI, QUICK, ROOT, hbsbench, made_up_result, refused, require, succeeds
+from support import CLI, QUICK, ROOT, hbsbench, made_up_result, refused, require, rows_of, succeeds
 
 COMMITTED = ROOT / "results" / "measured" / "amd-epyc-25-1-hashes.json"
 NASTY = "=1 <b>&_%$x$|`touch owned`'@data\"\\input{y};#7"
@@ -53,13 +52,13 @@ def whole_table(id_, cycles_per_byte=2):
     return {job: cycles_per_byte * job.inputs * (job.bytes + job.ad_bytes) for job in wanted}
 
 
-def rows_of(document):
+def cells_of(document):
     return [list(row) for t in document.tables for section in t.sections for row in section]
 
 
 def measured(*arguments, **options):
     text = succeeds("hashes", *arguments, *QUICK, "--format", "csv", **options)
-    return list(csv.DictReader(text.splitlines()))
+    return rows_of(text)
 
 
 def test_published_rows_name_a_primitive_at_a_defined_size_or_give_a_reason():
@@ -79,18 +78,18 @@ def test_every_claim_is_about_what_papers_measures():
 
 def test_a_row_has_the_published_figures_the_measured_ones_and_their_bounds():
     documents = tables.documents(made_up(whole_table("haraka-table5")))
-    rows = rows_of(documents["haraka-table5"])
+    rows = cells_of(documents["haraka-table5"])
     latency, throughput = ["2.00", "±0.0%", "1.25", "1.60"], ["2.00", "±0.0%", "0.31", "6.41"]
     assert rows[0] == ["Haraka-256 v2", "P = 1", "1.25", "0.72", *latency, *throughput]
     assert rows[11] == ["Haraka-256 v2", "P = 8", "1.14", "0.66", "", "", "", "", *throughput]
-    assert [row[-2] for row in rows_of(documents["haraka-table4"])] == ["4.00", "0.50"]
-    assert [row[-1] for row in rows_of(documents["haraka-table7"])] == ["yes"] * 40
+    assert [row[-2] for row in cells_of(documents["haraka-table4"])] == ["4.00", "0.50"]
+    assert [row[-1] for row in cells_of(documents["haraka-table7"])] == ["yes"] * 40
     assert "areion-table8" not in documents
 
 
 def test_rows_that_are_not_run_stay_with_their_reason():
     document = tables.documents(made_up(whole_table("aesni-table3")))["aesni-table3"]
-    assert ["Peyrin et al. (I)", "b = 16", "12.50–16.30", "15.09", *[""] * 4] in rows_of(document)
+    assert ["Peyrin et al. (I)", "b = 16", "12.50–16.30", "15.09", *[""] * 4] in cells_of(document)
     assert any("Published only" in note and "Peyrin" in note for note in document.notes)
 
     ours = {job: n for job, n in whole_table("shavite3-table5").items() if "shavite" in job.name}
@@ -102,21 +101,21 @@ def test_associated_data_counts_and_gigabits_come_from_the_timer():
     documents = tables.documents(
         made_up(whole_table("areion-table13") | whole_table("areion-table12"))
     )
-    assert rows_of(documents["areion-table13"])[0][5] == "2.00"
-    assert rows_of(documents["areion-table12"])[0][9] == "4.00"  # a cycle is a nanosecond
+    assert cells_of(documents["areion-table13"])[0][5] == "2.00"
+    assert cells_of(documents["areion-table12"])[0][9] == "4.00"  # a cycle is a nanosecond
 
 
 @pytest.mark.parametrize(("cycles", "verdict"), [(59, "holds"), (60, "unclear"), (61, "fails")])
 def test_a_verdict_follows_from_the_measurement(cycles, verdict):
     result = made_up({Job("haraka256-dm", "latency", 32): cycles})
-    _, row = rows_of(tables.documents(result)["claims"])
+    _, row = cells_of(tables.documents(result)["claims"])
     assert (row[3], row[-1]) == (f"{cycles}.00", verdict)
 
 
 def test_a_claim_of_several_cases_takes_its_worst_and_ticks_are_not_cycles():
     cases = {"haraka256-dm": 50, "simpira256-dm": 100, "haraka512-dm": 100, "simpira512-dm": 80}
     cases = {Job(name, "latency", int(name[-6:-3]) // 8): n for name, n in cases.items()}
-    _, row = rows_of(tables.documents(made_up(cases, unit="ticks"))["claims"])
+    _, row = cells_of(tables.documents(made_up(cases, unit="ticks"))["claims"])
     assert (row[0], row[3], row[-1]) == ("– Haraka beats Simpira on one input", "0.80", "fails")
 
 
@@ -132,7 +131,7 @@ def test_a_name_stays_text(tmp_path):
     require(gnuplot.present(), "gnuplot")
     cases = {Job(NASTY, "latency", size): 100 for size in (64, 128)}
     export.write(made_up(cases, cpu=NASTY), tmp_path)
-    row = next(csv.DictReader((tmp_path / "hashes.csv").read_text().splitlines()))
+    row = rows_of((tmp_path / "hashes.csv").read_text())[0]
     assert row["cpu"] == row["primitive"] == "'" + NASTY
     assert r"\input" not in (tmp_path / "hashes.tex").read_text()
     assert "".join(ElementTree.parse(tmp_path / "hashes.svg").getroot().itertext()).count(NASTY) > 1
@@ -176,7 +175,7 @@ def test_committed_tables_are_those_of_the_committed_run(tmp_path, monkeypatch):
 
 def test_a_published_row_from_other_cpus_does_not_take_its_columns():
     table = ROOT / "paper-tables" / COMMITTED.stem / "shavite3-table5.csv"
-    rows = [r for r in csv.DictReader(table.read_text().splitlines()) if r["kind"] == "published"]
+    rows = [r for r in rows_of(table.read_text()) if r["kind"] == "published"]
     assert {r["detail"] for r in rows if r["cpu"].startswith("AMD")} == {"", "designers' C"}
     assert {r["cpu"] for r in rows if "PowerPC" in r["detail"]} == {"several PowerPC CPUs"}
 

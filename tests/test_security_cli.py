@@ -1,6 +1,5 @@
 """`hbsbench security`, as a user runs it."""
 
-import csv
 import json
 import re
 import shlex
@@ -13,7 +12,7 @@ from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
-from support import CLI, ROOT, hbsbench, made_up_result, refused, require, succeeds
+from support import CLI, ROOT, hbsbench, made_up_result, refused, require, rows_of, succeeds
 
 SMALL = ["security", "sboxes", "--permutation", "haraka256", "--rounds", "3", "--aes-rounds", "2"]
 STORED = ROOT / "results" / "security" / "haraka256-sboxes-permutation-t3-m2.json"
@@ -135,7 +134,7 @@ def test_a_wrong_count_fails_the_check(tmp_path):
 def test_cells_that_are_missing_are_shown_as_not_run(tmp_path):
     (tmp_path / STORED.name).write_text(STORED.read_text())
     succeeds("security", "tables", "--store", tmp_path, "--out", tmp_path / "out")
-    rows = list(csv.DictReader((tmp_path / "out" / "table8.csv").read_text().splitlines()))
+    rows = rows_of((tmp_path / "out" / "table8.csv").read_text())
     assert [row["upper"] for row in rows if row["status"] != "not run"] == ["35"]
     assert (
         "1 proved, 0 with an interval, 209 not run" in (tmp_path / "out" / "table8.md").read_text()
@@ -152,7 +151,7 @@ def test_the_plot_takes_any_result_file_with_haraka_by_round_count(tmp_path):
     document["hashes"], document["machine"]["cpu"] = [series], "$Other$ <CPU>"
     (tmp_path / "run.json").write_text(json.dumps(document))
     succeeds("security", "tables", "--cycles", "run.json", "--out", ".", cwd=tmp_path)
-    rows = csv.DictReader((tmp_path / "cost-against-cycles.csv").read_text().splitlines())
+    rows = rows_of((tmp_path / "cost-against-cycles.csv").read_text())
     assert [(r["rounds"], r["measured_cycles"], r["goal"], r["modelled_lower"]) for r in rows] == [
         ("4", "70.0000", "second-preimage", "128"),
         ("4", "70.0000", "collision", "96"),

@@ -1,6 +1,5 @@
 """Tables and charts, from result files alone."""
 
-import csv
 import json
 import re
 from xml.etree import ElementTree
@@ -13,7 +12,7 @@ from hbsbench.bench.targets import judged
 from hbsbench.results import Result
 from hbsbench.stats import Estimate
 from hbsbench.tables import run, table6, words
-from support import ROOT, hbsbench, made_up_result, refused, succeeds
+from support import ROOT, hbsbench, made_up_result, refused, rows_of, succeeds
 
 
 def analysed(**changes):
@@ -104,7 +103,7 @@ def test_runs_are_never_pooled_and_names_never_collide(tmp_path):
     slow = made_up_result("Other", haraka=(2_000_000, 20_000_000, 400_000))
     tables = tables_of(tmp_path, table6=made_up_result(), slow=slow)
     assert {"table6.md", "table6-2.md", "slow.md"} <= set(tables)
-    rows = csv.DictReader(tables["table6.csv"].splitlines())
+    rows = rows_of(tables["table6.csv"])
     keygen = [
         r
         for r in rows
@@ -140,7 +139,7 @@ def test_a_table_never_replaces_its_own_result_file(tmp_path):
 def test_a_cpu_name_stays_text_in_every_form(tmp_path):
     name = '=1 <b>&_%$x$|`"\\input{y}'
     tables = tables_of(tmp_path, run=made_up_result(name))
-    assert next(csv.DictReader(tables["run.csv"].splitlines()))["cpu"] == "'" + name
+    assert rows_of(tables["run.csv"])[0]["cpu"] == "'" + name
     assert r'=1 \<b\>\&\_%\$x\$\|\`"\\input{y}' in tables["run.md"]
     assert r"\textless{}b\textgreater{}\&\_\%\$x\$\textbar{}" in tables["run.tex"]
     assert r"\input" not in tables["run.tex"] + tables["table6.tex"]

@@ -1,6 +1,5 @@
 """XMSS through the commands."""
 
-import csv
 import json
 from hashlib import sha256
 
@@ -10,7 +9,7 @@ from hbsbench.bench.botan import parse_speed
 from hbsbench.errors import CheckFailed
 from hbsbench.results import Trees
 from libhbs import vectors
-from support import QUICK, hbsbench, refused, succeeds
+from support import QUICK, hbsbench, refused, rows_of, succeeds
 
 CASES = {(case["scheme"], case.get("hash")): case for case in vectors("xmss")["cases"]}
 KAT = ["kat", "--seed", "00" * 96, "--message", ""]
@@ -120,7 +119,7 @@ def test_run_covers_whole_windows_and_the_worst_case(tmp_path):
     """32 rounds and the warm-up take a height-10 key through two lives, and into a third."""
     schemes, output = "xmss-10-masked,xmssmt-40/8-masked", tmp_path / "run.json"
     flags = ["--hash", "haraka", "--rounds", 20, "--format", "csv", "--output", output]
-    rows = list(csv.DictReader(succeeds("run", "--scheme", schemes, *flags).splitlines()))
+    rows = rows_of(succeeds("run", "--scheme", schemes, *flags))
     assert [(row["operation"], row["statistic"], row["window"]) for row in rows] == 2 * [
         ("keygen", "median", ""),
         ("sign", "mean", "1024"),
