@@ -1,10 +1,12 @@
-"""What the tests share: the real CLI, optional tools, and a made-up result with round figures."""
+"""What the tests share: the real CLI, other programs, and a made-up result with round figures."""
 
 import csv
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,19 @@ QUICK = ["--rounds", "10"]
 def hbsbench(*arguments, cwd=None, **env):
     command = [CLI, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
+
+
+def started(*arguments, cwd=None, **env):
+    """In a session of its own, and open to SIGINT, which a background job ignores."""
+    return subprocess.Popen(
+        [CLI, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | env,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def succeeds(*arguments, **options):
@@ -37,6 +52,35 @@ def refused(done, *phrases, status=2):
 def require(present, what):
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def script(path, text):
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    command = ["git", *identity, "-c", "commit.gpgsign=false", *arguments]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def make_repository(folder):
+    """With one commit of all that is there."""
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "base"]):
+        git(folder, *step)
+
+
+def assert_regenerated(committed, folder):
+    """Both folders hold the same files. Subfolders have tests of their own."""
+    kept = [path for path in committed.iterdir() if path.is_file()]
+    assert {path.name for path in kept} == {p.name for p in folder.iterdir() if p.is_file()}
+    for path in kept:
+        text = path.read_text()
+        # Another version of matplotlib draws the same figures with other coordinates.
+        if path.suffix != ".svg" or f"Matplotlib v{version('matplotlib')}," in text:
+            assert (folder / path.name).read_text() == text, "run `make tables`"
 
 
 def _samples(values):

@@ -11,7 +11,7 @@ from hbsbench import cpus, modelled, published, selection
 from hbsbench.analysis import Analysis
 from hbsbench.results import Machine, Result
 from hbsbench.tables import machines, table6
-from support import BUILD, QUICK, hbsbench, made_up_result, refused, require, succeeds
+from support import BUILD, QUICK, hbsbench, made_up_result, refused, require, script, succeeds
 
 INTEL, AMD = "GenuineIntel", "AuthenticAMD"
 RUN = ["run", "--scheme", "sphincs256", *QUICK]
@@ -53,11 +53,8 @@ def test_under_emulation_the_right_code_passes_its_answers_and_is_never_timed(
     tmp_path, model, tier
 ):
     require(shutil.which("qemu-x86_64"), "qemu-user")
-    wrapper = tmp_path / "worker"
-    wrapper.write_text(
-        f'#!/bin/sh\nexec qemu-x86_64 -cpu {model},check=off "{BUILD}/hbs-worker" "$@"\n'
-    )
-    wrapper.chmod(0o755)
+    emulator = f"qemu-x86_64 -cpu {model},check=off"
+    wrapper = script(tmp_path / "worker", f'exec {emulator} "{BUILD}/hbs-worker" "$@"')
 
     def ask(*arguments):
         return json.loads(subprocess.check_output([wrapper, *arguments]))

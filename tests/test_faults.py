@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hbsbench import files, results
 from hbsbench.errors import HbsError
-from support import CLI, QUICK, hbsbench, refused, succeeds
+from support import CLI, QUICK, hbsbench, refused, started, succeeds
 
 RUN = ["run", "--scheme", "sphincs256", "--hash", "chacha12"]
 
@@ -76,15 +76,7 @@ def test_a_write_that_fails_leaves_the_old_file(earlier, monkeypatch):
     ],
 )
 def test_a_run_that_is_cut_off_leaves_the_earlier_file(earlier, victim, number, status, phrase):
-    with subprocess.Popen(
-        [CLI, *RUN, "--rounds", "600", "--output", earlier, "--force"],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # a background job ignores it
-    ) as command:
+    with started(*RUN, "--rounds", "600", "--output", earlier, "--force") as command:
         assert any("25%" in line for line in command.stderr)
         worker = int(subprocess.check_output(["pgrep", "-P", str(command.pid)]))
         os.kill({"both": -command.pid, "command": command.pid, "worker": worker}[victim], number)

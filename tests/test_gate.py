@@ -8,17 +8,21 @@ import subprocess
 
 import pytest
 from hbsbench.gate import callgrind, trials
-from support import CLI, ROOT, compile_c, hbsbench, refused, require
+from support import (
+    ROOT,
+    compile_c,
+    git,
+    hbsbench,
+    make_repository,
+    refused,
+    require,
+    script,
+    started,
+)
 
 ROW = ["--scheme", "sphincs256", "--hash", "haraka"]
 CALLS = [*ROW, "--counts", "--no-instructions"]
 LENIENT = ["--threshold", "100000"]
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    command = ["git", *identity, "-c", "commit.gpgsign=false", *arguments]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
 @pytest.fixture
@@ -30,8 +34,7 @@ def clone(tmp_path):
     left_out += ["sanitized", "clang", "arm", "threads", "msan", "fuzz", "secrets"]  # other builds
     left_out += ["tools", "*.so", "*.a", "hbs-*"]
     shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(*left_out))
-    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "base"]):
-        git(folder, *step)
+    make_repository(folder)
     (tmp_path / "scratch").mkdir()
     return folder
 
@@ -142,14 +145,7 @@ def test_a_base_that_does_not_build_is_named(clone):
 
 def test_ctrl_c_leaves_nothing_behind(clone):
     scratch = clone.parent / "scratch"
-    with subprocess.Popen(
-        [CLI, "gate", "--base", "HEAD"],
-        cwd=clone,
-        env=os.environ | {"TMPDIR": str(scratch)},
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as command:
+    with started("gate", "--base", "HEAD", cwd=clone, TMPDIR=str(scratch)) as command:
         assert any("Building HEAD" in line for line in command.stderr)
         command.send_signal(signal.SIGINT)
         assert "interrupted" in command.stderr.read()
@@ -217,8 +213,7 @@ def test_two_builds_of_a_library(toys, base, new, status, phrase):
 
 @pytest.mark.parametrize(("arguments", "status"), [("", 0), ("--seconds 0.001", 3)])
 def test_the_actions_step(toys, tmp_path, arguments, status):
-    (tmp_path / "make").write_text("#!/bin/sh\n")  # the tests run on what is built already
-    (tmp_path / "make").chmod(0o755)
+    script(tmp_path / "make", "")  # the tests run on what is built already
     action = ROOT / ".github" / "actions" / "gate"
     variables = {
         "PATH": f"{tmp_path}:{os.environ['PATH']}",

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from hbsbench import results
-from support import CLI, QUICK, hbsbench, refused, require, rows_of
+from support import QUICK, hbsbench, refused, require, rows_of, script, started
 
 RUN = ["run", "--scheme", "sphincs256", "--hash", "haraka"]
 SSHD = shutil.which("sshd", path="/usr/sbin:/usr/bin")
@@ -59,8 +59,7 @@ def ssh(tmp_path):
             "alien/uname": "echo Linux aarch64",
         }
         for name, line in scripts.items():
-            (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n")
-            (tmp_path / name).chmod(0o755)
+            script(tmp_path / name, line)
         yield {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
         server.shutdown()
     for _ in range(300):  # the other side cleans up after the connection has closed
@@ -95,13 +94,7 @@ def test_the_hosts_name_is_kept_if_asked(ssh):
 
 
 def test_ctrl_c_cleans_up(ssh):
-    with subprocess.Popen(
-        [CLI, *RUN, "--rounds", "100000", "--host", "alpha"],
-        env=os.environ | ssh,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as command:
+    with started(*RUN, "--rounds", "100000", "--host", "alpha", **ssh) as command:
         assert any("alpha: Measuring" in line for line in command.stderr)
         command.send_signal(signal.SIGINT)
         assert command.wait(60) == 130

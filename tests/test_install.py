@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import QUICK, ROOT
+from support import QUICK, ROOT, make_repository
 
 pytestmark = pytest.mark.install
 # These two ways compile everything again, which need not give fast code here.
@@ -95,9 +95,7 @@ def test_an_sdist(venv, user, tmp_path):
 
 def test_a_git_url(venv, user, tmp_path):
     copy = copy_of_the_project(tmp_path)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "all"]):
-        run("git", *identity, *step, cwd=copy)
+    make_repository(copy)
     install(venv, f"git+{copy.as_uri()}", **QUICK_BUILD)
     smoke(user)
 

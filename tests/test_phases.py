@@ -7,7 +7,7 @@ import pytest
 from hbsbench import phases, results, worker
 from hbsbench.analysis import Analysis
 from hbsbench.tables import phases as phase_tables
-from support import QUICK, hbsbench, made_up_result, refused, rows_of, succeeds
+from support import QUICK, hbsbench, made_up_result, refused, rows_of, script, succeeds
 
 HARAKA = ["run", "--scheme", "sphincs256", "--hash", "haraka"]
 
@@ -39,9 +39,7 @@ def test_they_are_sampled_as_on_another_cpu():
 @pytest.mark.slow
 def test_they_are_sampled_on_a_host(tmp_path):
     """This ssh runs its command here, and keeps a log."""
-    ssh = tmp_path / "ssh"
-    ssh.write_text('#!/bin/sh\nshift 3\necho "$*" >>"$0.log"\nexec sh -c "$*"\n')
-    ssh.chmod(0o755)
+    script(tmp_path / "ssh", 'shift 3\necho "$*" >>"$0.log"\nexec sh -c "$*"')
     path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
     assert "Phases of" in succeeds(*HARAKA, "--phases", "--host", "stand-in", *QUICK, PATH=path)
     assert "hbs-worker phases " in (tmp_path / "ssh.log").read_text()

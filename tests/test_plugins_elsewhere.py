@@ -9,7 +9,7 @@ import subprocess
 import libhbs
 import pytest
 from plugin_support import FAULTY, HARAKA, TUTORIAL, saved, toy
-from support import ROOT, compile_c, hbsbench, refused, require, succeeds
+from support import ROOT, compile_c, hbsbench, make_repository, refused, require, succeeds
 
 pytestmark = pytest.mark.slow
 SMALL = ["--scheme", "slhdsa-128f-generic"]
@@ -65,9 +65,7 @@ def test_an_export_builds_alone_and_signs_as_kat_does(tmp_path, source):
 def test_the_gate_compares_with_the_file_at_a_commit(tmp_path):
     source = saved(tmp_path, f'#include "choice.h"\n{FAULTY.read_text()}')
     choice = saved(tmp_path, "", "choice.h")
-    git = ["git", "-C", tmp_path, "-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for step in (["init"], ["add", "."], ["commit", "-m", "First"]):
-        subprocess.run([*git, *step], check=True, capture_output=True)
+    make_repository(tmp_path)
     gate = ["gate", "--plugin", source, "--base", "HEAD", *SMALL]
 
     choice.write_text("#define FAULT BATCH_DIFFERS\n")

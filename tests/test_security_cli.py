@@ -12,7 +12,16 @@ from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
-from support import CLI, ROOT, hbsbench, made_up_result, refused, require, rows_of, succeeds
+from support import (
+    ROOT,
+    hbsbench,
+    made_up_result,
+    refused,
+    require,
+    rows_of,
+    started,
+    succeeds,
+)
 
 SMALL = ["security", "sboxes", "--permutation", "haraka256", "--rounds", "3", "--aes-rounds", "2"]
 STORED = ROOT / "results" / "security" / "haraka256-sboxes-permutation-t3-m2.json"
@@ -52,12 +61,7 @@ def test_a_time_out_then_a_proof_then_the_stored_cell(solving, tmp_path):
 @pytest.mark.slow
 def test_an_interruption_keeps_the_cells_that_ended(solving, tmp_path):
     chosen = ["security", "sboxes", "--permutation", "areion512", "--store", tmp_path, "--rounds"]
-    with subprocess.Popen(
-        [CLI, *chosen, "2,15"],
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell may ignore it
-    ) as process:
+    with started(*chosen, "2,15") as process:
         while not list(tmp_path.glob("*.json")) and process.poll() is None:
             time.sleep(0.05)
         time.sleep(0.5)

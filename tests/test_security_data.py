@@ -6,14 +6,13 @@ import random
 from xml.etree import ElementTree
 
 import libhbs
-import matplotlib
 import pytest
 from hbsbench.errors import HbsError
 from hbsbench.security import checker, drawing, paper, store, tables
 from hbsbench.security.cells import Question, Trail
 from hbsbench.security.permutations import BUILT_IN, Permutation
 from pydantic import ValidationError
-from support import ROOT, succeeds
+from support import ROOT, assert_regenerated, succeeds
 
 CELLS = store.Store(ROOT / "results" / "security")
 VERSION_1 = ROOT / "tests" / "fixtures" / "security-cell-v1.json"
@@ -236,13 +235,7 @@ def test_what_is_proved():
 
 def test_committed_tables_are_those_of_the_committed_cells(tmp_path):
     succeeds("security", "tables", "--out", tmp_path)
-    committed = list((ROOT / "paper-tables" / "security").iterdir())
-    assert sorted(path.name for path in committed) == sorted(p.name for p in tmp_path.iterdir())
-    for path in committed:
-        text = path.read_text()
-        # Another version of matplotlib draws the same figures with other coordinates.
-        if path.suffix != ".svg" or f"Matplotlib v{matplotlib.__version__}," in text:
-            assert (tmp_path / path.name).read_text() == text, "run `make tables`"
+    assert_regenerated(ROOT / "paper-tables" / "security", tmp_path)
 
 
 @pytest.mark.parametrize(

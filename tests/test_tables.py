@@ -4,7 +4,6 @@ import json
 import re
 from xml.etree import ElementTree
 
-import matplotlib
 import pytest
 from hbsbench import published
 from hbsbench.analysis import Analysis
@@ -12,7 +11,7 @@ from hbsbench.bench.targets import judged
 from hbsbench.results import Result
 from hbsbench.stats import Estimate
 from hbsbench.tables import run, table6, words
-from support import ROOT, hbsbench, made_up_result, refused, rows_of, succeeds
+from support import ROOT, assert_regenerated, hbsbench, made_up_result, refused, rows_of, succeeds
 
 
 def analysed(**changes):
@@ -29,13 +28,7 @@ def tables_of(folder, **documents):
 
 def test_committed_tables_are_those_of_the_committed_results(tmp_path):
     succeeds("tables", "--out", tmp_path)
-    committed = [path for path in (ROOT / "paper-tables").iterdir() if path.is_file()]
-    assert {path.name for path in committed} == {p.name for p in tmp_path.iterdir() if p.is_file()}
-    for path in committed:
-        text = path.read_text()
-        # Another version of matplotlib draws the same figures with other coordinates.
-        if path.suffix != ".svg" or f"Matplotlib v{matplotlib.__version__}," in text:
-            assert (tmp_path / path.name).read_text() == text, "run `make tables`"
+    assert_regenerated(ROOT / "paper-tables", tmp_path)
 
 
 def test_the_same_files_give_the_same_bytes_in_any_order(tmp_path):
