@@ -11,7 +11,7 @@ from itertools import cycle
 from matplotlib.figure import Figure
 
 from hbsbench import stats
-from hbsbench.analysis import MASKED, SECTIONS, WORST, Analysis, Group, Row
+from hbsbench.analysis import SECTIONS, WORST, Analysis, Group, Row
 from hbsbench.papers import figures as primitives
 from hbsbench.papers.primitives import LIBRARY
 from hbsbench.published import PublishedTable
@@ -49,13 +49,12 @@ class Chart:
     """Those whose rows it draws, for the notes that they need."""
 
 
-def _colour(series: Series) -> str:
-    return chart.OTHER_COLOUR if series.name else chart.colour(series.hash)
-
-
 def _look(group: Group, series: Series) -> Look:
-    masked = series.scheme.endswith(MASKED)
-    return Look(words.label(group, series), _colour(series), "masked" if masked else "measured")
+    return Look(
+        words.label(group, series),
+        chart.series_colour(series),
+        "masked" if series.masked else "measured",
+    )
 
 
 def _by_operation(group: Group, value_of: Callable[[Row], Value | None]) -> Rows[Value]:
@@ -113,7 +112,7 @@ def tiers(runs: Sequence[Run]) -> Iterator[Chart]:
         hashes = {name: found for name, found in panels[key].items() if len(found) > 1}
         rows = {
             name: [
-                (Look(isa, _colour(found[isa][1].series)), found[isa][1].cycles)
+                (Look(isa, chart.series_colour(found[isa][1].series)), found[isa][1].cycles)
                 for isa in sorted(found, key=lambda isa: order.get(isa, len(order)))
             ]
             for name, found in hashes.items()
@@ -183,7 +182,7 @@ def sizes(runs: Sequence[Run]) -> Iterator[Chart]:
         points, used = [], set()
         for (shape, hash_), found in panel.items():
             run, row = min(found.values(), key=lambda pair: pair[1].cycles.value)
-            colour = _colour(row.series)
+            colour = chart.series_colour(row.series)
             look = Look(shape, colour, marker=markers[shape])
             points.append((look, [(row.series.sizes.signature, row.cycles)]))
             key[Look("others' code" if row.series.name else hash_, colour, marker="")] = None
@@ -256,9 +255,9 @@ def against_table6(paper: PublishedTable, run: Run, experiment: table6.Experimen
             return []
         bars = []
         for machine in paper.machines:
-            ratio = machine.cycles[table6.BASE][operation] / machine.cycles[table6.NEW][operation]
+            ratio = table6.published_speedup(machine, operation)
             theirs = replace(look, label=f"{machine.name}, published", kind="published")
-            bars.append((theirs, Estimate(ratio, ratio, ratio)))
+            bars.append((theirs, Estimate.exact(ratio)))
         here = replace(look, label=f"run {run.number}, measured")
         rows[words.name(operation)] = [*bars, (here, ours.speedup)]
     unit = f"{words.name(table6.NEW)}: times the speed of {words.name(table6.BASE)}"
