@@ -44,6 +44,15 @@ typedef struct {
     size_t bytes;
 } hbs_lane_piece;
 
+/* Steps `from` to `to` - 1 of XMSS's chains. A lane's address is its node of `addresses` ^
+ * `change`, with a step and keyAndMask of 0. `prf` has absorbed toByte(3, 32) || SEED. */
+typedef struct {
+    const hbs_digest *prf;
+    const hbs_row *addresses;
+    const hbs_node *change;
+    uint32_t from, to;
+} hbs_xmss_steps;
+
 struct hbs_digest_kernel {
     const char *name;
     hbs_features needs;
@@ -56,6 +65,8 @@ struct hbs_digest_kernel {
     void (*absorb)(hbs_digest_state *state, const uint8_t *block, size_t block_bytes);
     /* Optional: a whole message that is shorter than a block, for a library with no `absorb`. */
     void (*short_message)(uint8_t *out, size_t length, const uint8_t *message, size_t bytes);
+    /* Optional, for n = 32: takes the values in the first `lanes` lanes through those steps. */
+    void (*xmss_steps)(hbs_row *values, const hbs_xmss_steps *steps, size_t lanes);
     /* For SLH-DSA: the hash of one value, which SHA-512 lacks, and that of several. */
     hbs_tweak_kernel f, t;
 };

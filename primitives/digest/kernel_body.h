@@ -7,7 +7,8 @@
  *                     for n packs, whose blocks lie HBS_DIGEST_TAIL_WORDS apart and have their
  *                     words as loaded from memory
  *   compress_packs    the same, inlined; or else TWEAK_F, the initializer of the kernel's `f`
- *   ABSORB            optionally, a function to take the place of `absorb` below */
+ *   ABSORB            optionally, a function to take the place of `absorb` below
+ *   XMSS_STEPS        optionally, the kernel's `xmss_steps` */
 #include "primitives/digest/digest.h"
 
 #if WORD_BITS == 32
@@ -81,6 +82,10 @@ static void absorb(hbs_digest_state *state, const uint8_t *block, size_t block_b
 #    define ABSORB NULL
 #endif
 
+#if !defined(XMSS_STEPS)
+#    define XMSS_STEPS NULL
+#endif
+
 #define KERNEL_LAYOUT {VEC_LANES, VEC_HAS_ZIP ? sizeof(word) : sizeof(hbs_node)}
 #include "primitives/digest/tweak_body.h"
 
@@ -90,6 +95,7 @@ const hbs_digest_kernel HBS_PASTE(HBS_PASTE(hbs_digest_, KERNEL_DIGEST), HBS_PAS
     .layout = KERNEL_LAYOUT,
     .finish_lanes = finish_lanes,
     .absorb = ABSORB,
+    .xmss_steps = XMSS_STEPS,
     .f = TWEAK_F,
     .t = {KERNEL_LAYOUT, tweak_t},
 };

@@ -94,6 +94,34 @@ static void tweak_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, siz
     }
 }
 
+/* For XMSS, a part is four words of one lane. */
+typedef sha_words part;
+enum { NODE_PARTS = 2, PART_LANES = 1, PARTS_IN_FLIGHT = MOST_IN_FLIGHT };
+
+HBS_INLINE part load_part(const hbs_row *row, size_t lane, size_t i) {
+    const hbs_node *pack = row->packs + lane - lane % VEC_LANES;
+    vec x;
+    HBS_EACH (j, 4)
+        x[j] = word_load((const uint8_t *)pack + ((4 * i + j) * VEC_LANES + lane % VEC_LANES) * 4);
+    return swap_bytes((part)x);
+}
+
+HBS_INLINE void store_part(hbs_row *row, size_t lane, size_t i, part x) {
+    hbs_node *pack = row->packs + lane - lane % VEC_LANES;
+    const vec words = (vec)swap_bytes(x);
+    HBS_EACH (j, 4)
+        memcpy((uint8_t *)pack + ((4 * i + j) * VEC_LANES + lane % VEC_LANES) * 4,
+               &(word){words[j]}, 4);
+}
+
+#define part_of(words) ((part)(vec){(words)[0], (words)[1], (words)[2], (words)[3]})
+#define add_parts add_words
+#define state_of state_from_words
+#define digest_part words_from_state
+#define first_rounds shani_rounds
+#define later_rounds(s, w, n) shani_rounds(s, w, 4, 16, n)
+#include "primitives/digest/xmss_body.h"
+
 #define TWEAK_F {{MOST_IN_FLIGHT, sizeof(hbs_node)}, tweak_f}
 #define ABSORB absorb_one
 #include "primitives/digest/kernel_body.h"

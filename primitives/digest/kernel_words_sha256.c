@@ -1,6 +1,34 @@
 #define WORD_BITS 32
+#include "primitives/digest/digest.h"
 #include "primitives/sha256/constants.h"
 #include "primitives/vec/words.h"
+
+#include "primitives/sha256/sha2.h"
+
+#if VEC_HAS_ZIP /* a part is a word of every lane */
+typedef vec part;
+enum { NODE_PARTS = 8, PART_LANES = VEC_LANES, PARTS_IN_FLIGHT = SHA2_IN_FLIGHT };
+#    define load_part(row, lane, i) vec_swap_bytes(vec_load((row)->packs + (lane), i))
+#    define store_part(row, lane, i, x) vec_store((row)->packs + (lane), i, vec_swap_bytes(x))
+#    define part_of(words) vec_of(*(words))
+#    define add_parts(a, b) ((a) + (b))
+#    define state_of(s, words)                                                                     \
+        HBS_EACH (i, 8)                                                                            \
+        (s)[i] = vec_of((words)[i])
+#    define digest_part(s, i) (s)[i]
+#    define first_rounds(s, w, from, to, n) sha2_first_rounds(s, w, sha256_k, from, to, n)
+
+/* One copy for a step's four blocks, which would overflow the cache of decoded instructions. */
+__attribute__((noinline)) static void later_rounds(vec s[restrict][8], vec w[restrict][16],
+                                                   size_t n) {
+    if (SHA2_IN_FLIGHT > 1 && n == SHA2_IN_FLIGHT)
+        sha2_later_rounds(s, w, sha256_k, SHA2_IN_FLIGHT);
+    else
+        sha2_later_rounds(s, w, sha256_k, 1);
+}
+
+#    include "primitives/digest/xmss_body.h"
+#endif
 
 #define KERNEL_DIGEST sha256
 #define SHA2_CONSTANTS sha256_k

@@ -1,5 +1,7 @@
 /* The compression function of SHA-2 (FIPS 180-4, section 6) over vec/words.h: SHA-256 if WORD_BITS
  * is 32, and SHA-512 if it is 64. */
+#ifndef HBS_SHA2_H
+#define HBS_SHA2_H
 
 enum { SHA2_ROUNDS = WORD_BITS == 32 ? 64 : 80 };
 /* One pack is bound by latency where a vector instruction takes two cycles, as on Zen 5. */
@@ -33,22 +35,34 @@ HBS_INLINE vec sha2_schedule(vec w[16], size_t t) {
            sha2_mix(w[(t + 1) % 16], SIGMA0) + w[(t + 9) % 16] + sha2_mix(w[(t + 14) % 16], SIGMA1);
 }
 
-/* Compresses the blocks w of n packs. For a constant block, w is NULL and k holds K[t] + W[t]. */
+/* Rounds `from` to `to` - 1 of the first 16, on the blocks w of n packs. For a constant block, w is
+ * NULL and k holds K[t] + W[t]. */
+HBS_INLINE void sha2_first_rounds(vec s[][8], vec w[][16], const word *k, size_t from, size_t to,
+                                  size_t n) {
+    if (VEC_LANES > 1)
+        k = hbs_opaque(k);
+    HBS_EACH (i, to - from)
+        HBS_EACH (p, n)
+            sha2_round(s[p], from + i, w ? w[p][from + i] + k[from + i] : vec_of(k[from + i]));
+}
+
+/* A loop, because all rounds of two packs overflow the cache of decoded instructions. */
+HBS_INLINE void sha2_later_rounds(vec s[][8], vec w[][16], const word *k, size_t n) {
+    HBS_ROLLED for (size_t first = 16; first < SHA2_ROUNDS; first += 16) HBS_EACH (t, 16)
+        HBS_EACH (p, n)
+            sha2_round(s[p], t, (w ? sha2_schedule(w[p], t) : vec_of(0)) + k[first + t]);
+}
+
 HBS_INLINE void sha2_compress(vec state[][8], vec w[][16], const word *k, size_t n) {
     vec s[SHA2_IN_FLIGHT][8];
     HBS_EACH (p, n)
         HBS_EACH (i, 8)
             s[p][i] = state[p][i];
-    if (VEC_LANES > 1)
-        k = hbs_opaque(k);
-    HBS_EACH (t, 16)
-        HBS_EACH (p, n)
-            sha2_round(s[p], t, w ? w[p][t] + k[t] : vec_of(k[t]));
-    /* A loop, because all rounds of two packs overflow the cache of decoded instructions. */
-    HBS_ROLLED for (size_t first = 16; first < SHA2_ROUNDS; first += 16) HBS_EACH (t, 16)
-        HBS_EACH (p, n)
-            sha2_round(s[p], t, (w ? sha2_schedule(w[p], t) : vec_of(0)) + k[first + t]);
+    sha2_first_rounds(s, w, k, 0, 16, n);
+    sha2_later_rounds(s, w, k, n);
     HBS_EACH (p, n)
         HBS_EACH (i, 8)
             state[p][i] += s[p][i];
 }
+
+#endif

@@ -18,18 +18,23 @@
 
 enum { MOST_IN_FLIGHT = 2 };
 
-/* Compresses the blocks w, or H's block of padding if w is NULL. */
+/* Rounds 4 * `from` to 4 * `to` - 1 on the blocks w, or on H's block of padding if w is NULL. */
+HBS_INLINE void shani_rounds(sha_words s[][2], sha_words w[][4], size_t from, size_t to, size_t n) {
+    HBS_EACH (i, to - from)
+        HBS_EACH (p, n) {
+            const size_t q = from + i;
+            const sha_words kw = w ? add_words(schedule(w[p], q), load_words(sha256_k + 4 * q))
+                                   : load_words(sha256_h_padding_kw + 4 * q);
+            four_rounds(s[p], kw);
+        }
+}
+
 HBS_INLINE void shani_compress(sha_words state[][2], sha_words w[][4], size_t n) {
     sha_words s[MOST_IN_FLIGHT][2];
     HBS_EACH (p, n)
         HBS_EACH (i, 2)
             s[p][i] = state[p][i];
-    HBS_EACH (q, 16)
-        HBS_EACH (p, n) {
-            const sha_words kw = w ? add_words(schedule(w[p], q), load_words(sha256_k + 4 * q))
-                                   : load_words(sha256_h_padding_kw + 4 * q);
-            four_rounds(s[p], kw);
-        }
+    shani_rounds(s, w, 0, 16, n);
     HBS_EACH (p, n)
         HBS_EACH (i, 2)
             state[p][i] = add_words(state[p][i], s[p][i]);
