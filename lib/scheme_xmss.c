@@ -1,7 +1,7 @@
 /* XMSS and XMSS^MT as an hbs_scheme_type. */
 #include "lib/handles.h"
 #include "xmss-haraka/key.h"
-#include "xmss-haraka/leaves.h"
+#include "xmss-haraka/traversal.h"
 #include "xmss-haraka/xmss.h"
 
 static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, const char *isa,
@@ -27,7 +27,8 @@ static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, cons
     scheme->public_key_bytes = XMSS_OID_BYTES + 2 * set->n;
     scheme->secret_key_bytes = hbs_xmss_key_bytes(set);
     scheme->signature_bytes = hbs_xmss_signature_bytes(set);
-    scheme->keygen_workspace_bytes = scheme->sign_workspace_bytes = xmss_leaves_scratch_bytes(set);
+    scheme->keygen_workspace_bytes = xmss_leaves_scratch_bytes(set, XMSS_LEAVES_AT_ONCE);
+    scheme->sign_workspace_bytes = xmss_leaves_scratch_bytes(set, xmss_leaves_a_step(set));
     scheme->signatures_per_key = UINT64_C(1) << set->height;
     return HBS_OK;
 }

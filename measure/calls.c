@@ -152,7 +152,7 @@ static void join_pairs(xmss_hasher *hasher, const xmss_pair *jobs, size_t count)
 /* The tuned engines compute nothing twice, so their calls are the fewest. But SLH-DSA's also
  * finishes the top tree, in lanes that run anyway, so there the order of FIPS 205 is counted. */
 hbs_scheme hbs_counting_fewest(const hbs_scheme *scheme, hbs_calls *calls) {
-    static const xmss_engine counting_engine = {start, walk, join_pairs};
+    static const xmss_engine counting_engine = {.start = start, .walk = walk, .join = join_pairs};
     hbs_scheme copy = scheme->xmss.engine ? *scheme : hbs_counting(scheme, calls);
     copy.engine = HBS_ENGINE_TUNED;
     if (scheme->xmss.engine) {

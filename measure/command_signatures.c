@@ -105,9 +105,9 @@ void hbs_command_checksums(char **arguments) {
 void hbs_command_pace(char **arguments) {
     const hbs_scheme scheme = hbs_parse_target(arguments[0]);
     hbs_require(scheme.signatures_per_key ? HBS_OK : HBS_ERR_ARGUMENT);
-    uint8_t *scratch = hbs_allocate(scheme.keygen_workspace_bytes, 1);
+    uint8_t *scratch = aligned_alloc(alignof(hbs_row), scheme.keygen_workspace_bytes);
+    hbs_require(scratch ? HBS_OK : HBS_ERR_MEMORY);
     const uint8_t seed[XMSS_MAX_N] = {0};
-    const xmss_place places[XMSS_LEAVES_AT_ONCE] = {{0}};
     xmss_hasher hasher;
     hbs_xmss_hasher_start(&hasher, &scheme.xmss, &scheme.backend, seed, seed);
 
@@ -115,7 +115,7 @@ void hbs_command_pace(char **arguments) {
     const double start = now();
     size_t leaves = 0;
     for (; now() - start < 0.03; leaves += XMSS_LEAVES_AT_ONCE)
-        hbs_xmss_leaves(&hasher, scratch, places, XMSS_LEAVES_AT_ONCE);
+        hbs_xmss_neighbours(&hasher, scratch, (xmss_place){0}, XMSS_LEAVES_AT_ONCE);
     const double middle = now();
     uint8_t digest[XMSS_MAX_N];
     hbs_xmss_hash_message(&hasher, digest, seed, seed, 0, scratch, scheme.keygen_workspace_bytes);

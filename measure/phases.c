@@ -138,26 +138,43 @@ static void sphincs256_message_again(const hbs_signed *item, bool signing) {
 
 /* ---- XMSS: its engine ---- */
 
-static void xmss_start(xmss_hasher *hasher) {
-    real.xmss.engine->start(hasher);
-}
-
-static void xmss_walk(xmss_hasher *hasher, const xmss_chain *jobs, size_t count, bool from_secret) {
-    DURING(HBS_CHAINS, real.xmss.engine->walk(hasher, jobs, count, from_secret));
+static void mark_walk(const xmss_engine *engine, xmss_hasher *hasher, const xmss_chain *jobs,
+                      size_t count, bool from_secret) {
+    DURING(HBS_CHAINS, engine->walk(hasher, jobs, count, from_secret));
     if (!from_secret)
         return;
     const sig_atomic_t caller = current;
     current = OUTSIDE;
     xmss_chain secrets[XMSS_BATCH];
-    uint8_t unused[XMSS_BATCH][XMSS_MAX_N];
+    hbs_row unused[XMSS_ROWS];
     for (size_t i = 0; i < count; i++)
-        secrets[i] = (xmss_chain){jobs[i].address, unused[i], 0, 0};
-    DURING(SECRETS_AGAIN, real.xmss.engine->walk(hasher, secrets, count, true));
+        secrets[i] = (xmss_chain){jobs[i].address, (uint8_t *)unused, 0, 0};
+    DURING(SECRETS_AGAIN, engine->walk(hasher, secrets, count, true));
     current = caller;
 }
 
-static void xmss_join(xmss_hasher *hasher, const xmss_pair *jobs, size_t count) {
-    DURING(HBS_TREES, real.xmss.engine->join(hasher, jobs, count));
+#define ENGINE_SHIMS(name, engine)                                                                 \
+    static void name##_walk(xmss_hasher *hasher, const xmss_chain *jobs, size_t count,             \
+                            bool from_secret) {                                                    \
+        mark_walk(engine, hasher, jobs, count, from_secret);                                       \
+    }                                                                                              \
+    static void name##_join(xmss_hasher *hasher, const xmss_pair *jobs, size_t count) {            \
+        DURING(HBS_TREES, (engine)->join(hasher, jobs, count));                                    \
+    }
+
+ENGINE_SHIMS(lanes, real.xmss.engine)
+ENGINE_SHIMS(rows, real.xmss.engine->in_rows)
+
+static const xmss_engine *marking_engine(void) {
+    static xmss_engine lanes, rows;
+    lanes = *real.xmss.engine;
+    lanes.walk = lanes_walk;
+    lanes.join = lanes_join;
+    if (lanes.in_rows) {
+        rows = (xmss_engine){.walk = rows_walk, .join = rows_join, .unpack = lanes.in_rows->unpack};
+        lanes.in_rows = &rows;
+    }
+    return &lanes;
 }
 
 static void xmss_message_again(const hbs_signed *item, bool signing) {
@@ -218,11 +235,10 @@ static void form_digest(const slhdsa_hasher *hasher, uint8_t *out, size_t length
 /* ---- Any scheme ---- */
 
 hbs_scheme hbs_marking(const hbs_scheme *scheme) {
-    static const xmss_engine engine = {xmss_start, xmss_walk, xmss_join};
     static const slhdsa_form form = {form_start, form_hash, form_randomize, form_digest};
     hbs_scheme copy = real = *scheme;
     if (scheme->xmss.engine)
-        copy.xmss.engine = &engine;
+        copy.xmss.engine = marking_engine();
     else if (scheme->slhdsa.form)
         copy.slhdsa.form = &form;
     else

@@ -62,6 +62,13 @@ static inline void hbs_xor_bytes(uint8_t *out, const uint8_t *in, size_t length)
         out[i] ^= in[i];
 }
 
+/* In whole blocks, since a kernel's load of one would wait for smaller stores to retire. */
+HBS_INLINE void hbs_xor_nodes(hbs_node *out, const hbs_node *a, const hbs_node *b) {
+    typedef uint8_t block __attribute__((vector_size(16), aligned(1), may_alias));
+    HBS_EACH (i, 2)
+        ((block *)out)[i] = ((const block *)a)[i] ^ ((const block *)b)[i];
+}
+
 /* A big-endian number of any length; bytes beyond the last eight are zero. */
 static inline void hbs_store_be(uint8_t *out, size_t length, uint64_t x) {
     for (; length > 0; x >>= 8)

@@ -38,4 +38,4 @@ static void start(xmss_hasher *hasher) {
     (void)hasher;
 }
 
-const xmss_engine hbs_xmss_paper = {start, walk, join};
+const xmss_engine hbs_xmss_paper = {.start = start, .walk = walk, .join = join};

@@ -13,20 +13,23 @@ typedef struct {
     const hbs_digest_kernel *digest; /* NULL in a research form */
     hbs_layout layout;
     size_t n, rows;
-    size_t packs; /* that hold the lanes at work */
+    size_t lanes, packs;    /* that are at work */
+    const hbs_node *change; /* a lane's address is its node of rows.address ^ this */
 } batch;
 
 HBS_INLINE batch batch_of(xmss_hasher *hasher, size_t count) {
     const xmss_params *params = hasher->params;
     const hbs_backend *backend = hasher->backend;
-    batch b = {.hasher = hasher, .kernel = backend->wide, .n = params->set.n};
+    batch b = {
+        .hasher = hasher, .kernel = backend->wide, .n = params->set.n, .change = hbs_no_mask};
     if (params->set.standard)
         b.digest =
             count <= params->digest.narrow_up_to ? params->digest.narrow : params->digest.wide;
     else if (count <= backend->narrow_up_to)
         b.kernel = backend->narrow;
     b.layout = b.digest ? b.digest->layout : b.kernel->layout;
-    b.rows = b.n > sizeof(hbs_node) ? 2 : 1;
+    b.rows = xmss_rows(&params->set);
+    b.lanes = count;
     b.packs = hbs_packs_for(b.layout, count);
     return b;
 }
@@ -82,35 +85,50 @@ static const hbs_node changes[WOTS_STEPS][3] = {STEPS(0), STEPS(5), STEPS(10)};
 /* A key or a secret replaces `out`. A bitmask, whose keyAndMask is above 0, is added to it. */
 HBS_INLINE void hash_addresses(const batch *b, hbs_row *out, xmss_domain domain, size_t step,
                                size_t key_and_mask) {
-    const hbs_lane_piece address = {&b->hasher->rows.address, &changes[step][key_and_mask],
-                                    sizeof(hbs_node)};
+    hbs_node change;
+    hbs_xor_nodes(&change, b->change, &changes[step][key_and_mask]);
+    const hbs_lane_piece address = {&b->hasher->rows.address, &change, sizeof change};
     hash_pieces(b, out, domain, &address, 1, key_and_mask > 0);
 }
 
-/* value[0] becomes F of itself if `count` is 1, and H of it and value[1] if `count` is 2. */
-HBS_INLINE void hash_values(const batch *b, size_t count, size_t step) {
+/* F of `left` if `right` is NULL, or else H of the two. Masks them in place. */
+HBS_INLINE void hash_values(const batch *b, hbs_row *out, hbs_row *left, hbs_row *right,
+                            size_t step) {
     xmss_hasher *hasher = b->hasher;
-    hbs_row(*value)[XMSS_ROWS] = hasher->rows.value;
-    for (size_t i = 0; i < count; i++)
-        hash_addresses(b, value[i], XMSS_PRF, step, 1 + i);
+    const size_t count = right ? 2 : 1;
+    hbs_row *inputs[] = {hasher->rows.key, left, right};
+    for (size_t i = 1; i <= count; i++)
+        hash_addresses(b, inputs[i], XMSS_PRF, step, i);
 
-    hbs_node *out = value[0]->packs;
     if (!hasher->params->set.masked) {
         hash_addresses(b, hasher->rows.key, XMSS_PRF, step, 0);
-        const hbs_row *inputs[] = {hasher->rows.key, value[0], value[1]};
         hbs_lane_piece pieces[3 * XMSS_ROWS];
         size_t used = 0;
         for (size_t i = 0; i <= count; i++)
             for (size_t r = 0; r < b->rows; r++)
                 pieces[used++] =
                     (hbs_lane_piece){inputs[i] + r, hbs_no_mask, hbs_min(b->n, sizeof(hbs_node))};
-        hash_pieces(b, value[0], count == 1 ? XMSS_F : XMSS_H, pieces, used, false);
-    } else if (count == 1) {
-        b->kernel->chains(out, out, b->packs, hbs_no_mask, 1);
+        hash_pieces(b, out, right ? XMSS_H : XMSS_F, pieces, used, false);
+    } else if (right) {
+        b->kernel->join(out->packs, left->packs, right->packs, 1, b->packs, hbs_no_mask);
     } else {
-        b->kernel->join(out, out, value[1]->packs, 1, b->packs, hbs_no_mask);
+        b->kernel->chains(out->packs, left->packs, b->packs, hbs_no_mask, 1);
     }
 }
+
+static void take_steps(const batch *b, hbs_row *value, uint32_t from, uint32_t to) {
+    const xmss_hasher *hasher = b->hasher;
+    if (b->digest && b->digest->xmss_steps && b->n == sizeof(hbs_node)) {
+        const hbs_xmss_steps steps = {&hasher->prefixes[XMSS_PRF].digest, &hasher->rows.address,
+                                      b->change, from, to};
+        b->digest->xmss_steps(value, &steps, b->lanes);
+        return;
+    }
+    for (size_t step = from; step < to; step++)
+        hash_values(b, value, value, NULL, step);
+}
+
+/* ---- A job in each lane ---- */
 
 /* Chains enter at the end of the lanes at work, and leave from there. */
 static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret) {
@@ -122,28 +140,71 @@ static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bo
         hash_addresses(&b, value, XMSS_PRF_KEYGEN, 0, 0);
 
     size_t entered = from_secret ? count : 0, staying = count;
-    for (size_t step = chains[0].from; staying > 0; step++) {
+    for (uint32_t step = chains[0].from, next;; step = next) {
         for (; entered < count && chains[entered].from == step; entered++)
             put_value(&b, value, entered, chains[entered].value);
         for (; staying > 0 && chains[staying - 1].to == step; staying--)
             get_value(&b, chains[staying - 1].value, value, staying - 1);
-        b.packs = hbs_packs_for(b.layout, hbs_min(entered, staying));
-        if (b.packs > 0)
-            hash_values(&b, 1, step);
+        if (staying == 0)
+            return;
+        next = entered < count ? chains[entered].from : chains[staying - 1].to;
+        b.lanes = hbs_min(entered, staying);
+        b.packs = hbs_packs_for(b.layout, b.lanes);
+        take_steps(&b, value, step, next);
     }
 }
 
 static void join(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
     const batch b = batch_of(hasher, count);
+    hbs_row *left = hasher->rows.value[0], *right = hasher->rows.value[1];
     for (size_t lane = 0; lane < count; lane++) {
         hbs_set_lane(b.layout, hasher->rows.address.packs, lane, &pairs[lane].address);
-        put_value(&b, hasher->rows.value[0], lane, pairs[lane].left);
-        put_value(&b, hasher->rows.value[1], lane, pairs[lane].right);
+        put_value(&b, left, lane, pairs[lane].left);
+        put_value(&b, right, lane, pairs[lane].right);
     }
-    hash_values(&b, 2, 0);
+    hash_values(&b, left, left, right, 0);
     for (size_t lane = 0; lane < count; lane++)
-        get_value(&b, pairs[lane].out, hasher->rows.value[0], lane);
+        get_value(&b, pairs[lane].out, left, lane);
 }
+
+/* ---- A job in each row, and a leaf in each lane ---- */
+
+/* A job's first leaf is a multiple of the lanes, so XOR adds a lane's number to it. */
+static batch batch_of_leaves(xmss_hasher *hasher) {
+    const batch b = batch_of(hasher, HBS_ROW_LANES);
+    for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
+        hbs_set_lane(b.layout, hasher->rows.address.packs, lane,
+                     &(hbs_node){{[XMSS_LEAF_BYTE] = (uint8_t)lane}});
+    return b;
+}
+
+static void walk_rows(xmss_hasher *hasher, const xmss_chain *chains, size_t count,
+                      bool from_secret) {
+    batch b = batch_of_leaves(hasher);
+    for (const xmss_chain *chain = chains; chain < chains + count; chain++) {
+        b.change = &chain->address;
+        if (from_secret)
+            hash_addresses(&b, (hbs_row *)chain->value, XMSS_PRF_KEYGEN, 0, 0);
+        take_steps(&b, (hbs_row *)chain->value, chain->from, chain->to);
+    }
+}
+
+static void join_rows(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
+    batch b = batch_of_leaves(hasher);
+    for (const xmss_pair *pair = pairs; pair < pairs + count; pair++) {
+        b.change = &pair->address;
+        hash_values(&b, (hbs_row *)pair->out, (hbs_row *)pair->left, (hbs_row *)pair->right, 0);
+    }
+}
+
+static void unpack_rows(xmss_hasher *hasher, uint8_t *value) {
+    const batch b = batch_of(hasher, HBS_ROW_LANES);
+    memcpy(hasher->rows.key, value, b.rows * sizeof(hbs_row));
+    for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
+        get_value(&b, value + lane * b.n, hasher->rows.key, lane);
+}
+
+/* ---- Prefixes ---- */
 
 /* Hashes the domain, and then each of two n-byte values that is not NULL. */
 static void start_prefix(xmss_hasher *hasher, xmss_domain domain, const uint8_t *first,
@@ -168,4 +229,6 @@ static void start(xmss_hasher *hasher) {
     }
 }
 
-const xmss_engine hbs_xmss_tuned = {start, walk, join};
+static const xmss_engine in_rows = {.walk = walk_rows, .join = join_rows, .unpack = unpack_rows};
+const xmss_engine hbs_xmss_tuned = {
+    .start = start, .walk = walk, .join = join, .in_rows = &in_rows};

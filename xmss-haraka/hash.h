@@ -25,6 +25,10 @@ typedef union {
 
 enum { XMSS_ROWS = XMSS_MAX_N / sizeof(hbs_node) }; /* of one value in every lane */
 
+static inline size_t xmss_rows(const xmss_set *set) {
+    return set->n > sizeof(hbs_node) ? 2 : 1;
+}
+
 /* The hashing of one operation. */
 typedef struct {
     const xmss_params *params;
@@ -71,8 +75,8 @@ typedef struct {
 
 typedef enum { XMSS_OTS_ADDRESS, XMSS_LTREE_ADDRESS, XMSS_TREE_ADDRESS } xmss_address_type;
 
-/* The last bytes of the words that change within a chain or a node. */
-enum { XMSS_LAYER_BYTE = 3, XMSS_STEP_BYTE = 27, XMSS_KEY_AND_MASK_BYTE = 31 };
+/* The last bytes of some of its words. */
+enum { XMSS_LAYER_BYTE = 3, XMSS_LEAF_BYTE = 19, XMSS_STEP_BYTE = 27, XMSS_KEY_AND_MASK_BYTE = 31 };
 
 /* `row` is the chain or the height, and `column` the node's index. */
 static inline void xmss_set_address(hbs_node *address, xmss_place place, xmss_address_type type,
@@ -109,6 +113,12 @@ struct xmss_engine {
     void (*walk)(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret);
     /* A pair's output may be its own input, or that of an earlier pair. */
     void (*join)(xmss_hasher *hasher, const xmss_pair *pairs, size_t count);
+
+    /* Optional: the engine whose every job stands for HBS_ROW_LANES leaves, from that of its
+     * address on. Its values are rows, of which `join` overwrites all three. */
+    const xmss_engine *in_rows;
+    /* In that engine: replaces a value by those of its leaves, one after another. */
+    void (*unpack)(xmss_hasher *hasher, uint8_t *value);
 };
 
 extern const xmss_engine hbs_xmss_paper, hbs_xmss_tuned;

@@ -6,13 +6,19 @@
 /* The trees of several places, side by side: one "node" is the values of them all. */
 typedef struct {
     xmss_hasher *hasher;
+    const xmss_engine *engine;
+    size_t value_bytes;
     const xmss_place *places;
     size_t count;
 } grove;
 
+static grove grove_of(xmss_hasher *hasher, const xmss_place *places, size_t count) {
+    return (grove){hasher, hasher->params->engine, hasher->params->set.n, places, count};
+}
+
 static void ltree_level(void *context, void *level, size_t pairs, size_t height) {
     const grove *trees = context;
-    const size_t n = trees->hasher->params->set.n, node_bytes = trees->count * n;
+    const size_t n = trees->value_bytes, node_bytes = trees->count * n;
     xmss_pair batch[XMSS_BATCH];
     size_t queued = 0;
     for (size_t i = 0; i < pairs; i++) {
@@ -24,17 +30,16 @@ static void ltree_level(void *context, void *level, size_t pairs, size_t height)
             pair->left = first + 2 * i * node_bytes;
             pair->right = pair->left + node_bytes;
             if (queued == XMSS_BATCH || (i == pairs - 1 && t == trees->count - 1)) {
-                trees->hasher->params->engine->join(trees->hasher, batch, queued);
+                trees->engine->join(trees->hasher, batch, queued);
                 queued = 0;
             }
         }
     }
 }
 
-static void ltrees(xmss_hasher *hasher, uint8_t *ends, const xmss_place *places, size_t count) {
-    const xmss_set *set = &hasher->params->set;
-    grove trees = {hasher, places, count};
-    hbs_tree_reduce(ltree_level, &trees, ends, count * set->n, set->chains, NULL, 0);
+static void ltrees(grove trees, uint8_t *ends) {
+    hbs_tree_reduce(ltree_level, &trees, ends, trees.count * trees.value_bytes,
+                    trees.hasher->params->set.chains, NULL, 0);
 }
 
 HBS_INLINE void set_chain(xmss_chain *job, xmss_place place, size_t chain, uint8_t *value,
@@ -45,22 +50,40 @@ HBS_INLINE void set_chain(xmss_chain *job, xmss_place place, size_t chain, uint8
     job->to = to;
 }
 
-void hbs_xmss_leaves(xmss_hasher *hasher, uint8_t *scratch, const xmss_place *places,
-                     size_t count) {
-    const xmss_set *set = &hasher->params->set;
+static void make_leaves(grove trees, uint8_t *scratch) {
+    const size_t chains = trees.hasher->params->set.chains;
     xmss_chain batch[XMSS_BATCH];
     size_t queued = 0;
-    for (size_t chain = 0; chain < set->chains; chain++) {
-        for (size_t t = 0; t < count; t++) {
-            set_chain(&batch[queued++], places[t], chain, scratch + (chain * count + t) * set->n, 0,
-                      WOTS_STEPS);
-            if (queued == XMSS_BATCH || (chain == set->chains - 1 && t == count - 1)) {
-                hasher->params->engine->walk(hasher, batch, queued, true);
+    for (size_t chain = 0; chain < chains; chain++) {
+        for (size_t t = 0; t < trees.count; t++) {
+            set_chain(&batch[queued++], trees.places[t], chain,
+                      scratch + (chain * trees.count + t) * trees.value_bytes, 0, WOTS_STEPS);
+            if (queued == XMSS_BATCH || (chain == chains - 1 && t == trees.count - 1)) {
+                trees.engine->walk(trees.hasher, batch, queued, true);
                 queued = 0;
             }
         }
     }
-    ltrees(hasher, scratch, places, count);
+    ltrees(trees, scratch);
+}
+
+void hbs_xmss_leaves(xmss_hasher *hasher, uint8_t *scratch, const xmss_place *places,
+                     size_t count) {
+    make_leaves(grove_of(hasher, places, count), scratch);
+}
+
+void hbs_xmss_neighbours(xmss_hasher *hasher, uint8_t *scratch, xmss_place first, size_t count) {
+    const xmss_engine *in_rows = hasher->params->engine->in_rows;
+    if (in_rows && count == HBS_ROW_LANES) {
+        const size_t value_bytes = xmss_rows(&hasher->params->set) * sizeof(hbs_row);
+        make_leaves((grove){hasher, in_rows, value_bytes, &first, 1}, scratch);
+        in_rows->unpack(hasher, scratch);
+        return;
+    }
+    xmss_place places[XMSS_LEAVES_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        places[i] = (xmss_place){first.layer, first.tree, first.leaf + i};
+    hbs_xmss_leaves(hasher, scratch, places, count);
 }
 
 /* Takes each chain from its secret to its digit, or from its digit to its end, the longest first.
@@ -95,7 +118,7 @@ void hbs_xmss_leaf_from_signature(xmss_hasher *hasher, uint8_t *leaf, const uint
     uint8_t ends[XMSS_MAX_CHAINS * XMSS_MAX_N];
     memcpy(ends, signature, set->chains * set->n);
     walk_digits(hasher, ends, message, place, false);
-    ltrees(hasher, ends, &place, 1);
+    ltrees(grove_of(hasher, &place, 1), ends);
     memcpy(leaf, ends, set->n);
 }
 
@@ -114,6 +137,6 @@ static void path_node(void *context, void *out, const void *left, const void *ri
 
 void hbs_xmss_climb(xmss_hasher *hasher, uint8_t *node, const uint8_t *path, xmss_place place) {
     const xmss_set *set = &hasher->params->set;
-    grove tree = {hasher, &place, 1};
+    grove tree = grove_of(hasher, &place, 1);
     hbs_tree_climb(path_node, &tree, node, set->n, place.leaf, path, set->tree_height);
 }

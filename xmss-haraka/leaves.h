@@ -4,15 +4,18 @@
 
 #include "xmss-haraka/hash.h"
 
-/* Enough for the top of their L-trees to fill the widest register. */
-enum { XMSS_LEAVES_AT_ONCE = 16 };
+enum { XMSS_LEAVES_AT_ONCE = HBS_ROW_LANES };
 
-static inline size_t xmss_leaves_scratch_bytes(const xmss_set *set) {
-    return XMSS_LEAVES_AT_ONCE * set->chains * set->n;
+/* Scratch space is aligned to 64 bytes. */
+static inline size_t xmss_leaves_scratch_bytes(const xmss_set *set, size_t leaves) {
+    return leaves * set->chains * xmss_rows(set) * sizeof(hbs_node);
 }
 
 /* Computes up to XMSS_LEAVES_AT_ONCE leaves, which end up at the start of `scratch`. */
 void hbs_xmss_leaves(xmss_hasher *hasher, uint8_t *scratch, const xmss_place *places, size_t count);
+
+/* The same for neighbours, of which the first is a multiple of XMSS_LEAVES_AT_ONCE. */
+void hbs_xmss_neighbours(xmss_hasher *hasher, uint8_t *scratch, xmss_place first, size_t count);
 
 void hbs_xmss_wots_sign(xmss_hasher *hasher, uint8_t *signature, const uint8_t *message,
                         xmss_place place);

@@ -115,12 +115,10 @@ static void grow(xmss_hasher *hasher, uint8_t *scratch, uint8_t *stack, xmss_pla
     const xmss_set *set = &hasher->params->set;
     for (size_t first = 0; first < leaves; first += XMSS_LEAVES_AT_ONCE) {
         const size_t count = hbs_min(leaves - first, XMSS_LEAVES_AT_ONCE);
-        xmss_place places[XMSS_LEAVES_AT_ONCE];
-        for (size_t i = 0; i < count; i++)
-            places[i] = (xmss_place){place.layer, place.tree, first + i};
-        hbs_xmss_leaves(hasher, scratch, places, count);
-        for (size_t i = 0; i < count; i++)
-            push_leaf(hasher, stack, set->tree_height, scratch + i * set->n, places[i], keep);
+        place.leaf = first;
+        hbs_xmss_neighbours(hasher, scratch, place, count);
+        for (size_t i = 0; i < count; i++, place.leaf++)
+            push_leaf(hasher, stack, set->tree_height, scratch + i * set->n, place, keep);
         progress->done += count;
         if (progress->report)
             progress->report(progress->context, progress->done, progress->total);
@@ -164,7 +162,7 @@ void hbs_xmss_layer_sign(xmss_hasher *hasher, const xmss_layer *layer, xmss_plac
 static void build_ahead(xmss_hasher *hasher, uint8_t *scratch, const xmss_layer *layer,
                         xmss_place place) {
     const xmss_set *set = &hasher->params->set;
-    xmss_place places[XMSS_LEAVES_AT_ONCE];
+    xmss_place places[XMSS_MAX_TREE_HEIGHT / 2];
     size_t count = 0;
     for (size_t level = place.leaf % 2; level < xmss_built_levels(set); level += 2) {
         places[count] = (xmss_place){place.layer, place.tree, leaf_ahead(level, place.leaf)};

@@ -22,6 +22,11 @@ static inline size_t xmss_built_levels(const xmss_set *set) {
     return set->tree_height - hbs_min(set->tree_height, 6);
 }
 
+/* The most leaves that a step computes at once. */
+static inline size_t xmss_leaves_a_step(const xmss_set *set) {
+    return (xmss_built_levels(set) + 1) / 2 + 1;
+}
+
 /* Pointers into a secret key. docs/xmss.md gives the layout. */
 typedef struct {
     uint8_t *lefts, *rights, *stacks;

@@ -10,13 +10,6 @@
 #    define HBS_PLUGIN_AT_ONCE 1
 #endif
 
-HBS_INLINE void hbs_plain_xor(hbs_node *out, const hbs_node *a, const hbs_node *b) {
-    hbs_node sum;
-    for (size_t i = 0; i < sizeof sum; i++)
-        sum.bytes[i] = a->bytes[i] ^ b->bytes[i];
-    *out = sum;
-}
-
 /* F if each input has one node, and H if it has two. */
 HBS_INLINE void hbs_plain_hash(hbs_node *out, const hbs_node *in, size_t count, size_t arity) {
 #if defined(HBS_PLUGIN_BATCHED)
@@ -42,7 +35,7 @@ static void hbs_plain_chains(hbs_node *out, const hbs_node *in, size_t count, co
         for (size_t at = 0; at < count; at += HBS_PLUGIN_AT_ONCE) {
             const size_t now = hbs_min(count - at, HBS_PLUGIN_AT_ONCE);
             for (size_t i = 0; i < now; i++)
-                hbs_plain_xor(&inputs[i], &in[at + i], &masks[step]);
+                hbs_xor_nodes(&inputs[i], &in[at + i], &masks[step]);
             hbs_plain_hash(results, inputs, now, 1);
             memcpy(out + at, results, now * sizeof *out);
         }
@@ -56,12 +49,12 @@ HBS_INLINE void hbs_plain_pairs(hbs_node *out, const hbs_node *left, size_t left
     for (size_t at = 0; at < count; at += HBS_PLUGIN_AT_ONCE) {
         const size_t now = hbs_min(count - at, HBS_PLUGIN_AT_ONCE);
         for (size_t i = 0; i < now; i++) {
-            hbs_plain_xor(&inputs[2 * i], &left[(at + i) * left_stride], &mask[0]);
-            hbs_plain_xor(&inputs[2 * i + 1], &right[(at + i) * right_stride], &mask[1]);
+            hbs_xor_nodes(&inputs[2 * i], &left[(at + i) * left_stride], &mask[0]);
+            hbs_xor_nodes(&inputs[2 * i + 1], &right[(at + i) * right_stride], &mask[1]);
         }
         hbs_plain_hash(results, inputs, now, 2);
         for (size_t i = 0; xor_into && i < now; i++)
-            hbs_plain_xor(&results[i], &results[i], &out[at + i]);
+            hbs_xor_nodes(&results[i], &results[i], &out[at + i]);
         memcpy(out + at, results, now * sizeof *out);
     }
 }

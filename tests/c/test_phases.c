@@ -81,14 +81,21 @@ static void join_pairs(xmss_hasher *hasher, const xmss_pair *jobs, size_t count)
     tick(count);
 }
 
-static void test_xmss(void) {
-    static const xmss_engine engine = {start, walk, join_pairs};
+static void unpack(xmss_hasher *hasher, uint8_t *value) {
+    memset(value, 0, hasher->params->set.n);
+}
+
+/* A job in rows ticks once for all its leaves. */
+static void test_xmss(bool in_rows) {
+    static const xmss_engine rows = {.walk = walk, .join = join_pairs, .unpack = unpack};
+    const xmss_engine engine = {start, walk, join_pairs, in_rows ? &rows : NULL, NULL};
+    const long jobs = in_rows ? 1024 / HBS_ROW_LANES : 1024;
     hbs_scheme scheme = scheme_named("xmss-10", "haraka", NULL, NULL);
     scheme.xmss.engine = &engine;
     const hbs_scheme marking = hbs_marking(&scheme);
     hbs_signed item = hbs_signed_new(&scheme, 0);
     hbs_marked_keygen(&marking, &item);
-    expect(1024L * 67 * 15, 1024 * 66 + 1023, 1024L * 67, 0);
+    expect(jobs * 67 * 15, jobs * 66 + 1023, jobs * 67, 0);
     hbs_signed_free(&item);
 }
 
@@ -154,7 +161,8 @@ static void test_same_bytes(const char *name, const char *hash, const char *engi
 int main(void) {
     test_sphincs256("paper", 67);
     test_sphincs256("tuned", 68);
-    test_xmss();
+    test_xmss(false);
+    test_xmss(true);
     static const char *const engines[] = {"paper", "tuned"};
     for (size_t i = 0; i < HBS_COUNT(engines); i++) {
         test_slhdsa("sha256", engines[i]);
