@@ -54,7 +54,11 @@ HBS_INLINE vec vec_widen(__m128i x) {
 
 #if VEC_REGISTERS == 16 /* too few to hide a round's latency, or to keep a feed-forward */
 #    define VEC_WALKS_BY_STEP true
-#    define vec_park(x) __asm__("" : "+m"(x))
+#    define vec_park(x, live)                                                                      \
+        do {                                                                                       \
+            if ((live) >= VEC_REGISTERS)                                                           \
+                __asm__("" : "+m"(x));                                                             \
+        } while (0)
 #endif
 
 #define VEC_LANES (sizeof(vec) / 16)

@@ -15,9 +15,9 @@
 #    define vec_settle(x) (x)
 #endif
 
-/* Sends x to memory until its next use. */
+/* Sends x to memory until its next use, if `live` vectors leave no register to spare. */
 #if !defined(vec_park)
-#    define vec_park(x) ((void)0)
+#    define vec_park(x, live) ((void)0)
 #endif
 
 HBS_INLINE void truncate512(vec x[4]) {
@@ -41,8 +41,7 @@ HBS_INLINE void hash_f(vec x[][2], size_t n) {
     HBS_EACH (p, n)
         HBS_EACH (i, 2) {
             y[p][i] = x[p][i];
-            if (4 * n + 1 > VEC_REGISTERS) /* or else gcc spills the state, and keeps this */
-                vec_park(y[p][i]);
+            vec_park(y[p][i], 4 * n); /* or else gcc spills the state, and keeps this */
         }
     permute256(x, n, hbs_opaque(F_CONSTANTS));
     HBS_EACH (p, n)
