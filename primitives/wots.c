@@ -15,20 +15,21 @@ void hbs_wots_digits(uint8_t *digits, const uint8_t *value, size_t length, hbs_n
         digits[low ? WOTS_CHECKSUM_DIGITS - 1 - i : i] = checksum & 15;
 }
 
-/* A counting sort, with a byte for each digit's count in two words: counters in memory would wait
- * for each other's stores. */
+/* A counting sort with all 16 counters in a vector: in memory, each would wait for its last store.
+ */
 void hbs_wots_order(uint8_t *order, const uint8_t *digits, size_t count) {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t low = 0, high = 0;
-    uint8_t earlier[UINT8_MAX], first[CHAIN_VALUES];
+    typedef uint8_t counters __attribute__((vector_size(CHAIN_VALUES), aligned(1), may_alias));
+    static const uint8_t equal[2 * CHAIN_VALUES] = {[WOTS_STEPS] = 1};
+    static const uint8_t above[2 * CHAIN_VALUES] = {
+        [CHAIN_VALUES] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    counters seen = {0}, first_place = {0}, seen_before[UINT8_MAX];
     for (size_t i = 0; i < count; i++) {
-        const uint64_t is_high = digits[i] / 8U, shift = digits[i] % 8U * 8U;
-        earlier[i] = (uint8_t)((low ^ ((low ^ high) & -is_high)) >> shift);
-        low += (1 - is_high) << shift;
-        high += is_high << shift;
+        seen_before[i] = seen;
+        seen += *(const counters *)(equal + WOTS_STEPS - digits[i]);
+        first_place += *(const counters *)(above + WOTS_STEPS - digits[i]);
     }
-    hbs_store_le64(first, low * ones << 8);
-    hbs_store_le64(first + 8, ((high << 8) + (low * ones >> 56)) * ones);
+    const counters first = first_place;
     for (size_t i = 0; i < count; i++)
-        order[first[digits[i]] + earlier[i]] = (uint8_t)i;
+        order[((const uint8_t *)&first)[digits[i]] +
+              ((const uint8_t *)&seen_before[i])[digits[i]]] = (uint8_t)i;
 }
