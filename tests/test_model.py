@@ -1,7 +1,9 @@
 """The model's parts, each against something that is known without it."""
 
+import ctypes
 import re
 import shutil
+import subprocess
 
 import libhbs
 import pytest
@@ -40,6 +42,26 @@ def test_blocks_end_at_jumps_and_their_targets():
     )
     assembly.instrument(text, blocks, strip_vectors=False)
     assert blocks == [("movl $3, %eax", "nop"), ("decl %eax", "jne .L2"), (), ()]
+
+
+def test_scalars_survive_in_the_registers_that_only_avx512_has(tmp_path):
+    moves = [
+        "vmovq %rdi, %xmm27", "kmovb %esi, %k1", "vmovd (%rdx), %xmm16", "movq %rcx, %r8",
+        "vpaddd %zmm1, %zmm2, %zmm3", "xorl %edi, %edi", "vmovq %xmm27, %xmm3", "vmovq %xmm3, %rax",
+        "kmovb %k1, %r9d", "addq %r9, %rax", "vmovd %xmm16, (%r8,%rdi)", "ret",
+    ]  # fmt: skip
+    blocks = []
+    text = "\t.globl f\nf:\n" + "".join(f"\t{line}\n" for line in moves)
+    source, library = tmp_path / "f.s", tmp_path / "f.so"
+    source.write_text(
+        assembly.instrument(text, blocks, strip_vectors=True) + assembly.storage(blocks)
+    )
+    subprocess.run(["cc", "-shared", "-Wl,-Bsymbolic", source, "-o", library], check=True)
+
+    f, words = ctypes.CDLL(str(library)).f, (ctypes.c_uint32 * 3)(77, 0, 5)
+    f.restype = ctypes.c_uint64
+    assert f(ctypes.c_uint64(3 << 40), 0x1FE, words, ctypes.byref(words, 4)) == (3 << 40) + 0xFE
+    assert list(words) == [77, 77, 5]
 
 
 def aes_rounds(profile):
