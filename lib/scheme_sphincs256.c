@@ -11,12 +11,20 @@ static const char *name(size_t i) {
     return "sphincs256";
 }
 
+static const hbs_kernel *as_published(const hbs_kernel *kernel) {
+    return kernel->as_published ? kernel->as_published : kernel;
+}
+
 static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, const char *isa,
                             hbs_features cpu) {
     (void)i;
     const hbs_status status = hbs_backend_find(&scheme->backend, hash, isa, cpu);
     if (status != HBS_OK)
         return status;
+    if (scheme->engine == HBS_ENGINE_PAPER) {
+        scheme->backend.wide = as_published(scheme->backend.wide);
+        scheme->backend.narrow = as_published(scheme->backend.narrow);
+    }
     scheme->hash = scheme->backend.hash->name;
     scheme->seed_bytes = HBS_SPHINCS256_SEED_BYTES;
     scheme->public_key_bytes = HBS_SPHINCS256_PUBLIC_KEY_BYTES;

@@ -11,7 +11,7 @@ typedef struct {
     hbs_node prepared[2];
 } hbs_left;
 
-typedef struct {
+typedef struct hbs_kernel {
     const char *name;
     hbs_features needs;
     hbs_layout layout;
@@ -37,6 +37,10 @@ typedef struct {
     void (*unpack)(hbs_node *out, const hbs_node *in, size_t packs);
 
     const hbs_sponge *sponge; /* NULL unless H is made of AES rounds with constants */
+
+    /* Where our H takes fewer instructions than its authors', the kernel with theirs. It has no
+     * `extend` or `sponge`. */
+    const struct hbs_kernel *as_published;
 } hbs_kernel;
 
 #endif

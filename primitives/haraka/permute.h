@@ -34,14 +34,13 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
  * which any port takes, and two shuffles. */
 #if defined(vec_blend32)
 #    define TURN(round, block) ((3 * (round) + (block) % 2 * 2 + (block) / 2) % 4)
-#    define ROUND_KEY(keys, round, k) vec_turned_constant(&(keys)[k], TURN(round, (k) % 4))
 
 HBS_INLINE void turn512(vec x[4], size_t round, bool back) {
     HBS_EACH (i, 4)
         x[i] = vec_turn(x[i], back ? (4 - TURN(round, i)) % 4 : TURN(round, i));
 }
 
-HBS_INLINE void mix512(vec x[4], size_t round) {
+HBS_INLINE void mix_turned(vec x[4], size_t round) {
     const vec ring[4] = {x[1], x[2], x[0], x[3]};
     const size_t first = TURN(round, 0);
     HBS_EACH (odd, 2) { /* the even columns make blocks 1 and 3, and the odd ones 2 and 0 */
@@ -54,9 +53,9 @@ HBS_INLINE void mix512(vec x[4], size_t round) {
 }
 #else
 #    define TURN(round, block) 0
-#    define ROUND_KEY(keys, round, k) vec_constant(&(keys)[k])
+#    define vec_turned_constant(constant, by) vec_constant(constant)
 #    define turn512(x, round, back) ((void)0)
-#    define mix512(x, round) MIX512(x)
+#    define mix_turned(x, round) MIX512(x)
 #endif
 
 HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constants) {
@@ -72,22 +71,27 @@ HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constan
 }
 
 /* Pack by pack, so that one's shuffles run beside the next one's AES. */
-HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constants, size_t mixes) {
-    HBS_EACH (p, n)
-        turn512(x[p], 0, false);
+HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constants, size_t mixes,
+                          bool turned) {
+    if (turned)
+        HBS_EACH (p, n)
+            turn512(x[p], 0, false);
     HBS_EACH_ROUND (round, ROUNDS) {
         const hbs_aes_constant *keys = constants + round * AES_LAYERS * 4;
         HBS_EACH (p, n) {
             HBS_EACH_ROUND (k, AES_LAYERS * 4)
-                x[p][k % 4] = vec_aes(x[p][k % 4], ROUND_KEY(keys, round, k));
-            if (round < mixes)
-                mix512(x[p], round);
+                x[p][k % 4] = vec_aes(
+                    x[p][k % 4], vec_turned_constant(&keys[k], turned ? TURN(round, k % 4) : 0));
+            if (round < mixes && turned)
+                mix_turned(x[p], round);
+            else if (round < mixes)
+                MIX512(x[p]);
         }
     }
 }
 
 HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constants) {
-    rounds512(x, n, constants, ROUNDS);
+    rounds512(x, n, constants, ROUNDS, true);
     HBS_EACH (p, n)
         turn512(x[p], ROUNDS, true);
 }
@@ -101,7 +105,7 @@ HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constan
             3, 1)
 
 HBS_INLINE void permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *constants) {
-    rounds512(x, n, constants, ROUNDS - 1);
+    rounds512(x, n, constants, ROUNDS - 1, true);
     HBS_EACH (p, n) {
         const vec first = KEPT(x[p], 7, 15, 12, 4);
         x[p][1] = KEPT(x[p], 9, 1, 2, 10);
@@ -109,4 +113,5 @@ HBS_INLINE void permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *co
     }
 }
 #    define PERMUTE512_KEPT permute512_kept
+#    define PERMUTE512_AS_PUBLISHED(x, n, constants) rounds512(x, n, constants, ROUNDS, false)
 #endif

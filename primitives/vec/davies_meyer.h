@@ -3,7 +3,8 @@
  *   permute256(x, n, constants), permute512(x, n, constants)   the permutations, on n packs
  *   F_CONSTANTS, H_CONSTANTS   their round constants
  *   H_KEEPS_FIRST_HALF         if false, H keeps bytes 8-15, 24-39 and 48-55
- *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1
+ *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1;
+ *                        with it PERMUTE512_AS_PUBLISHED, which has its authors' instructions
  *   SPONGE_IN_FLIGHT     optionally, if sponge.h does better with more packs than H_IN_FLIGHT */
 
 #if !defined(SPONGE_IN_FLIGHT)
@@ -27,14 +28,21 @@ HBS_INLINE void truncate512(vec x[4]) {
     }
 }
 
-#if !defined(PERMUTE512_KEPT)
-HBS_INLINE void permute_and_truncate(vec x[][4], size_t n, const hbs_aes_constant *constants) {
+HBS_INLINE void permute_and_truncate(vec x[][4], size_t n, const hbs_aes_constant *constants,
+                                     bool as_published) {
+#if defined(PERMUTE512_KEPT)
+    if (!as_published) {
+        PERMUTE512_KEPT(x, n, constants);
+        return;
+    }
+    PERMUTE512_AS_PUBLISHED(x, n, constants);
+#else
+    (void)as_published;
     permute512(x, n, constants);
+#endif
     HBS_EACH (p, n)
         truncate512(x[p]);
 }
-#    define PERMUTE512_KEPT permute_and_truncate
-#endif
 
 HBS_INLINE void hash_f(vec x[][2], size_t n) {
     vec y[F_IN_FLIGHT][2];
@@ -50,21 +58,26 @@ HBS_INLINE void hash_f(vec x[][2], size_t n) {
 }
 
 /* Truncating before the XOR halves what has to wait for the permutation. */
-HBS_INLINE void hash_h_with(vec x[][4], size_t n, const hbs_aes_constant *constants) {
+HBS_INLINE void hash_h_with(vec x[][4], size_t n, const hbs_aes_constant *constants,
+                            bool as_published) {
     vec y[H_IN_FLIGHT + SPONGE_IN_FLIGHT][4]; /* room for either */
     HBS_EACH (p, n) {
         HBS_EACH (i, 4)
             y[p][i] = x[p][i];
         truncate512(x[p]);
     }
-    PERMUTE512_KEPT(y, n, hbs_opaque(constants));
+    permute_and_truncate(y, n, hbs_opaque(constants), as_published);
     HBS_EACH (p, n)
         HBS_EACH (i, 2)
             x[p][i] = vec_xor(x[p][i], y[p][i]);
 }
 
 HBS_INLINE void hash_h(vec x[][4], size_t n) {
-    hash_h_with(x, n, H_CONSTANTS);
+    hash_h_with(x, n, H_CONSTANTS, false);
 }
+
+#if defined(PERMUTE512_KEPT)
+#    define HASH_H_AS_PUBLISHED(x, n) hash_h_with(x, n, H_CONSTANTS, true)
+#endif
 
 #define H_HAS_SPONGE

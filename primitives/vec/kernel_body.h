@@ -8,7 +8,8 @@
  *   hash_h(x, n)               the same for H: x[p] has twice as many, and the first half gets
  *                              the result
  *
- * A hash may also define H_PREPARES_LEFT, with a hash_h_after of its own, or H_IS_NEVER_FOLDED. */
+ * A hash may also define H_PREPARES_LEFT, with a hash_h_after of its own, or H_IS_NEVER_FOLDED; and
+ * HASH_H_AS_PUBLISHED, for the kernel's `as_published`. */
 #include "primitives/kernel.h"
 
 #if !defined(VEC_WALKS_BY_STEP)
@@ -68,11 +69,17 @@ HBS_INLINE void store_results(hbs_node *out, vec x[][2 * NODE_VECS], size_t n) {
 }
 
 HBS_INLINE void join_in_flight(hbs_node *out, const hbs_node *left, const hbs_node *right,
-                               size_t stride, const hbs_node masks[2], size_t n) {
+                               size_t stride, const hbs_node masks[2], bool as_published,
+                               size_t n) {
     vec x[H_IN_FLIGHT][2 * NODE_VECS];
     load_side(x, 0, left, stride, &masks[0], n);
     load_side(x, 1, right, stride, &masks[1], n);
-    hash_h(x, n);
+#if defined(HASH_H_AS_PUBLISHED)
+    if (as_published)
+        HASH_H_AS_PUBLISHED(x, n);
+#endif
+    if (!as_published)
+        hash_h(x, n);
     store_results(out, x, n);
 }
 
@@ -114,14 +121,20 @@ static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_no
             chains_in_groups(out, in, packs, &masks[s], 1);
 }
 
-static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, size_t stride,
-                 size_t packs, const hbs_node mask[2]) {
+HBS_INLINE void join_in_groups(hbs_node *out, const hbs_node *left, const hbs_node *right,
+                               size_t stride, size_t packs, const hbs_node mask[2],
+                               bool as_published) {
     size_t at = 0;
 #define JOIN(n)                                                                                    \
     (join_in_flight(out + at, left + at * stride, right + at * stride, stride * VEC_LANES, mask,   \
-                    n),                                                                            \
+                    as_published, n),                                                              \
      at += VEC_LANES * (n))
     IN_GROUPS(packs, H_IN_FLIGHT, JOIN);
+}
+
+static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, size_t stride,
+                 size_t packs, const hbs_node mask[2]) {
+    join_in_groups(out, left, right, stride, packs, mask, false);
 }
 
 #if !defined(H_IS_NEVER_FOLDED)
@@ -197,19 +210,28 @@ static void unpack(hbs_node *out, const hbs_node *in, size_t packs) {
 #    include "primitives/vec/sponge.h"
 #endif
 
+#define KERNEL_BUT_FOR_H                                                                           \
+    .name = HBS_STRING(HBS_UNIT), .needs = VEC_NEEDS, .layout = KERNEL_LAYOUT, .chains = chains,   \
+    .pack = pack, .pack_pairs = pack_pairs, .unpack = unpack
+
+#if defined(HASH_H_AS_PUBLISHED)
+static void join_as_published(hbs_node *out, const hbs_node *left, const hbs_node *right,
+                              size_t stride, size_t packs, const hbs_node mask[2]) {
+    join_in_groups(out, left, right, stride, packs, mask, true);
+}
+
+static const hbs_kernel published = {KERNEL_BUT_FOR_H, .join = join_as_published};
+#endif
+
 const hbs_kernel HBS_PASTE(HBS_PASTE(hbs_, KERNEL_HASH), HBS_PASTE(_, HBS_UNIT)) = {
-    .name = HBS_STRING(HBS_UNIT),
-    .needs = VEC_NEEDS,
-    .layout = KERNEL_LAYOUT,
-    .chains = chains,
-    .join = join,
+    KERNEL_BUT_FOR_H,           .join = join,
 #if !defined(H_IS_NEVER_FOLDED)
     .extend = extend,
 #endif
-    .pack = pack,
-    .pack_pairs = pack_pairs,
-    .unpack = unpack,
 #if defined(H_HAS_SPONGE)
     .sponge = &sponge,
+#endif
+#if defined(HASH_H_AS_PUBLISHED)
+    .as_published = &published,
 #endif
 };

@@ -23,7 +23,7 @@ HBS_INLINE void f_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
     if (blocks == 2 && tweak->n == 24)
         HBS_EACH (p, n)
             x[p][3] = vec_low64(x[p][3], vec_zero());
-    hash_h_with(x, n, tweak->key);
+    hash_h_with(x, n, tweak->key, false);
     HBS_EACH (p, n)
         HBS_EACH (i, blocks)
             vec_store(out->packs + lane + p * VEC_LANES, i, x[p][i]);
@@ -106,7 +106,7 @@ static void sponge_h(hbs_node *out, const hbs_node in[2], const hbs_aes_constant
     vec x[1][4];
     HBS_EACH (i, 4)
         x[0][i] = broadcast_word(&in[i / 2], i % 2);
-    hash_h_with(x, 1, constants);
+    hash_h_with(x, 1, constants, false);
     store_first_lane(out, x[0]);
 }
 
