@@ -8,7 +8,7 @@
 #define HBS_PLUGIN_H_AES_ROUNDS 40
 #define HBS_PLUGIN_VECTOR_AES
 #define HBS_PLUGIN_F_IN_FLIGHT (VEC_REGISTERS == 32 ? 8 : 6)
-#define HBS_PLUGIN_H_IN_FLIGHT (VEC_REGISTERS == 32 ? 4 : 3)
+#define HBS_PLUGIN_H_IN_FLIGHT 4
 #include "hbs_plugin.h"
 
 /* clang-format off */
@@ -60,8 +60,12 @@ HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
     const hbs_aes_constant *keys = hbs_opaque(round_keys);
     vec y[HBS_PLUGIN_F_IN_FLIGHT][2];
     HBS_EACH (p, n)
-        HBS_EACH (i, 2)
+        HBS_EACH (i, 2) {
             y[p][i] = x[p][i];
+#if defined(vec_park)
+            vec_park(x[p][i], 4 * n);
+#endif
+        }
     HBS_EACH_ROUND (round, 5) {
         HBS_EACH_ROUND (k, 4) {
             const vec key = vec_constant(&keys[4 * round + k]);
@@ -79,31 +83,73 @@ HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
             x[p][i] = vec_xor(x[p][i], y[p][i]);
 }
 
+/* Where there are blends, each block stays turned by this much, and most columns need no shuffle.
+ */
+#if defined(vec_blend32)
+#    define TURN(round, block) ((3 * (round) + (block) % 2 * 2 + (block) / 2) % 4)
+
+HBS_INLINE void mix(vec y[4], size_t round) {
+    const vec ring[4] = {y[1], y[2], y[0], y[3]};
+    HBS_EACH (odd, 2) {
+        const size_t i = TURN(round, 0) + odd;
+        const vec p = vec_blend32(ring[i % 4], ring[(i + 1) % 4], 0xa);
+        const vec q = vec_blend32(ring[(i + 2) % 4], ring[(i + 3) % 4], 0xa);
+        y[odd ? 0 : 3] = vec_blend32(p, q, 0x6);
+        y[1 + odd] = round % 2 ? vec_pick32(q, p, 0, 3, 2, 1) : vec_pick32(p, q, 2, 1, 0, 3);
+    }
+}
+#else
+#    define TURN(round, block) 0
+#    define vec_turn(x, by) (x)
+#    define vec_turned_constant(constant, by) vec_constant(constant)
+
+HBS_INLINE void mix(vec y[4], size_t round) {
+    (void)round;
+    const vec a = vec_low32(y[0], y[1]), b = vec_high32(y[0], y[1]);
+    const vec c = vec_low32(y[2], y[3]), d = vec_high32(y[2], y[3]);
+    y[0] = vec_high32(b, d);
+    y[1] = vec_low32(c, a);
+    y[2] = vec_high32(c, a);
+    y[3] = vec_low32(b, d);
+}
+#endif
+
+/* The last mix and the truncation leave columns 7 15 12 4 and 9 1 2 10. */
+HBS_INLINE void add_kept(vec x[2], vec y[4]) {
+#if defined(vec_pick32)
+#    define AT(column) (((column) + TURN(4, (column) / 4)) % 4)
+    const vec first = vec_pick32(y[1], y[3], AT(7), AT(4), AT(15), AT(12));
+    const vec second = vec_pick32(y[2], y[0], AT(9), AT(10), AT(1), AT(2));
+    x[0] = vec_xor(x[0], vec_order32(first, 0, 2, 3, 1));
+    x[1] = vec_xor(x[1], vec_order32(second, 0, 2, 3, 1));
+#else
+    mix(y, 4);
+    x[0] = vec_xor(x[0], vec_high64(y[0], y[1]));
+    x[1] = vec_xor(x[1], vec_low64(y[2], y[3]));
+#endif
+}
+
 HBS_INLINE void plugin_vec_h(vec x[][4], size_t n) {
     const hbs_aes_constant *keys = hbs_opaque(round_keys);
     vec y[HBS_PLUGIN_H_IN_FLIGHT][4];
     HBS_EACH (p, n) { /* truncating now leaves less to keep for the feed-forward */
         HBS_EACH (i, 4)
-            y[p][i] = x[p][i];
+            y[p][i] = vec_turn(x[p][i], TURN(0, i));
         x[p][0] = vec_high64(x[p][0], x[p][1]);
         x[p][1] = vec_low64(x[p][2], x[p][3]);
     }
     HBS_EACH_ROUND (round, 5) {
         HBS_EACH (p, n) {
-            HBS_EACH_ROUND (k, 8)
-                y[p][k % 4] = vec_aes(y[p][k % 4], vec_constant(&keys[8 * round + k]));
-            const vec a = vec_low32(y[p][0], y[p][1]), b = vec_high32(y[p][0], y[p][1]);
-            const vec c = vec_low32(y[p][2], y[p][3]), d = vec_high32(y[p][2], y[p][3]);
-            y[p][0] = vec_high32(b, d);
-            y[p][1] = vec_low32(c, a);
-            y[p][2] = vec_high32(c, a);
-            y[p][3] = vec_low32(b, d);
+            HBS_EACH_ROUND (k, 8) {
+                const vec key = vec_turned_constant(&keys[8 * round + k], TURN(round, k % 4));
+                y[p][k % 4] = vec_aes(y[p][k % 4], key);
+            }
+            if (round < 4)
+                mix(y[p], round);
         }
     }
-    HBS_EACH (p, n) {
-        x[p][0] = vec_xor(x[p][0], vec_high64(y[p][0], y[p][1]));
-        x[p][1] = vec_xor(x[p][1], vec_low64(y[p][2], y[p][3]));
-    }
+    HBS_EACH (p, n)
+        add_kept(x[p], y[p]);
 }
 
 static void plugin_f(uint8_t out[32], const uint8_t in[32]) {
