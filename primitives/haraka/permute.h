@@ -79,9 +79,10 @@ HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constant
     HBS_EACH_ROUND (round, ROUNDS) {
         const hbs_aes_constant *keys = constants + round * AES_LAYERS * 4;
         HBS_EACH (p, n) {
-            HBS_EACH_ROUND (k, AES_LAYERS * 4)
-                x[p][k % 4] = vec_aes(
-                    x[p][k % 4], vec_turned_constant(&keys[k], turned ? TURN(round, k % 4) : 0));
+            HBS_EACH_ROUND (k, AES_LAYERS * 4) {
+                const vec key = vec_turned_constant(&keys[k], turned ? TURN(round, k % 4) : 0);
+                x[p][k % 4] = vec_aes(x[p][k % 4], key);
+            }
             if (round < mixes && turned)
                 mix_turned(x[p], round);
             else if (round < mixes)
@@ -99,10 +100,9 @@ HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constan
 #if defined(vec_pick32)
 /* Of the last mix, H keeps only columns 7 15 12 4 and 9 1 2 10. */
 #    define PLACE(column) (((column) + TURN(ROUNDS - 1, (column) / 4)) % 4)
-#    define KEPT(x, i, j, k, l)                                                                    \
-        vec_order32(                                                                               \
-            vec_pick32((x)[(i) / 4], (x)[(j) / 4], PLACE(i), PLACE(l), PLACE(j), PLACE(k)), 0, 2,  \
-            3, 1)
+#    define OUTER_FIRST(x, i, j, k, l)                                                             \
+        vec_pick32((x)[(i) / 4], (x)[(j) / 4], PLACE(i), PLACE(l), PLACE(j), PLACE(k))
+#    define KEPT(x, i, j, k, l) vec_order32(OUTER_FIRST(x, i, j, k, l), 0, 2, 3, 1)
 
 HBS_INLINE void permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *constants) {
     rounds512(x, n, constants, ROUNDS - 1, true);

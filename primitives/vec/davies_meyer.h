@@ -4,21 +4,15 @@
  *   F_CONSTANTS, H_CONSTANTS   their round constants
  *   H_KEEPS_FIRST_HALF         if false, H keeps bytes 8-15, 24-39 and 48-55
  *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1;
- *                        with it PERMUTE512_AS_PUBLISHED, which has its authors' instructions
- *   SPONGE_IN_FLIGHT     optionally, if sponge.h does better with more packs than H_IN_FLIGHT */
+ *                        with it PERMUTE512_AS_PUBLISHED, which has its authors' instructions */
 
-#if !defined(SPONGE_IN_FLIGHT)
-#    define SPONGE_IN_FLIGHT H_IN_FLIGHT
+#if !defined(vec_park)
+#    define vec_park(x, live) ((void)0)
 #endif
 
 /* x in the form that is cheapest to carry from one step of a chain to the next. */
 #if !defined(vec_settle)
 #    define vec_settle(x) (x)
-#endif
-
-/* Sends x to memory until its next use, if `live` vectors leave no register to spare. */
-#if !defined(vec_park)
-#    define vec_park(x, live) ((void)0)
 #endif
 
 HBS_INLINE void truncate512(vec x[4]) {
@@ -60,7 +54,7 @@ HBS_INLINE void hash_f(vec x[][2], size_t n) {
 /* Truncating before the XOR halves what has to wait for the permutation. */
 HBS_INLINE void hash_h_with(vec x[][4], size_t n, const hbs_aes_constant *constants,
                             bool as_published) {
-    vec y[H_IN_FLIGHT + SPONGE_IN_FLIGHT][4]; /* room for either */
+    vec y[H_IN_FLIGHT][4];
     HBS_EACH (p, n) {
         HBS_EACH (i, 4)
             y[p][i] = x[p][i];

@@ -20,7 +20,7 @@ HBS_INLINE vec broadcast_word(const hbs_node *node, size_t i) {
     return vec_broadcast(node->bytes + i * sizeof *node / NODE_VECS);
 }
 
-HBS_INLINE void add_mask(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
+HBS_INLINE void mask_packs(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
     HBS_EACH (i, NODE_VECS) {
         const vec mask_word = broadcast_word(mask, i);
         HBS_EACH (p, n)
@@ -39,13 +39,13 @@ HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_no
         HBS_EACH (i, NODE_VECS)
             x[p][i] = vec_load(in + p * VEC_LANES, i);
     if (masks_ahead)
-        add_mask(x, masks, n);
+        mask_packs(x, masks, n);
     for (size_t s = 0; s < steps; s++) {
         if (!masks_ahead)
-            add_mask(x, &masks[s], n);
+            mask_packs(x, &masks[s], n);
         hash_f(x, n);
         if (masks_ahead)
-            add_mask(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
+            mask_packs(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
     }
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)

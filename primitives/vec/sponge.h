@@ -15,7 +15,7 @@ HBS_INLINE void load_addresses(vec x[][4], const hbs_tweak *tweak, size_t lane, 
  * the packs, and drops the last rounds of the blocks that the result does not take. */
 HBS_INLINE void f_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t lane,
                             size_t blocks, size_t n) {
-    vec x[SPONGE_IN_FLIGHT][4];
+    vec x[H_IN_FLIGHT][4];
     load_addresses(x, tweak, lane, n);
     HBS_EACH (p, n)
         HBS_EACH (i, blocks)
@@ -36,9 +36,9 @@ static void sponge_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, si
 #define NARROW_F(n) (f_in_flight(out, tweak, in, lane, 1, n), lane += VEC_LANES * (n))
 #define WIDE_F(n) (f_in_flight(out, tweak, in, lane, 2, n), lane += VEC_LANES * (n))
     if (tweak->n == 16)
-        IN_GROUPS(packs, SPONGE_IN_FLIGHT, NARROW_F);
+        IN_GROUPS(packs, H_IN_FLIGHT, NARROW_F);
     else
-        IN_GROUPS(packs, SPONGE_IN_FLIGHT, WIDE_F);
+        IN_GROUPS(packs, H_IN_FLIGHT, WIDE_F);
 }
 
 /* Bytes `at` to `at` + 7 of a string of 24-byte values, in the lower half of a block. */
@@ -72,7 +72,7 @@ HBS_INLINE void t_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
                                         {{[16] = 0x1f, [31] = 0x80}},
                                         {{[24] = 0x1f, [31] = 0x80}}};
     const size_t length = count * tweak->n;
-    vec x[SPONGE_IN_FLIGHT][4];
+    vec x[H_IN_FLIGHT][4];
     load_addresses(x, tweak, lane, n);
     for (size_t at = 0;; at += sizeof(hbs_node)) {
         permute512(x, n, hbs_opaque(tweak->key));
@@ -92,7 +92,7 @@ static void sponge_t(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, si
                      size_t lanes) {
     size_t lane = 0, packs = (lanes + VEC_LANES - 1) / VEC_LANES;
 #define T(n) (t_in_flight(out, tweak, in, count, lane, n), lane += VEC_LANES * (n))
-    IN_GROUPS(packs, SPONGE_IN_FLIGHT, T);
+    IN_GROUPS(packs, H_IN_FLIGHT, T);
 }
 
 HBS_INLINE void store_first_lane(hbs_node *out, const vec x[2]) {

@@ -111,16 +111,16 @@ HBS_INLINE vec vec_in_order(vec x) {
  * share a part of it. */
 #if HBS_UNIT_IS(avx512)
 #    define VEC_HAS_XOR3 true
-#    define TERNARY_OF(bits, a, b, c, table)                                                       \
+#    define VEC_TERNARY_OF(bits, a, b, c, table)                                                   \
         ((vec)_mm512_ternarylogic_epi##bits((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
-#    define TERNARY(a, b, c, table)                                                                \
-        (WORD_BITS == 32 ? TERNARY_OF(32, a, b, c, table) : TERNARY_OF(64, a, b, c, table))
+#    define VEC_TERNARY(a, b, c, table)                                                            \
+        (WORD_BITS == 32 ? VEC_TERNARY_OF(32, a, b, c, table) : VEC_TERNARY_OF(64, a, b, c, table))
 HBS_INLINE vec vec_xor3(vec a, vec b, vec c) {
-    return TERNARY(a, b, c, 0x96);
+    return VEC_TERNARY(a, b, c, 0x96);
 }
 
 HBS_INLINE vec vec_majority(vec a, vec b, vec c) {
-    return TERNARY(a, b, c, 0xe8);
+    return VEC_TERNARY(a, b, c, 0xe8);
 }
 #else
 #    define VEC_HAS_XOR3 false
