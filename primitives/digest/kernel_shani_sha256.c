@@ -98,22 +98,24 @@ static void tweak_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, siz
 typedef sha_words part;
 enum { NODE_PARTS = 2, PART_LANES = 1, PARTS_IN_FLIGHT = MOST_IN_FLIGHT };
 
+HBS_INLINE size_t word_offset(size_t lane, size_t i) {
+    return hbs_lane_offset((hbs_layout){VEC_LANES, sizeof(word)}, lane) + i * sizeof(vec);
+}
+
 HBS_INLINE part load_part(const hbs_row *row, size_t lane, size_t i) {
-    const hbs_node *pack = row->packs + lane - lane % VEC_LANES;
-    vec x;
+    vec words = {0};
     HBS_EACH (j, 4)
-        x[j] = word_load((const uint8_t *)pack + ((4 * i + j) * VEC_LANES + lane % VEC_LANES) * 4);
-    return swap_bytes((part)x);
+        words[j] = word_load((const uint8_t *)row + word_offset(lane, 4 * i + j));
+    return swap_bytes((part)words);
 }
 
 HBS_INLINE void store_part(hbs_row *row, size_t lane, size_t i, part x) {
-    hbs_node *pack = row->packs + lane - lane % VEC_LANES;
     const vec words = (vec)swap_bytes(x);
     HBS_EACH (j, 4)
-        memcpy((uint8_t *)pack + ((4 * i + j) * VEC_LANES + lane % VEC_LANES) * 4,
-               &(word){words[j]}, 4);
+        memcpy((uint8_t *)row + word_offset(lane, 4 * i + j), &(word){words[j]}, sizeof(word));
 }
 
+#define broadcast_part(node, i) swap_bytes((part)vec_load(node, i))
 #define part_of(words) ((part)(vec){(words)[0], (words)[1], (words)[2], (words)[3]})
 #define add_parts add_words
 #define state_of state_from_words

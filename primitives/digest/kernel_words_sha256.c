@@ -10,6 +10,7 @@ typedef vec part;
 enum { NODE_PARTS = 8, PART_LANES = VEC_LANES, PARTS_IN_FLIGHT = SHA2_IN_FLIGHT };
 #    define load_part(row, lane, i) vec_swap_bytes(vec_load((row)->packs + (lane), i))
 #    define store_part(row, lane, i, x) vec_store((row)->packs + (lane), i, vec_swap_bytes(x))
+#    define broadcast_part(node, i) vec_swap_bytes(vec_broadcast((node)->bytes + 4 * (i)))
 #    define part_of(words) vec_of(*(words))
 #    define add_parts(a, b) ((a) + (b))
 #    define state_of(s, words)                                                                     \

@@ -5,7 +5,7 @@
  *
  *   part, NODE_PARTS                  the type, and how many of them hold eight words
  *   PART_LANES, PARTS_IN_FLIGHT       the chains in a part, and how many such to hash at once
- *   load_part(row, lane, i), store_part(row, lane, i, x)
+ *   load_part(row, lane, i), store_part(row, lane, i, x), broadcast_part(node, i)
  *   part_of(words), add_parts(a, b)
  *   state_of(s, words), digest_part(s, i)
  *   first_rounds(s, w, from, to, n)   the rounds of parts `from` to `to` - 1 of n blocks
@@ -121,11 +121,8 @@ HBS_INLINE void xmss_in_flight(hbs_row *row, const hbs_xmss_steps *steps,
 
 static void xmss_steps(hbs_row *row, const hbs_xmss_steps *steps, size_t lanes) {
     shared_parts shared;
-    uint32_t change[8];
-    HBS_EACH (i, 8)
-        change[i] = word_swap_bytes(word_load(steps->change->bytes + 4 * i));
     HBS_EACH (i, NODE_PARTS)
-        shared.change[i] = part_of(change + i * PART_WORDS);
+        shared.change[i] = broadcast_part(steps->change, i);
     state_of(shared.prf, steps->prf->state.words32);
     state_of(shared.iv, sha256_iv);
     start_block(shared.after_zeros, shared.iv);

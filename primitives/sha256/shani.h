@@ -20,11 +20,12 @@ enum { MOST_IN_FLIGHT = 2 };
 
 /* Rounds 4 * `from` to 4 * `to` - 1 on the blocks w, or on H's block of padding if w is NULL. */
 HBS_INLINE void shani_rounds(sha_words s[][2], sha_words w[][4], size_t from, size_t to, size_t n) {
+    const uint32_t *k = hbs_opaque(w ? sha256_k : sha256_h_padding_kw);
     HBS_EACH (i, to - from)
         HBS_EACH (p, n) {
             const size_t q = from + i;
-            const sha_words kw = w ? add_words(schedule(w[p], q), load_words(sha256_k + 4 * q))
-                                   : load_words(sha256_h_padding_kw + 4 * q);
+            const sha_words constants = load_words(k + 4 * q);
+            const sha_words kw = w ? add_words(schedule(w[p], q), constants) : constants;
             four_rounds(s[p], kw);
         }
 }
