@@ -13,6 +13,7 @@ FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 FLAGS_aesni := $(FLAGS_avx2) -maes
 FLAGS_vaes256 := $(FLAGS_aesni) -mvaes
 FLAGS_vaes512 := $(FLAGS_avx512) -maes -mvaes
-FLAGS_shani := $(FLAGS_avx2) -msha
+# clang would copy with 256-bit registers, after which SHA-NI is slow on Intel's cores.
+FLAGS_shani := $(FLAGS_avx2) -msha -mprefer-vector-width=128
 FLAGS_armv8 := -march=armv8-a+crypto
 FLAGS_armsha := $(FLAGS_armv8)

@@ -37,7 +37,7 @@ class Source:
             return ["+crypto"] * (f"FLAGS_{self.unit}" in _units())
         if (plugin := plugin_at(self.path)) and not self.unit:
             return standalone.features(plugin)
-        return [flag.removeprefix("-m") for flag in unit_flags(self.unit)]
+        return [flag.removeprefix("-m") for flag in unit_flags(self.unit) if "=" not in flag]
 
 
 def _path_of(plugin: str) -> str:
