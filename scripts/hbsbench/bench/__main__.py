@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from hbsbench import cli, console
-from hbsbench.bench import hashes, plugin, scaling, slhdsa, sphincs256, xmss
+from hbsbench.bench import hashes, plugin, scaling, slhdsa, sphincs256, tiers, xmss
 from hbsbench.tables.document import terminal
 
 
@@ -11,6 +11,8 @@ def main() -> None:
     console.show(
         *terminal(sphincs256.bench()),
         *terminal(xmss.bench()),
+        *terminal(tiers.against_paper()),
+        *terminal(tiers.against_aesni()),
         *terminal(hashes.bench()),
         *terminal(slhdsa.bench()),
         *terminal(plugin.bench()),

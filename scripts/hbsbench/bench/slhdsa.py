@@ -6,7 +6,12 @@ from hbsbench.bench.targets import judged, memory_row, report
 from hbsbench.measuring import Plan, measure
 from hbsbench.tables.document import Cells, Document
 
-LEAST_GAINS_ON_OPENSSL = {"sign": 3, "verify": 2}
+LEAST_GAINS_ON_OPENSSL = {
+    ("sha256", "sign"): 4.4,
+    ("shake256", "sign"): 3,
+    ("sha256", "verify"): 2,
+    ("shake256", "verify"): 2,
+}
 MOST_AES_LIMITS = 2.5
 MOST_MEMORY_KIB, MOST_STACK_KIB = 1024, 128
 
@@ -15,12 +20,12 @@ def _against_openssl(group: Group) -> list[Cells]:
     return [
         judged(
             f"{row.series.standard} {operation}, against OpenSSL",
-            speedup(group.of(operation)[row.series.hash].series, over=row.series),
+            speedup(group.of(operation)[name].series, over=row.series),
             least=least,
         )
-        for operation, least in LEAST_GAINS_ON_OPENSSL.items()
+        for (name, operation), least in LEAST_GAINS_ON_OPENSSL.items()
         for row in group.of(operation).values()
-        if row.series.library
+        if row.series.library and row.series.hash == name
     ]
 
 

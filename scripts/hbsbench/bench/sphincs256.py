@@ -10,7 +10,7 @@ from hbsbench.results import OPERATIONS
 from hbsbench.tables import table6, words
 from hbsbench.tables.document import Cells, Document
 
-MOST_AES_LIMITS = 2.0
+MOST_AES_LIMITS = 1.55
 LEAST_GAIN = 3.0
 # Haraka's speed-up over ChaCha12 with the two original signers, measured on Zen 5.
 ORIGINAL_SPEEDUPS = {"keygen": 3.1, "sign": 2.8, "verify": 3.7}

@@ -10,9 +10,9 @@ from hbsbench.measuring import Plan, measure
 from hbsbench.tables import words
 from hbsbench.tables.document import Cells, Document
 
-LEAST_GAINS_ON_BOTAN = {"keygen": 8, "verify": 3}
+LEAST_GAINS_ON_BOTAN = {"keygen": 12, "verify": 3}
 LEAST_KEYGENS_PER_SIGN = 100
-MOST_AES_LIMITS = 1.8
+MOST_AES_LIMITS = 1.5
 MOST_GROWTH = 70  # for 64 times the leaves
 MOST_MEMORY_KIB, MOST_KEY_KIB = 16 * 1024, 8
 
