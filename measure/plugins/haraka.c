@@ -8,7 +8,7 @@
 #define HBS_PLUGIN_H_AES_ROUNDS 40
 #define HBS_PLUGIN_VECTOR_AES
 #define HBS_PLUGIN_F_IN_FLIGHT (VEC_REGISTERS == 32 ? 8 : 6)
-#define HBS_PLUGIN_H_IN_FLIGHT 4
+#define HBS_PLUGIN_H_IN_FLIGHT (VEC_REGISTERS == 32 ? 4 : 3)
 #include "hbs_plugin.h"
 
 /* clang-format off */
