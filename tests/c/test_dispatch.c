@@ -68,6 +68,17 @@ static void check_any_choice(hbs_features cpu, const char *hash, size_t tier) {
           wide->layout.word_bytes * wide->layout.lanes == backend.prg->register_bytes);
 }
 
+/* Table 6's engine keeps the authors' instructions, on a tier where ours differ. */
+static void check_published_mix(void) {
+    hbs_scheme tuned, paper;
+    CASE("the kernels of the paper engine");
+    CHECK_OK(hbs_scheme_find(&tuned, "sphincs256", "haraka", NULL, "tuned", ZEN3));
+    CHECK_OK(hbs_scheme_find(&paper, "sphincs256", "haraka", NULL, "paper", ZEN3));
+    CHECK(paper.backend.wide == tuned.backend.wide->as_published);
+    CHECK(paper.backend.narrow == tuned.backend.narrow->as_published);
+    CHECK(paper.backend.wide->join != tuned.backend.wide->join);
+}
+
 int main(void) {
     check_decoding();
     check_core_kind((hbs_core_leaves){1U << 15, 0x40000001, 0, 0}, "performance");
@@ -89,6 +100,7 @@ int main(void) {
         check_choice(ZEN3, "areion", NULL, "vaes256: vaes256 aesni avx2");
         check_choice(ZEN4, "simpira", NULL, "avx512: vaes512 aesni avx512");
         check_choice(ZEN4, "sha256", "aesni", "aesni: avx2 bmi2 avx2");
+        check_published_mix();
     }
     if (HBS_ARM) {
         check_choice(ARM_CRYPTO, "haraka", NULL, "armv8: armv8 armv8 neon");

@@ -2,6 +2,7 @@
 #include "tests/c/check.h"
 
 #include "primitives/batch.h"
+#include "primitives/wots.h"
 
 enum { NODE = HBS_NODE_BYTES, MOST = 97, STEPS = 3 };
 static uint64_t random_state;
@@ -122,12 +123,63 @@ static void check_stream(const char *isa) {
     }
 }
 
+/* Every lane against one stream, in every layout, of which a tier's own hashes use only some. */
+static void check_stream_lanes(const hbs_prg *prg, size_t word_bytes) {
+    enum { SPACING = 3, BLOCKS = 2 };
+    CASE("streams of %s, in words of %zu bytes", prg->name, word_bytes);
+    const hbs_layout layout = {word_bytes == NODE ? 1 : prg->register_bytes / word_bytes,
+                               word_bytes};
+    hbs_node seed;
+    uint64_t addresses[HBS_ROW_LANES];
+    hbs_random_fill(&random_state, seed.bytes, sizeof seed);
+    hbs_random_fill(&random_state, (uint8_t *)addresses, sizeof addresses);
+    hbs_streams streams;
+    hbs_row rows[2 * BLOCKS];
+    prg->start(&streams, &seed, addresses, SPACING, word_bytes);
+    for (size_t block = 0; block < BLOCKS; block++)
+        prg->next(rows + 2 * block, &streams);
+
+    for (size_t lane = 0; lane < HBS_ROW_LANES; lane++) {
+        uint8_t message[NODE + 8], key[NODE];
+        hbs_node expected[2 * SPACING * HBS_ROW_LANES], found;
+        memcpy(message, &seed, NODE);
+        hbs_store_le64(message + NODE, addresses[lane]);
+        CHECK_OK(hbs_blake256(key, message, sizeof message));
+        CHECK_OK(hbs_chacha12_stream("portable", (uint8_t *)expected, sizeof expected, key));
+        for (size_t i = 0; i < HBS_COUNT(rows); i++) {
+            hbs_get_lane(layout, &found, rows[i].packs, lane);
+            CHECK_SAME(&found, &expected[lane * 2 * SPACING + i], NODE);
+        }
+    }
+}
+
+/* Of random digits, and of equal ones, which take a counter to its highest. */
+static void check_order(size_t count, uint8_t and_mask, uint8_t or_mask) {
+    CASE("order of %zu digits", count);
+    uint8_t digits[UINT8_MAX], order[UINT8_MAX];
+    hbs_random_fill(&random_state, digits, count);
+    for (size_t i = 0; i < count; i++)
+        digits[i] = (digits[i] & and_mask) | or_mask;
+    hbs_wots_order(order, digits, count);
+    size_t place = 0;
+    for (size_t digit = 0; digit <= WOTS_STEPS; digit++)
+        for (size_t i = 0; i < count; i++)
+            if (digits[i] == digit)
+                CHECK(order[place++] == i);
+}
+
 int main(void) {
     random_state = test_seed();
     for (size_t isa = 0; tier_runs(isa); isa++) {
         for (size_t hash = 0; hbs_hash_name(hash); hash++)
             check_hash(hbs_hash_name(hash), hbs_isa_name(isa));
         check_stream(hbs_isa_name(isa));
+        for (size_t word_bytes = 4; word_bytes <= NODE; word_bytes *= 2)
+            check_stream_lanes(hbs_prg_select((hbs_isa)isa, hbs_cpu_features()), word_bytes);
+    }
+    for (size_t count = 1; count <= UINT8_MAX; count++) {
+        check_order(count, WOTS_STEPS, 0);
+        check_order(count, 0, (uint8_t)(count % CHAIN_VALUES));
     }
     return 0;
 }
