@@ -1,10 +1,12 @@
 """How `make bench` judges a ratio. No test depends on what the ratio is."""
 
 import pytest
-from hbsbench import selection
+from hbsbench import results, selection
+from hbsbench.analysis import Analysis
 from hbsbench.bench import tiers
 from hbsbench.bench.targets import judged
 from hbsbench.stats import Estimate
+from support import ROOT
 
 
 @pytest.mark.parametrize(
@@ -18,3 +20,13 @@ def test_a_missing_tier_is_named(monkeypatch):
     monkeypatch.setattr(selection, "usable_isas", lambda: ["portable"])
     assert "aesni" in tiers.against_paper().notes[0]
     assert "vaes256" in tiers.against_aesni().notes[0]
+
+
+def test_a_sure_loss_is_not_hidden_by_a_wider_interval(monkeypatch):
+    analysis = Analysis(results.load(ROOT / "tests/fixtures/result-v1.json"))
+    group = analysis.groups[0]
+    setting = group.scheme, group.engine, group.isas[0]
+    gains = {"keygen": (0.94, 0.93, 0.96), "sign": (1.1, 0.9, 1.4), "verify": (2, 1.9, 2.1)}
+    monkeypatch.setattr(tiers, "speedup", lambda of, over: Estimate(*gains[of.operation]))
+    rows = tiers.least_gains(analysis, setting, setting)
+    assert {(row[0].rpartition(" ")[2], row[-1]) for row in rows} == {("keygen", "missed")}

@@ -118,7 +118,7 @@ HBS_INLINE void hash_values(const batch *b, hbs_row *out, hbs_row *left, hbs_row
 
 static void take_steps(const batch *b, hbs_row *value, uint32_t from, uint32_t to) {
     const xmss_hasher *hasher = b->hasher;
-    if (b->digest && b->digest->xmss_steps && b->n == sizeof(hbs_node)) {
+    if (from < to && b->digest && b->digest->xmss_steps && b->n == sizeof(hbs_node)) {
         const hbs_xmss_steps steps = {&hasher->prefixes[XMSS_PRF].digest, &hasher->rows.address,
                                       b->change, from, to};
         b->digest->xmss_steps(value, &steps, b->lanes);

@@ -100,7 +100,7 @@ typedef struct {
 typedef struct {
     hbs_node address;
     uint8_t *out;
-    const uint8_t *left, *right;
+    const uint8_t *left, *right; /* in rows, scratch space that the engine masks in place */
 } xmss_pair;
 
 enum { XMSS_BATCH = HBS_ROW_LANES };
@@ -115,7 +115,7 @@ struct xmss_engine {
     void (*join)(xmss_hasher *hasher, const xmss_pair *pairs, size_t count);
 
     /* Optional: the engine whose every job stands for HBS_ROW_LANES leaves, from that of its
-     * address on. Its values are rows, of which `join` overwrites all three. */
+     * address on. Its values are rows. */
     const xmss_engine *in_rows;
     /* In that engine: replaces a value by those of its leaves, one after another. */
     void (*unpack)(xmss_hasher *hasher, uint8_t *value);

@@ -1,7 +1,8 @@
 /* XMSS and XMSS^MT (RFC 8391), as one scheme: XMSS is the case of one layer.
  *
  * Arguments are checked by the caller, and outputs overlap no input. `scratch` has
- * xmss_leaves_scratch_bytes, and the caller wipes it and the stack. */
+ * xmss_leaves_scratch_bytes, for XMSS_LEAVES_AT_ONCE in key generation and xmss_leaves_a_step in
+ * signing. The caller wipes it and the stack. */
 #ifndef HBS_XMSS_H
 #define HBS_XMSS_H
 

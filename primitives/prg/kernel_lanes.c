@@ -60,7 +60,7 @@ HBS_INLINE size_t span_of(size_t word_bytes) {
 /* The lane of a register's packs that store_packs takes its lane i to. */
 HBS_INLINE size_t lane_in_packs(size_t i, size_t span) {
     const size_t pack = i % 4 * span / 4;
-    return (pack * VEC_LANES + i / 4 * 4 + i * span % 4) >> span / 2;
+    return (pack * VEC_LANES + i / 4 * 4 + i * span % 4) / span;
 }
 
 static void start(hbs_streams *streams, const hbs_node *seed,

@@ -39,7 +39,7 @@ HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_no
         HBS_EACH (i, NODE_VECS)
             x[p][i] = vec_load(in + p * VEC_LANES, i);
     if (masks_ahead)
-        mask_packs(x, masks, n);
+        mask_packs(x, steps > 0 ? masks : after_last, n);
     for (size_t s = 0; s < steps; s++) {
         if (!masks_ahead)
             mask_packs(x, &masks[s], n);
@@ -112,10 +112,10 @@ HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t packs
  * cache, so that one's last rounds run beside the next one's first. */
 static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
                    size_t steps) {
-    if (steps == 0)
-        memmove(out, in, packs * VEC_LANES * sizeof *in);
-    else if (!VEC_WALKS_BY_STEP)
+    if (!VEC_WALKS_BY_STEP)
         chains_in_groups(out, in, packs, masks, steps);
+    else if (steps == 0)
+        memmove(out, in, packs * VEC_LANES * sizeof *in);
     else
         for (size_t s = 0; s < steps; s++, in = out)
             chains_in_groups(out, in, packs, &masks[s], 1);
@@ -210,9 +210,9 @@ static void unpack(hbs_node *out, const hbs_node *in, size_t packs) {
 #    include "primitives/vec/sponge.h"
 #endif
 
-#define KERNEL_BUT_FOR_H                                                                           \
-    .name = HBS_STRING(HBS_UNIT), .needs = VEC_NEEDS, .layout = KERNEL_LAYOUT, .chains = chains,   \
-    .pack = pack, .pack_pairs = pack_pairs, .unpack = unpack
+#define KERNEL_UNIT_AND_LAYOUT                                                                     \
+    .name = HBS_STRING(HBS_UNIT), .needs = VEC_NEEDS, .layout = KERNEL_LAYOUT, .pack = pack,       \
+    .pack_pairs = pack_pairs, .unpack = unpack
 
 #if defined(HASH_H_AS_PUBLISHED)
 static void join_as_published(hbs_node *out, const hbs_node *left, const hbs_node *right,
@@ -220,11 +220,18 @@ static void join_as_published(hbs_node *out, const hbs_node *left, const hbs_nod
     join_in_groups(out, left, right, stride, packs, mask, true);
 }
 
-static const hbs_kernel published = {KERNEL_BUT_FOR_H, .join = join_as_published};
+static void chains_in_registers(hbs_node *out, const hbs_node *in, size_t packs,
+                                const hbs_node *masks, size_t steps) {
+    chains_in_groups(out, in, packs, masks, steps);
+}
+
+static const hbs_kernel published = {
+    .chains = chains_in_registers, .join = join_as_published, KERNEL_UNIT_AND_LAYOUT};
 #endif
 
 const hbs_kernel HBS_PASTE(HBS_PASTE(hbs_, KERNEL_HASH), HBS_PASTE(_, HBS_UNIT)) = {
-    KERNEL_BUT_FOR_H,           .join = join,
+    .chains = chains,
+    .join = join,
 #if !defined(H_IS_NEVER_FOLDED)
     .extend = extend,
 #endif
@@ -234,4 +241,5 @@ const hbs_kernel HBS_PASTE(HBS_PASTE(hbs_, KERNEL_HASH), HBS_PASTE(_, HBS_UNIT))
 #if defined(HASH_H_AS_PUBLISHED)
     .as_published = &published,
 #endif
+    KERNEL_UNIT_AND_LAYOUT,
 };

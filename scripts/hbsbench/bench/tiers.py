@@ -1,9 +1,7 @@
 """The targets of the narrower tiers, which older CPUs get."""
 
-from collections.abc import Iterable, Iterator
-
 from hbsbench import selection
-from hbsbench.analysis import Analysis, Group, speedup
+from hbsbench.analysis import Analysis, speedup
 from hbsbench.bench.targets import judged, report
 from hbsbench.measuring import Plan, measure
 from hbsbench.results import OPERATIONS
@@ -13,16 +11,24 @@ from hbsbench.tables.document import Cells, Document
 MOST_AES_LIMITS = 1.9
 SCHEMES = (table6.SCHEME, "xmssmt-20/4", "slhdsa-128f")
 
+Setting = tuple[str, str, str]
+"""A scheme, an engine and a tier."""
 
-def least_gains(fast: Group, slow: Group, names: Iterable[str]) -> Iterator[Cells]:
-    """For each hash, the operation whose gain is the least sure."""
-    for name in names:
+
+def least_gains(analysis: Analysis, fast: Setting, slow: Setting) -> list[Cells]:
+    """For each hash, an operation that surely loses, or else the one whose gain is least sure."""
+    ahead, behind = analysis.group(*fast), analysis.group(*slow)
+    assert ahead
+    assert behind
+    rows = []
+    for name in ahead.variants:
         gains = {
-            op: speedup(fast.of(op)[name].series, over=slow.of(op)[name].series)
+            op: speedup(ahead.of(op)[name].series, over=behind.of(op)[name].series)
             for op in OPERATIONS
         }
-        op, gain = min(gains.items(), key=lambda item: item[1].low)
-        yield judged(f"{words.name(fast.scheme)}, {words.name(name)}: {op}", gain, least=1)
+        op, gain = min(gains.items(), key=lambda item: (item[1].high >= 1, item[1].low))
+        rows.append(judged(f"{words.name(ahead.scheme)}, {words.name(name)}: {op}", gain, least=1))
+    return rows
 
 
 def _lacking(tier: str) -> Document | None:
@@ -36,12 +42,13 @@ def against_paper(seconds: float = 15) -> Document:
         return lacking
     targets = selection.targets([table6.SCHEME], isas=["aesni"], engines=["tuned", "paper"])
     analysis = Analysis(measure(targets, Plan(seconds)))
-    tuned, paper = analysis.groups
-    ratio = tuned.of("sign")["haraka"].aes_limit_multiple
+    tuned, paper = (table6.SCHEME, "tuned", "aesni"), (table6.SCHEME, "paper", "aesni")
+    group = analysis.group(*tuned)
+    ratio = group and group.of("sign")["haraka"].aes_limit_multiple
     limit = [judged("Haraka sign, in AES limits", ratio, most=MOST_AES_LIMITS)] if ratio else []
     return report(
-        "On aesni: tuned against paper, in each hash's worst operation",
-        [list(least_gains(tuned, paper, tuned.variants)), limit],
+        "On aesni: each hash's least gain of tuned over paper, and the AES limit",
+        [least_gains(analysis, tuned, paper), limit],
         analysis,
     )
 
@@ -50,13 +57,14 @@ def against_aesni(seconds: float = 15) -> Document:
     if lacking := _lacking("vaes256"):
         return lacking
     targets = selection.targets(SCHEMES, isas=["vaes256", "aesni"])
-    kernels = {(t.hash, t.isa): t.kernels and t.kernels.wide for t in targets}
-    targets = [t for t in targets if kernels[t.hash, "vaes256"] != kernels[t.hash, "aesni"]]
+    wide = {(t.scheme, t.hash, t.isa): t.kernels and t.kernels.wide for t in targets}
+    targets = [
+        t for t in targets if wide[t.scheme, t.hash, "vaes256"] != wide[t.scheme, t.hash, "aesni"]
+    ]
     analysis = Analysis(measure(targets, Plan(seconds)))
-    pairs = zip(analysis.groups[::2], analysis.groups[1::2], strict=True)
     return report(
-        "vaes256 against aesni, in each hash's worst operation",
-        [list(least_gains(wide, slow, wide.variants)) for wide, slow in pairs],
+        "Each hash's least gain of vaes256 over aesni",
+        [least_gains(analysis, (s, "tuned", "vaes256"), (s, "tuned", "aesni")) for s in SCHEMES],
         analysis,
         "Hashes that run the same kernels on both tiers are left out.",
     )
