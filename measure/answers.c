@@ -31,6 +31,35 @@ static const char sphincs256_message[] =
     "7aee5534ce1fb5d290e8a58a650fdf8abbaf680eeb1929ee763e0713db29afe8977c543d83e1ee8f1c412305"
     "2b619acc65076933ebb2042db1102a";
 
+static const char xmss_10_seed[] =
+    "9e98818146a08c5072700d19772dad01ed402dbea5364a33cc17e4559c16ddfa5afc40485ab7c19de22b4188"
+    "4490cfa6b34f52b6b78a89f70eee4b5ce928948c0a1620fe8f2cd33d89d4acb84148cad852d13fa27efb92b4"
+    "e038e4db4fa291b4";
+static const char xmss_10_message[] =
+    "6510586018a15aed5f5b7beb292605517b9a527d2d840ccd8c076c8adb41574585d5faf0cd943754482f957f"
+    "df0c6809653cc0b525215e53840051";
+static const char xmssmt_20_4_seed[] =
+    "0f91736fe379846719a17a721d4d2045229d8cb764dbca4148b9b78af127f88874a66e0b204f8dbaa686712d"
+    "0e90d4977b11f6e50e3342ab37e449ab88ba7b37bb17f97c494fd03ed5a47161ab864c665ea8e58fc177cec0"
+    "68cf1abfaabd926b";
+static const char xmssmt_20_4_message[] =
+    "ad7d70be3c129ad1784551b2d071edd8fa38c47e05c682f442139b9e9218a1190b8d82629379811fbc382580"
+    "1cd3a901a337b80d3b9022d77f7ca1";
+static const char xmss_10_masked_seed[] =
+    "7ac01bf2d707774eb55038ce9b00f5fbde64415ff315c3c37b22d767bf9fd3b8132b094ce63e8bcdc24d3195"
+    "319b41ebc4127814097dd4ff2449ca3a4a54926a8bc495c4e7fa6dcd6803d7da1c439c2083204f7e9bee86bc"
+    "bb96202eba3c91ba";
+static const char xmss_10_masked_message[] =
+    "133733601ad3622ca6fc5ab00480b265afc05b221c98624b7ab1356de2d80dda1fc3946aceab4c53aa37a8e4"
+    "9640e6eefa6c79c1b097ef69ba2a32";
+static const char xmssmt_20_4_masked_seed[] =
+    "b7d039fc84b382aa9dd7b1636bad0fd7184855f10f3fd7b842c8b2eac292de1f10db5a557ea34aea68ec3444"
+    "f5feea1cf65017b7ef2ea630d3391c2be38e969c6f6575ee197af6f15871d1d8dec82c04b654e1d6aa6b5b6e"
+    "b157bb45c1c83e49";
+static const char xmssmt_20_4_masked_message[] =
+    "4ade914dd94964eab22dc4450505c257c497e964e0203d3158172f854da9dc1b2a748d4f8d51476b58a979df"
+    "bab79db73ed50d7ec941ae200e5d55";
+
 static const char slhdsa_128s_seed[] =
     "84d92daa71d307bc55e7d9f91d95ddbafc1baa71aaeb77cd3493c6feedf96b51288faf263e78c48df75aced0"
     "c9fa8e9f";
@@ -199,117 +228,37 @@ const hbs_answer hbs_answers[] = {
      "b6a68dc81a2a2dac1a0e31cc5234630bc0601a8fb5e94beebf33bbe800100b94aafaaefbe15175e09a2627a8"
      "dbc22a5ff042eade662ce81617be71",
      "f9849c0021e2512e75be4632149fd840751aaae4fdd7147da940bdc15570363e"},
-    {"xmss-10", "chacha12", 511,
-     "9e98818146a08c5072700d19772dad01ed402dbea5364a33cc17e4559c16ddfa5afc40485ab7c19de22b4188"
-     "4490cfa6b34f52b6b78a89f70eee4b5ce928948c0a1620fe8f2cd33d89d4acb84148cad852d13fa27efb92b4"
-     "e038e4db4fa291b4",
-     "6510586018a15aed5f5b7beb292605517b9a527d2d840ccd8c076c8adb41574585d5faf0cd943754482f957f"
-     "df0c6809653cc0b525215e53840051",
+    {"xmss-10", "chacha12", 511, xmss_10_seed, xmss_10_message,
      "42742e24248f317e042f021e526abe2aa28fc06a1c41f7059ed3c12ea47d291c"},
-    {"xmssmt-20/4", "chacha12", 699050,
-     "0f91736fe379846719a17a721d4d2045229d8cb764dbca4148b9b78af127f88874a66e0b204f8dbaa686712d"
-     "0e90d4977b11f6e50e3342ab37e449ab88ba7b37bb17f97c494fd03ed5a47161ab864c665ea8e58fc177cec0"
-     "68cf1abfaabd926b",
-     "ad7d70be3c129ad1784551b2d071edd8fa38c47e05c682f442139b9e9218a1190b8d82629379811fbc382580"
-     "1cd3a901a337b80d3b9022d77f7ca1",
+    {"xmssmt-20/4", "chacha12", 699050, xmssmt_20_4_seed, xmssmt_20_4_message,
      "0ef1dd1d8fc7d846bd2c6082acf8ae377ae8d1112fa2887ee12506bc80d026f0"},
-    {"xmss-10-masked", "chacha12", 511,
-     "7ac01bf2d707774eb55038ce9b00f5fbde64415ff315c3c37b22d767bf9fd3b8132b094ce63e8bcdc24d3195"
-     "319b41ebc4127814097dd4ff2449ca3a4a54926a8bc495c4e7fa6dcd6803d7da1c439c2083204f7e9bee86bc"
-     "bb96202eba3c91ba",
-     "133733601ad3622ca6fc5ab00480b265afc05b221c98624b7ab1356de2d80dda1fc3946aceab4c53aa37a8e4"
-     "9640e6eefa6c79c1b097ef69ba2a32",
+    {"xmss-10-masked", "chacha12", 511, xmss_10_masked_seed, xmss_10_masked_message,
      "b1e2db6abd0ea6d11d08b93f78058cccf82603a53be6218aafad63c3407f2919"},
-    {"xmssmt-20/4-masked", "chacha12", 699050,
-     "b7d039fc84b382aa9dd7b1636bad0fd7184855f10f3fd7b842c8b2eac292de1f10db5a557ea34aea68ec3444"
-     "f5feea1cf65017b7ef2ea630d3391c2be38e969c6f6575ee197af6f15871d1d8dec82c04b654e1d6aa6b5b6e"
-     "b157bb45c1c83e49",
-     "4ade914dd94964eab22dc4450505c257c497e964e0203d3158172f854da9dc1b2a748d4f8d51476b58a979df"
-     "bab79db73ed50d7ec941ae200e5d55",
+    {"xmssmt-20/4-masked", "chacha12", 699050, xmssmt_20_4_masked_seed, xmssmt_20_4_masked_message,
      "088466aa41a1ad1518dd75019d7ea1992a986c7758d7d20fe436e0f8803c5e9f"},
-    {"xmss-10", "haraka", 511,
-     "9e98818146a08c5072700d19772dad01ed402dbea5364a33cc17e4559c16ddfa5afc40485ab7c19de22b4188"
-     "4490cfa6b34f52b6b78a89f70eee4b5ce928948c0a1620fe8f2cd33d89d4acb84148cad852d13fa27efb92b4"
-     "e038e4db4fa291b4",
-     "6510586018a15aed5f5b7beb292605517b9a527d2d840ccd8c076c8adb41574585d5faf0cd943754482f957f"
-     "df0c6809653cc0b525215e53840051",
+    {"xmss-10", "haraka", 511, xmss_10_seed, xmss_10_message,
      "74f7319ebdf0367837a8436a4c9c62b4bda3eecae6a3dd43ba06bd2cfac23d53"},
-    {"xmssmt-20/4", "haraka", 699050,
-     "0f91736fe379846719a17a721d4d2045229d8cb764dbca4148b9b78af127f88874a66e0b204f8dbaa686712d"
-     "0e90d4977b11f6e50e3342ab37e449ab88ba7b37bb17f97c494fd03ed5a47161ab864c665ea8e58fc177cec0"
-     "68cf1abfaabd926b",
-     "ad7d70be3c129ad1784551b2d071edd8fa38c47e05c682f442139b9e9218a1190b8d82629379811fbc382580"
-     "1cd3a901a337b80d3b9022d77f7ca1",
+    {"xmssmt-20/4", "haraka", 699050, xmssmt_20_4_seed, xmssmt_20_4_message,
      "ff892fb23d9ee154390518683b03d7f322af4fe34f083bf3ec9237283f154715"},
-    {"xmss-10-masked", "haraka", 511,
-     "7ac01bf2d707774eb55038ce9b00f5fbde64415ff315c3c37b22d767bf9fd3b8132b094ce63e8bcdc24d3195"
-     "319b41ebc4127814097dd4ff2449ca3a4a54926a8bc495c4e7fa6dcd6803d7da1c439c2083204f7e9bee86bc"
-     "bb96202eba3c91ba",
-     "133733601ad3622ca6fc5ab00480b265afc05b221c98624b7ab1356de2d80dda1fc3946aceab4c53aa37a8e4"
-     "9640e6eefa6c79c1b097ef69ba2a32",
+    {"xmss-10-masked", "haraka", 511, xmss_10_masked_seed, xmss_10_masked_message,
      "dcf0e6d7685c5e2ecd3ad0443bbdcc9629e43b494e4a76c871d8ff128cc8c3aa"},
-    {"xmssmt-20/4-masked", "haraka", 699050,
-     "b7d039fc84b382aa9dd7b1636bad0fd7184855f10f3fd7b842c8b2eac292de1f10db5a557ea34aea68ec3444"
-     "f5feea1cf65017b7ef2ea630d3391c2be38e969c6f6575ee197af6f15871d1d8dec82c04b654e1d6aa6b5b6e"
-     "b157bb45c1c83e49",
-     "4ade914dd94964eab22dc4450505c257c497e964e0203d3158172f854da9dc1b2a748d4f8d51476b58a979df"
-     "bab79db73ed50d7ec941ae200e5d55",
+    {"xmssmt-20/4-masked", "haraka", 699050, xmssmt_20_4_masked_seed, xmssmt_20_4_masked_message,
      "7fe2e09ac51fe34a4d8b2f139311a007be783f520c886da494b034f2478f6daa"},
-    {"xmss-10", "areion", 511,
-     "9e98818146a08c5072700d19772dad01ed402dbea5364a33cc17e4559c16ddfa5afc40485ab7c19de22b4188"
-     "4490cfa6b34f52b6b78a89f70eee4b5ce928948c0a1620fe8f2cd33d89d4acb84148cad852d13fa27efb92b4"
-     "e038e4db4fa291b4",
-     "6510586018a15aed5f5b7beb292605517b9a527d2d840ccd8c076c8adb41574585d5faf0cd943754482f957f"
-     "df0c6809653cc0b525215e53840051",
+    {"xmss-10", "areion", 511, xmss_10_seed, xmss_10_message,
      "1c6c427b750ea4e3a208423415e377f7f059fe140da9caaaadb00619cebea4ea"},
-    {"xmssmt-20/4", "areion", 699050,
-     "0f91736fe379846719a17a721d4d2045229d8cb764dbca4148b9b78af127f88874a66e0b204f8dbaa686712d"
-     "0e90d4977b11f6e50e3342ab37e449ab88ba7b37bb17f97c494fd03ed5a47161ab864c665ea8e58fc177cec0"
-     "68cf1abfaabd926b",
-     "ad7d70be3c129ad1784551b2d071edd8fa38c47e05c682f442139b9e9218a1190b8d82629379811fbc382580"
-     "1cd3a901a337b80d3b9022d77f7ca1",
+    {"xmssmt-20/4", "areion", 699050, xmssmt_20_4_seed, xmssmt_20_4_message,
      "1467506a2c7acb053c55803efcc14c196d3cf005d2cd0ffb95dcfa5b547797ff"},
-    {"xmss-10-masked", "areion", 511,
-     "7ac01bf2d707774eb55038ce9b00f5fbde64415ff315c3c37b22d767bf9fd3b8132b094ce63e8bcdc24d3195"
-     "319b41ebc4127814097dd4ff2449ca3a4a54926a8bc495c4e7fa6dcd6803d7da1c439c2083204f7e9bee86bc"
-     "bb96202eba3c91ba",
-     "133733601ad3622ca6fc5ab00480b265afc05b221c98624b7ab1356de2d80dda1fc3946aceab4c53aa37a8e4"
-     "9640e6eefa6c79c1b097ef69ba2a32",
+    {"xmss-10-masked", "areion", 511, xmss_10_masked_seed, xmss_10_masked_message,
      "ffd083fe92f3f12cf282b04b958aca458f0d63a4531be83d9c5783580980b8a4"},
-    {"xmssmt-20/4-masked", "areion", 699050,
-     "b7d039fc84b382aa9dd7b1636bad0fd7184855f10f3fd7b842c8b2eac292de1f10db5a557ea34aea68ec3444"
-     "f5feea1cf65017b7ef2ea630d3391c2be38e969c6f6575ee197af6f15871d1d8dec82c04b654e1d6aa6b5b6e"
-     "b157bb45c1c83e49",
-     "4ade914dd94964eab22dc4450505c257c497e964e0203d3158172f854da9dc1b2a748d4f8d51476b58a979df"
-     "bab79db73ed50d7ec941ae200e5d55",
+    {"xmssmt-20/4-masked", "areion", 699050, xmssmt_20_4_masked_seed, xmssmt_20_4_masked_message,
      "8cc360d17bb9aa8a4699fb176cee0b75ae8d323e98e8e2d43bd5635d83ba92b9"},
-    {"xmss-10", "simpira", 511,
-     "9e98818146a08c5072700d19772dad01ed402dbea5364a33cc17e4559c16ddfa5afc40485ab7c19de22b4188"
-     "4490cfa6b34f52b6b78a89f70eee4b5ce928948c0a1620fe8f2cd33d89d4acb84148cad852d13fa27efb92b4"
-     "e038e4db4fa291b4",
-     "6510586018a15aed5f5b7beb292605517b9a527d2d840ccd8c076c8adb41574585d5faf0cd943754482f957f"
-     "df0c6809653cc0b525215e53840051",
+    {"xmss-10", "simpira", 511, xmss_10_seed, xmss_10_message,
      "c2bdf1439b4c5e588ba26a0c3693cd0f4ba441000789cbb9c31cd756d459014f"},
-    {"xmssmt-20/4", "simpira", 699050,
-     "0f91736fe379846719a17a721d4d2045229d8cb764dbca4148b9b78af127f88874a66e0b204f8dbaa686712d"
-     "0e90d4977b11f6e50e3342ab37e449ab88ba7b37bb17f97c494fd03ed5a47161ab864c665ea8e58fc177cec0"
-     "68cf1abfaabd926b",
-     "ad7d70be3c129ad1784551b2d071edd8fa38c47e05c682f442139b9e9218a1190b8d82629379811fbc382580"
-     "1cd3a901a337b80d3b9022d77f7ca1",
+    {"xmssmt-20/4", "simpira", 699050, xmssmt_20_4_seed, xmssmt_20_4_message,
      "51de54cdd747095126fccaebb652ccf7a59e1e68c0a30e6b99f0b68beada5a87"},
-    {"xmss-10-masked", "simpira", 511,
-     "7ac01bf2d707774eb55038ce9b00f5fbde64415ff315c3c37b22d767bf9fd3b8132b094ce63e8bcdc24d3195"
-     "319b41ebc4127814097dd4ff2449ca3a4a54926a8bc495c4e7fa6dcd6803d7da1c439c2083204f7e9bee86bc"
-     "bb96202eba3c91ba",
-     "133733601ad3622ca6fc5ab00480b265afc05b221c98624b7ab1356de2d80dda1fc3946aceab4c53aa37a8e4"
-     "9640e6eefa6c79c1b097ef69ba2a32",
+    {"xmss-10-masked", "simpira", 511, xmss_10_masked_seed, xmss_10_masked_message,
      "bec8c56a2246ea0a916cb3b7204e37237778780cb970c5ca73c9f6493fd9e3bb"},
-    {"xmssmt-20/4-masked", "simpira", 699050,
-     "b7d039fc84b382aa9dd7b1636bad0fd7184855f10f3fd7b842c8b2eac292de1f10db5a557ea34aea68ec3444"
-     "f5feea1cf65017b7ef2ea630d3391c2be38e969c6f6575ee197af6f15871d1d8dec82c04b654e1d6aa6b5b6e"
-     "b157bb45c1c83e49",
-     "4ade914dd94964eab22dc4450505c257c497e964e0203d3158172f854da9dc1b2a748d4f8d51476b58a979df"
-     "bab79db73ed50d7ec941ae200e5d55",
+    {"xmssmt-20/4-masked", "simpira", 699050, xmssmt_20_4_masked_seed, xmssmt_20_4_masked_message,
      "1ce950c4f497dcf98814794d4f6bd7d9ad0bf8740be9462c700b7680a10aee8c"},
     {"SLH-DSA-SHA2-128s", NULL, 0, slhdsa_128s_seed, slhdsa_128s_message,
      "c971ffda4d093633d0899251cdc33943c9718820a25cc26faee84c1f2d352f8a"},
