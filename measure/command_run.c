@@ -38,7 +38,7 @@ static size_t add_aes_peaks(hbs_subject *subjects, const entrant *entrants, size
     return added;
 }
 
-static hbs_subject enter(entrant *one, const char *argument, hbs_guest_options options) {
+static hbs_subject enter(entrant *one, const char *argument, hbs_run_options options) {
     hbs_subject subject;
     if (hbs_is_library(argument)) {
         subject = hbs_guest_open(&one->guest, argument, options);
@@ -48,9 +48,7 @@ static hbs_subject enter(entrant *one, const char *argument, hbs_guest_options o
         one->facts = one->hosted.facts;
     } else {
         const hbs_scheme scheme = hbs_parse_target(argument);
-        subject = options.supercop_method
-                      ? hbs_target_open_supercop(&one->target, &scheme)
-                      : hbs_target_open(&one->target, &scheme, options.message_bytes, options.seed);
+        subject = hbs_target_open(&one->target, &scheme, options);
         one->facts = hbs_target_facts_of(&one->target);
     }
     return subject;
@@ -73,7 +71,7 @@ void hbs_command_run(char **arguments) {
     double option[HBS_RUN_OPTIONS];
     for (size_t i = 0; i < HBS_RUN_OPTIONS; i++)
         option[i] = hbs_parse_number(*arguments++);
-    const hbs_guest_options options = {
+    const hbs_run_options options = {
         .supercop_method = option[SUPERCOP] != 0,
         .try_perf = option[PERF] != 0,
         .message_bytes = (size_t)option[MESSAGE_BYTES],

@@ -7,7 +7,6 @@
 #include "measure/plugin.h"
 #include "measure/spec.h"
 #include "measure/supercop_method.h"
-#include "measure/target.h"
 
 #include <inttypes.h>
 
@@ -165,7 +164,7 @@ static void take_turn(const hbs_counter *counter, void *context, hbs_sample *sam
         memset(samples, 0, bytes);
 }
 
-hbs_subject hbs_guest_open(hbs_guest *guest, const char *library, hbs_guest_options options) {
+hbs_subject hbs_guest_open(hbs_guest *guest, const char *library, hbs_run_options options) {
     *guest = (hbs_guest){.library = library, .options = options};
     const size_t reply_bytes = sample_count(guest) * sizeof(hbs_sample);
     if (is_plugin(library))

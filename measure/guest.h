@@ -3,17 +3,9 @@
 #ifndef HBS_GUEST_H
 #define HBS_GUEST_H
 
-#include "measure/sampler.h"
 #include "measure/sandbox.h"
 #include "measure/signer.h"
-
-typedef struct {
-    bool supercop_method, try_perf;
-    size_t message_bytes;
-    double patience;
-    uint64_t window; /* of stateful signing, in place of the usual one unless it is 0 */
-    uint64_t seed;
-} hbs_guest_options;
+#include "measure/target.h"
 
 /* What the worker learns of a library when it is loaded. */
 typedef struct {
@@ -23,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const char *library;
-    hbs_guest_options options;
+    hbs_run_options options;
     hbs_sandbox sandbox;
     hbs_guest_facts facts;
 
@@ -39,7 +31,7 @@ typedef struct {
 hbs_signer hbs_guest_signer(const char *library);
 
 /* Loads and checks the library. If that fails, or any later turn, its samples are zeros. */
-hbs_subject hbs_guest_open(hbs_guest *guest, const char *library, hbs_guest_options options);
+hbs_subject hbs_guest_open(hbs_guest *guest, const char *library, hbs_run_options options);
 
 /* Writes the "target" line of JSON. */
 void hbs_guest_close(hbs_guest *guest, FILE *out);

@@ -12,13 +12,9 @@ enum { LINE_BYTES = 2048 };
 
 static void open_target(void *context, void *reply) {
     hbs_plugin_target *hosted = context;
-    const hbs_guest_options *options = &hosted->options;
     const hbs_scheme scheme = hbs_parse_target(hosted->spec);
-    hosted->subject =
-        options->supercop_method
-            ? hbs_target_open_supercop(&hosted->target, &scheme)
-            : hbs_target_open(&hosted->target, &scheme, options->message_bytes, options->seed);
-    hosted->counter = hbs_counter_open(hbs_real_clocks(options->try_perf));
+    hosted->subject = hbs_target_open(&hosted->target, &scheme, hosted->options);
+    hosted->counter = hbs_counter_open(hbs_real_clocks(hosted->options.try_perf));
     *(hbs_target_facts *)reply = hbs_target_facts_of(&hosted->target);
 }
 
@@ -55,7 +51,7 @@ static void take_turn(const hbs_counter *counter, void *context, hbs_sample *sam
 }
 
 hbs_subject hbs_plugin_target_open(hbs_plugin_target *hosted, const char *spec,
-                                   hbs_guest_options options) {
+                                   hbs_run_options options) {
     *hosted = (hbs_plugin_target){.spec = spec, .options = options, .facts.task_count = HBS_TASKS};
     hbs_plugin_sandbox(&hosted->sandbox,
                        LINE_BYTES + HBS_SUPERCOP_PASS_SAMPLES * sizeof(hbs_sample));

@@ -3,12 +3,12 @@
 #ifndef HBS_PLUGIN_TARGET_H
 #define HBS_PLUGIN_TARGET_H
 
-#include "measure/guest.h"
+#include "measure/sandbox.h"
 #include "measure/target.h"
 
 typedef struct {
     const char *spec;
-    hbs_guest_options options;
+    hbs_run_options options;
     hbs_sandbox sandbox;
     hbs_target_facts facts;
 
@@ -20,7 +20,7 @@ typedef struct {
 
 /* Checks the scheme. If that fails, or any later turn, its samples are zeros. */
 hbs_subject hbs_plugin_target_open(hbs_plugin_target *hosted, const char *spec,
-                                   hbs_guest_options options);
+                                   hbs_run_options options);
 
 /* Writes the "target" line of JSON. */
 void hbs_plugin_target_close(hbs_plugin_target *hosted, FILE *out);

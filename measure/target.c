@@ -31,27 +31,25 @@ static void check_verify(void *context) {
                              target->accepted && hbs_signed_verify(&counting, &target->fresh));
 }
 
-hbs_subject hbs_target_open(hbs_target *target, const hbs_scheme *scheme, size_t message_bytes,
-                            uint64_t seed) {
-    *target = (hbs_target){.scheme = *scheme, .check = hbs_check_scheme(scheme), .random = seed};
-    target->fresh = hbs_signed_new(scheme, message_bytes);
-    target->other = hbs_signed_new(scheme, message_bytes);
-    target->worst = hbs_signed_new(scheme, message_bytes);
-    target->tasks[HBS_VERIFY] = (hbs_task){prepare_verify, verify, check_verify, 1};
-    (scheme->signatures_per_key ? hbs_target_open_stateful : hbs_target_open_stateless)(target);
-    return (hbs_subject){target->tasks, target->task_count, target, NULL};
-}
-
 static void supercop_turn(const hbs_counter *counter, void *scheme, hbs_sample *samples) {
     const hbs_signer signer = hbs_signer_of_scheme(scheme);
     hbs_supercop_pass(counter, &signer, samples);
 }
 
-hbs_subject hbs_target_open_supercop(hbs_target *target, const hbs_scheme *scheme) {
-    *target = (hbs_target){.scheme = *scheme, .check = hbs_check_scheme(scheme)};
-    return (hbs_subject){.task_count = HBS_SUPERCOP_PASS_SAMPLES,
-                         .context = &target->scheme,
-                         .take_turn = supercop_turn};
+hbs_subject hbs_target_open(hbs_target *target, const hbs_scheme *scheme, hbs_run_options options) {
+    *target =
+        (hbs_target){.scheme = *scheme, .check = hbs_check_scheme(scheme), .random = options.seed};
+    if (options.supercop_method)
+        return (hbs_subject){.task_count = HBS_SUPERCOP_PASS_SAMPLES,
+                             .context = &target->scheme,
+                             .take_turn = supercop_turn};
+
+    target->fresh = hbs_signed_new(scheme, options.message_bytes);
+    target->other = hbs_signed_new(scheme, options.message_bytes);
+    target->worst = hbs_signed_new(scheme, options.message_bytes);
+    target->tasks[HBS_VERIFY] = (hbs_task){prepare_verify, verify, check_verify, 1};
+    (scheme->signatures_per_key ? hbs_target_open_stateful : hbs_target_open_stateless)(target);
+    return (hbs_subject){target->tasks, target->task_count, target, NULL};
 }
 
 hbs_target_facts hbs_target_facts_of(const hbs_target *target) {

@@ -37,12 +37,19 @@ typedef struct {
     uint64_t counted[HBS_TASKS];
 } hbs_target;
 
-/* Checks the scheme first, and stops the worker if it is wrong. */
-hbs_subject hbs_target_open(hbs_target *target, const hbs_scheme *scheme, size_t message_bytes,
-                            uint64_t seed);
+/* What a run asks of every subject. */
+typedef struct {
+    bool supercop_method, try_perf;
+    size_t message_bytes;
+    uint64_t seed;
 
-/* The same, for SUPERCOP's method. */
-hbs_subject hbs_target_open_supercop(hbs_target *target, const hbs_scheme *scheme);
+    /* Only for a library (guest.h). */
+    double patience;
+    uint64_t window; /* of stateful signing, in place of the usual one unless it is 0 */
+} hbs_run_options;
+
+/* Checks the scheme first, and stops the worker if it is wrong. */
+hbs_subject hbs_target_open(hbs_target *target, const hbs_scheme *scheme, hbs_run_options options);
 
 /* What the rest of a run must know of an open target. */
 typedef struct {
