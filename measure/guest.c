@@ -147,7 +147,7 @@ static void turn(void *context, void *reply) {
     if (guest->options.supercop_method)
         hbs_supercop_pass(&guest->counter, &guest->signer, reply);
     else
-        hbs_run_tasks(&guest->counter, tasks, HBS_COUNT(tasks), guest, reply);
+        hbs_run_turn(&guest->counter, &(hbs_subject){tasks, HBS_COUNT(tasks), guest, NULL}, reply);
 }
 
 /* ---- In the worker ---- */

@@ -20,12 +20,7 @@ static void open_target(void *context, void *reply) {
 
 static void turn(void *context, void *reply) {
     hbs_plugin_target *hosted = context;
-    const hbs_subject *subject = &hosted->subject;
-    if (subject->take_turn)
-        subject->take_turn(&hosted->counter, subject->context, reply);
-    else
-        hbs_run_tasks(&hosted->counter, subject->tasks, subject->task_count, subject->context,
-                      reply);
+    hbs_run_turn(&hosted->counter, &hosted->subject, reply);
 }
 
 static void close_target(void *context, void *reply) {

@@ -32,10 +32,12 @@ static hbs_sample run_task(const hbs_counter *counter, const hbs_task *task, voi
                         counted ? sum.core_cycles / repeats : 0};
 }
 
-void hbs_run_tasks(const hbs_counter *counter, const hbs_task *tasks, size_t count, void *context,
-                   hbs_sample *samples) {
-    for (size_t i = 0; i < count; i++)
-        samples[i] = run_task(counter, &tasks[i], context);
+void hbs_run_turn(const hbs_counter *counter, const hbs_subject *subject, hbs_sample *samples) {
+    if (subject->take_turn)
+        subject->take_turn(counter, subject->context, samples);
+    else
+        for (size_t i = 0; i < subject->task_count; i++)
+            samples[i] = run_task(counter, &subject->tasks[i], subject->context);
 }
 
 static void run_round(FILE *out, const hbs_counter *counter, turn *turns, size_t count,
@@ -46,12 +48,7 @@ static void run_round(FILE *out, const hbs_counter *counter, turn *turns, size_t
         *drawn = turns[left - 1];
         turns[left - 1] = next;
 
-        const hbs_subject *subject = next.subject;
-        if (subject->take_turn)
-            subject->take_turn(counter, subject->context, next.samples);
-        else
-            hbs_run_tasks(counter, subject->tasks, subject->task_count, subject->context,
-                          next.samples);
+        hbs_run_turn(counter, next.subject, next.samples);
         if (schedule->long_cold_turns) {
             fputs("{\"event\":\"turn\"}\n", out);
             fflush(out);

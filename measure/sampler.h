@@ -24,8 +24,8 @@ typedef struct {
     void (*take_turn)(const hbs_counter *counter, void *context, hbs_sample *samples);
 } hbs_subject;
 
-void hbs_run_tasks(const hbs_counter *counter, const hbs_task *tasks, size_t count, void *context,
-                   hbs_sample *samples);
+/* One turn, which gives `task_count` samples. */
+void hbs_run_turn(const hbs_counter *counter, const hbs_subject *subject, hbs_sample *samples);
 
 /* After the warm-up, rounds go on until both `min_rounds` and `seconds` are reached, or until
  * `max_rounds`. */
