@@ -3,6 +3,7 @@
 #include "measure/fail.h"
 #include "measure/openssl_slhdsa.h"
 #include "measure/spec.h"
+#include "measure/symbol.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -124,10 +125,8 @@ static bool find_symbols(loaded *library, void *handle, const char *prefix,
     for (size_t i = 0; names[i]; i++) {
         char name[256];
         snprintf(name, sizeof name, "%s%s", prefix, names[i]);
-        void *address = dlsym(handle, name);
-        if (!address)
+        if (!hbs_find_function((void *)&library->symbols[i], handle, name))
             return false;
-        memcpy((void *)&library->symbols[i], (const void *)&address, sizeof address);
     }
     return true;
 }

@@ -3,8 +3,8 @@
 #include "measure/openssl_slhdsa.h"
 
 #include "measure/fail.h"
+#include "measure/symbol.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 /* The headers at hand may be too old, or missing. Every pointer here is to an opaque type. */
@@ -37,16 +37,10 @@ static struct {
     uint8_t public_key[2 * SLHDSA_MAX_N];
 } keys[2];
 
-static bool find(void *handle, void *function, const char *name) {
-    void *address = dlsym(handle, name);
-    memcpy(function, (const void *)&address, sizeof address);
-    return address != NULL;
-}
-
 const char *hbs_openssl_slhdsa_version(void *handle) {
     enum { FULL_VERSION_STRING = 7 };
     static char version[64];
-#define FIND(result, name, ...) &&find(handle, (void *)&libcrypto.name, #name)
+#define FIND(result, name, ...) &&hbs_find_function((void *)&libcrypto.name, handle, #name)
     if (!(handle FUNCTIONS(FIND)) ||
         !libcrypto.EVP_SIGNATURE_fetch(NULL, "SLH-DSA-SHA2-128f", NULL))
         return NULL;

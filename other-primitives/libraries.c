@@ -1,6 +1,7 @@
 /* Standard hashes from OpenSSL and from the BLAKE3 team's library, each by its fastest public
  * interface. They choose their own instructions. */
 #include "have_openssl.h"
+#include "measure/symbol.h"
 #include "other-primitives/catalogue.h"
 
 #include <dlfcn.h>
@@ -100,19 +101,13 @@ static struct {
     void (*finalize)(const void *hasher, uint8_t *out, size_t bytes);
 } libblake3;
 
-static bool look_up(void *function, void *library, const char *name) {
-    void *address = dlsym(library, name);
-    memcpy(function, (const void *)&address, sizeof address);
-    return address;
-}
-
 static const char *blake3_version(void) {
     static char text[64];
     void *library = *text ? NULL : dlopen("libblake3.so.0", RTLD_NOW);
-    if (library && look_up((void *)&libblake3.version, library, "blake3_version") &&
-        look_up((void *)&libblake3.init, library, "blake3_hasher_init") &&
-        look_up((void *)&libblake3.update, library, "blake3_hasher_update") &&
-        look_up((void *)&libblake3.finalize, library, "blake3_hasher_finalize"))
+    if (library && hbs_find_function((void *)&libblake3.version, library, "blake3_version") &&
+        hbs_find_function((void *)&libblake3.init, library, "blake3_hasher_init") &&
+        hbs_find_function((void *)&libblake3.update, library, "blake3_hasher_update") &&
+        hbs_find_function((void *)&libblake3.finalize, library, "blake3_hasher_finalize"))
         snprintf(text, sizeof text, "libblake3 %s", libblake3.version());
     return *text ? text : NULL;
 }
