@@ -1,10 +1,11 @@
 /* The commands that sign and verify without measuring. */
 #include "measure/commands.h"
+#include "measure/counter.h"
 #include "measure/fail.h"
 #include "measure/footprint.h"
-#include "measure/counter.h"
 #include "measure/json.h"
 #include "measure/known_answer.h"
+#include "measure/sandbox.h"
 #include "measure/signed.h"
 #include "measure/spec.h"
 #include "supercop-glue/checksum.h"
@@ -93,8 +94,8 @@ void hbs_command_checksums(char **arguments) {
     const hbs_scheme scheme = hbs_parse_target(arguments[0]);
     const char *check = hbs_check_scheme(&scheme);
     uint8_t small[32], big[32];
-    if (!hbs_checksum(small, &scheme, HBS_CHECKSUM_SMALL) ||
-        !hbs_checksum(big, &scheme, HBS_CHECKSUM_BIG))
+    if (!hbs_checksum(small, &scheme, HBS_CHECKSUM_SMALL, hbs_sandbox_beat) ||
+        !hbs_checksum(big, &scheme, HBS_CHECKSUM_BIG, hbs_sandbox_beat))
         hbs_refuse(&scheme, "rejects its own signature");
     putchar('{');
     hbs_print_hex(stdout, "small", small, sizeof small);

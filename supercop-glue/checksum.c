@@ -3,7 +3,6 @@
 #define WORD_BITS 32
 #include "primitives/vec/words.h"
 
-#include "measure/sandbox.h"
 #include "primitives/chacha12/permute.h"
 
 #include <stdlib.h>
@@ -102,7 +101,8 @@ static void absorb(const uint8_t *bytes, size_t length) {
     absorb_block(last);
 }
 
-bool hbs_checksum(uint8_t out[32], const hbs_scheme *scheme, hbs_checksum_size size) {
+bool hbs_checksum(uint8_t out[32], const hbs_scheme *scheme, hbs_checksum_size size,
+                  void (*each_round)(void)) {
     enum { DRAWS_FOR_CORRUPTIONS = 6 };
     const size_t rounds = size == HBS_CHECKSUM_BIG ? 64 : 8;
     const size_t longest = size == HBS_CHECKSUM_BIG ? 4096 : 128;
@@ -115,7 +115,7 @@ bool hbs_checksum(uint8_t out[32], const hbs_scheme *scheme, hbs_checksum_size s
     memset(&state, 0, sizeof state);
     bool sound = public_key && secret_key && message && signed_message;
     for (size_t round = 0; sound && round < rounds; round++) {
-        hbs_sandbox_beat();
+        each_round();
         hbs_length length = test_number() % (longest + 1), signed_length;
         test_vector(message, (size_t)length);
         sound =
