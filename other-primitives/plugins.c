@@ -1,26 +1,12 @@
-/* They run through the signature schemes' batch interface, as those of kernels/backends.c do. */
 #include "other-primitives/plugins.h"
 
 #include "measure/fail.h"
 #include "measure/plugin.h"
 #include "measure/spec.h"
-#include "primitives/batch.h"
+#include "other-primitives/batched.h"
 
 enum { PORTABLE, AESNI, TIERS };
 static hbs_backend backends[TIERS];
-
-HBS_INLINE bool f(uint8_t *out, const uint8_t *in, size_t n, size_t tier) {
-    hbs_batch_chains(&backends[tier], (hbs_node *)out, (const hbs_node *)in, n, hbs_no_mask, 1);
-    return true;
-}
-
-HBS_INLINE bool h(uint8_t *out, const uint8_t *in, size_t n, size_t tier) {
-    hbs_node *nodes = (hbs_node *)out;
-    hbs_batch_level(&backends[tier], nodes, (const hbs_node *)in, n, hbs_no_mask);
-    for (size_t p = n - 1; p > 0; p--) /* into their slots */
-        nodes[2 * p] = nodes[p];
-    return true;
-}
 
 /* clang-format off */
 #define WIDTHS(X, function, tier)                                                                  \
@@ -29,7 +15,8 @@ HBS_INLINE bool h(uint8_t *out, const uint8_t *in, size_t n, size_t tier) {
 #define DEFINE(function, tier, n)                                                                  \
     static bool function##_##tier##_##n(uint8_t *out, const uint8_t *in, const hbs_context *c) {   \
         (void)c;                                                                                   \
-        return function(out, in, n, tier);                                                         \
+        hbs_batched_##function(out, in, n, &backends[tier]);                                       \
+        return true;                                                                               \
     }
 #define LIST(function, tier, n) [n] = function##_##tier##_##n,
 #define DESCRIBE(function, tier, bytes)                                                            \

@@ -1,6 +1,6 @@
 /* F and H as the signature schemes have them, for the comparisons with ChaCha12 and Keccak. */
+#include "other-primitives/batched.h"
 #include "other-primitives/block/block.h"
-#include "primitives/batch.h"
 
 #define KERNEL backends
 
@@ -13,20 +13,9 @@ static void set_up(void) {
     shake256 = hbs_backend_select(&hbs_hash_shake256, isa, hbs_tiers[isa].needs);
 }
 
-HBS_INLINE void f(uint8_t *out, const uint8_t *in, size_t n, const hbs_backend *backend) {
-    hbs_batch_chains(backend, (hbs_node *)out, (const hbs_node *)in, n, hbs_no_mask, 1);
-}
-
-HBS_INLINE void h(uint8_t *out, const uint8_t *in, size_t n, const hbs_backend *backend) {
-    hbs_node *nodes = (hbs_node *)out;
-    hbs_batch_level(backend, nodes, (const hbs_node *)in, n, hbs_no_mask);
-    for (size_t p = n - 1; p > 0; p--) /* into their slots */
-        nodes[2 * p] = nodes[p];
-}
-
-DEFINE_CALLS(chacha12_f, f, &chacha12)
-DEFINE_CALLS(chacha12_h, h, &chacha12)
-DEFINE_CALLS(shake256_h, h, &shake256)
+DEFINE_CALLS(chacha12_f, hbs_batched_f, &chacha12)
+DEFINE_CALLS(chacha12_h, hbs_batched_h, &chacha12)
+DEFINE_CALLS(shake256_h, hbs_batched_h, &shake256)
 
 /* clang-format off */
 #define DESCRIBE(hash, function, bytes)                                                            \
