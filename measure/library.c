@@ -95,7 +95,7 @@ static int libhbs_open(const hbs_signer *self, uint8_t *message, hbs_length *len
 
 /* ---- Loading ---- */
 
-/* In the order of the enum above. */
+/* In the order of KEYPAIR, SIGN, OPEN and the rest. */
 static const char *const crypto_sign_symbols[] = {"crypto_sign_keypair", "crypto_sign",
                                                   "crypto_sign_open", NULL};
 static const char *const xmss_symbols[] = {"_keypair", "_sign", "_sign_open", NULL};

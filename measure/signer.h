@@ -39,7 +39,7 @@ void hbs_envelope_free(hbs_envelope *envelope);
 /* Draws a message of this length. */
 void hbs_envelope_draw(hbs_envelope *envelope, size_t length);
 
-/* The three calls, bare, for timing. Each keeps its status. */
+/* The three calls, for timing. Each adds only a beat (sandbox.h), and keeps its status. */
 void hbs_envelope_keypair(hbs_envelope *envelope);
 void hbs_envelope_sign(hbs_envelope *envelope);
 void hbs_envelope_open(hbs_envelope *envelope);

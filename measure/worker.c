@@ -3,14 +3,14 @@
  *
  *   info                          names, and the machine
  *   describe TARGET...            the tier, kernels and sizes of each, or that it has no such hash
- *   describe-anywhere TARGET...   the same on a CPU that has every tier
+ *   describe-anywhere TARGET...   the same on a CPU with every tier of this architecture
  *   probe PATIENCE PREFIX PATH    the interface of a shared library
  *   vet PATH                      what is wrong with a compiled plug-in, if anything
  *   kat TARGET INDEX              reads a seed and a message; prints progress, key and signature
  *   verify TARGET                 reads a public key, a signature, a message and a context
  *   checksums TARGET              SUPERCOP's two
  *   pace TARGET                   the seconds of an XMSS leaf and of a message byte, for estimates
- *   footprint TARGET              the heap and stack of key generation, signing and verification
+ *   footprint TARGET              the heap of signing, and the deepest stack of any operation
  *   check TARGET                  how it passed the check that comes before timing
  *   count TARGET                  the hash calls of each operation on seeded inputs
  *   exercise TARGET               runs those operations as they are, for Valgrind
