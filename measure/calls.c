@@ -1,6 +1,6 @@
 #include "measure/calls.h"
 
-#include "measure/one_lane.h"
+#include "primitives/one_lane.h"
 #include "measure/random.h"
 #include "primitives/batch.h"
 #include "sphincs-haraka/slhdsa_hash.h"

@@ -137,6 +137,7 @@ static void *sign_once(void *scheme) {
 
 void hbs_command_footprint(char **arguments) {
     hbs_scheme scheme = hbs_parse_target(arguments[0]);
-    printf("{\"heap\":%zu,\"stack\":%zu}\n", hbs_sign_heap_bytes(&scheme),
+    const size_t signing = hbs_sign_heap_bytes(&scheme), keygen = scheme.keygen_workspace_bytes;
+    printf("{\"heap\":%zu,\"stack\":%zu}\n", signing > keygen ? signing : keygen,
            hbs_run_on_stack(sign_once, &scheme, small_stack_bytes, NULL));
 }

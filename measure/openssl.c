@@ -2,7 +2,7 @@
 
 #include "have_openssl.h"
 #include "measure/fail.h"
-#include "measure/one_lane.h"
+#include "primitives/one_lane.h"
 
 #define PREFIX "openssl-"
 static const char *const names[] = {PREFIX "sha256", PREFIX "shake256"};

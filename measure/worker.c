@@ -10,7 +10,7 @@
  *   verify TARGET                 reads a public key, a signature, a message and a context
  *   checksums TARGET              SUPERCOP's two
  *   pace TARGET                   the seconds of an XMSS leaf and of a message byte, for estimates
- *   footprint TARGET              the heap of signing, and the deepest stack of any operation
+ *   footprint TARGET              the largest heap and the deepest stack of any operation
  *   check TARGET                  how it passed the check that comes before timing
  *   count TARGET                  the hash calls of each operation on seeded inputs
  *   exercise TARGET               runs those operations as they are, for Valgrind

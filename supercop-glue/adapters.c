@@ -20,8 +20,10 @@ int hbs_adapter_sign(const hbs_scheme *scheme, uint8_t *signed_message, hbs_leng
                      const uint8_t *message, hbs_length length, const uint8_t *secret_key) {
     const size_t key_bytes = hbs_secret_key_bytes(scheme), overhead = hbs_signature_bytes(scheme);
     uint8_t *key = scheme ? malloc(key_bytes) : NULL;
-    if (!key)
-        return HBS_ERR_MEMORY;
+    if (!key) {
+        *signed_length = 0;
+        return scheme ? HBS_ERR_MEMORY : HBS_ERR_ARGUMENT;
+    }
     memcpy(key, secret_key, key_bytes);
     if (length > 0)
         memmove(signed_message + overhead, message, (size_t)length);

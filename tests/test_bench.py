@@ -1,7 +1,7 @@
 """How `make bench` judges a ratio. No test depends on what the ratio is."""
 
 import pytest
-from hbsbench import results, selection
+from hbsbench import results, selection, worker
 from hbsbench.analysis import Analysis
 from hbsbench.bench import tiers
 from hbsbench.bench.targets import judged
@@ -14,6 +14,11 @@ from support import ROOT
 )
 def test_a_verdict_needs_the_whole_interval(low, high, verdict):
     assert judged("", Estimate((low + high) / 2, low, high), least=1)[-1] == verdict
+
+
+def test_the_footprint_covers_key_generation():
+    (target,) = selection.targets(["xmssmt-20/4-masked"], ["haraka"])
+    assert worker.ask("footprint", target.spec)["heap"] == 32 * 67 * 32  # a row of chain ends
 
 
 def test_a_missing_tier_is_named(monkeypatch):

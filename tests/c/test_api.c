@@ -2,6 +2,7 @@
 #include "tests/c/check.h"
 
 #include "measure/signed.h"
+#include "supercop-glue/adapters.h"
 
 #include <pthread.h>
 
@@ -106,9 +107,18 @@ static void check_fresh_keys(void) {
     CHECK_SAME(public[0], public[1], PUBLIC);
 }
 
+/* As in an export on a CPU that lacks its tier. */
+static void check_adapter_without_scheme(void) {
+    uint8_t bytes[1] = {0};
+    hbs_length length = 1;
+    CHECK(hbs_adapter_sign(NULL, bytes, &length, bytes, 0, bytes) == HBS_ERR_ARGUMENT);
+    CHECK(length == 0);
+}
+
 int main(void) {
     uint64_t random_state = test_seed();
     check_names();
+    check_adapter_without_scheme();
     for (size_t engine = 0; hbs_engine_name(engine); engine++) {
         CASE("%s", hbs_engine_name(engine));
         CHECK_OK(hbs_scheme_new(&scheme, "sphincs256", "haraka", NULL, hbs_engine_name(engine)));

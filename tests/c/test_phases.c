@@ -1,6 +1,6 @@
 /* Phases on a clock that ticks once for each hash call, so that each count follows from the
  * definition of its scheme. */
-#include "measure/one_lane.h"
+#include "primitives/one_lane.h"
 #include "measure/phases.h"
 #include "sphincs-haraka/slhdsa_hash.h"
 #include "tests/c/check.h"
