@@ -105,7 +105,7 @@ HBS_INLINE void hash_values(const batch *b, hbs_row *out, hbs_row *left, hbs_row
         hbs_lane_piece pieces[3 * XMSS_ROWS];
         size_t used = 0;
         for (size_t i = 0; i <= count; i++)
-            for (size_t r = 0; r < b->rows; r++)
+            for (size_t r = 0; r < xmss_rows(&hasher->params->set); r++)
                 pieces[used++] =
                     (hbs_lane_piece){inputs[i] + r, hbs_no_mask, hbs_min(b->n, sizeof(hbs_node))};
         hash_pieces(b, out, right ? XMSS_H : XMSS_F, pieces, used, false);

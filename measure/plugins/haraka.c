@@ -86,7 +86,7 @@ HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
 /* Where there are blends, each block stays turned by this much, and most columns need no shuffle.
  */
 #if defined(vec_blend32)
-#    define TURN(round, block) ((3 * (round) + (block) % 2 * 2 + (block) / 2) % 4)
+#    define TURN(round, block) ((3 * (size_t)(round) + (size_t)(block) % 2 * 2 + (block) / 2) % 4)
 
 HBS_INLINE void mix(vec y[4], size_t round) {
     const vec ring[4] = {y[1], y[2], y[0], y[3]};

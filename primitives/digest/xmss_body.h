@@ -128,8 +128,9 @@ static void xmss_steps(hbs_row *row, const hbs_xmss_steps *steps, size_t lanes) 
     start_block(shared.after_zeros, shared.iv);
     first_rounds(&shared.after_zeros, (part[1][BLOCK_PARTS]){{{0}}}, 0, NODE_PARTS, 1);
 
+    const size_t at_once = (size_t)PARTS_IN_FLIGHT * PART_LANES;
     size_t lane = 0;
-    for (; lane + (PARTS_IN_FLIGHT - 1) * PART_LANES < lanes; lane += PARTS_IN_FLIGHT * PART_LANES)
+    for (; lane + at_once - PART_LANES < lanes; lane += at_once)
         xmss_in_flight(row, steps, hbs_opaque(&shared), lane, PARTS_IN_FLIGHT);
     if (PARTS_IN_FLIGHT > 1 && lane < lanes)
         xmss_in_flight(row, steps, &shared, lane, 1);

@@ -31,9 +31,9 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
 /* MIX512 is as many shuffles as a round has AES instructions, and both need the same ports. But an
  * AES round commutes with turning a block's columns, if its key turns too. With each block turned
  * by another amount, nearly every column is already in its next place, and the mix is six blends,
- * which any port takes, and two shuffles. */
+ * which any port takes, and two shuffles. The turns start as 0 2 1 3, and each mix adds 3. */
 #if defined(vec_blend32)
-#    define TURN(round, block) ((3 * (round) + (block) % 2 * 2 + (block) / 2) % 4)
+#    define TURN(round, block) ((3 * (size_t)(round) + (size_t)(block) % 2 * 2 + (block) / 2) % 4)
 
 HBS_INLINE void turn512(vec x[4], size_t round, bool back) {
     HBS_EACH (i, 4)

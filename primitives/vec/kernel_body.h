@@ -28,25 +28,31 @@ HBS_INLINE void mask_packs(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
     }
 }
 
-/* With three-input logic, the next step's mask joins this one's feed-forward for nothing. */
-HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_node *masks,
-                                 size_t steps, size_t n) {
+HBS_INLINE void step_packs(vec x[][NODE_VECS], const hbs_node *masks, size_t steps, size_t n) {
+#if HBS_UNIT_IS(vaes512) /* the next step's mask joins this one's feed-forward in one instruction  \
+                          */
     static const hbs_node zeros;
     const hbs_node *after_last = hbs_opaque(&zeros);
-    const bool masks_ahead = HBS_UNIT_IS(vaes512);
+    mask_packs(x, steps > 0 ? masks : after_last, n);
+    for (size_t s = 0; s < steps; s++) {
+        hash_f(x, n);
+        mask_packs(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
+    }
+#else
+    for (size_t s = 0; s < steps; s++) {
+        mask_packs(x, &masks[s], n);
+        hash_f(x, n);
+    }
+#endif
+}
+
+HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_node *masks,
+                                 size_t steps, size_t n) {
     vec x[F_IN_FLIGHT][NODE_VECS];
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)
             x[p][i] = vec_load(in + p * VEC_LANES, i);
-    if (masks_ahead)
-        mask_packs(x, steps > 0 ? masks : after_last, n);
-    for (size_t s = 0; s < steps; s++) {
-        if (!masks_ahead)
-            mask_packs(x, &masks[s], n);
-        hash_f(x, n);
-        if (masks_ahead)
-            mask_packs(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
-    }
+    step_packs(x, masks, steps, n);
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)
             vec_store(out + p * VEC_LANES, i, x[p][i]);

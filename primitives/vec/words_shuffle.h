@@ -28,7 +28,7 @@
 
 #define COUNTED(i, first) ((first) + (i))
 #define ZIPPED(i, half) ((i) / 2 + (i) % 2 * VEC_LANES + VEC_LANES / 2 * (half))
-#define ZIPPED_WITHIN(i, half) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * VEC_LANES + 2 * (half))
+#define ZIPPED_WITHIN(i, half) ((i) / 4 * 4 + (i) % 4 / 2 + 2 * (half) + (i) % 2 * VEC_LANES)
 #define NTH_BLOCK(i, j) ((j) % 2 * VEC_LANES + (j) / 2 * 4 + (i) % 4)
 #define ZIPPED_BLOCKS(i, half) NTH_BLOCK(i, (i) / 4 + VEC_LANES / 4 * (half))
 #define UNZIPPED(i, odd) (2 * (i) + (odd))
