@@ -91,7 +91,8 @@ HBS_INLINE void join_in_flight(hbs_node *out, const hbs_node *left, const hbs_no
 
 /* A small group is bound by latency, so 8 packs go as 4 + 4 rather than as 6 + 2. */
 HBS_INLINE bool takes_full_group(size_t packs, size_t most) {
-    return packs == most || packs >= 2 * most || (packs > most && (packs & (packs - 1)) != 0);
+    const size_t halved = most == 3 ? 4 : most > 4 && most < 8 ? 8 : 0;
+    return packs >= most && packs != halved;
 }
 
 /* Runs `step(n)` on groups of n packs: `most` at a time, then the rest in powers of two. */
