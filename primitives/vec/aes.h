@@ -17,8 +17,8 @@
  *   vec_turn(x, by)                            moves column i to (i + by) % 4, for by < 4
  *   vec_turned_constant(constant, by)          likewise and free, of a constant from HBS_BLOCK;
  *                                              both come with vec_blend32
- *   vec_park(x, live)                          a hint: x waits in memory, if the registers hold
- *                                              fewer than `live` vectors
+ *   vec_park(x, live)                          a hint: x waits in memory, if `live` vectors would
+ *                                              leave no register to spare
  *
  * VEC_REGISTERS is how many vectors the registers hold, or 0 where they hold none.
  * HBS_EACH_ROUND is HBS_EACH where a round is one instruction, and a plain loop elsewhere. */

@@ -56,7 +56,7 @@ HBS_INLINE vec vec_widen(__m128i x) {
 #    define VEC_WALKS_BY_STEP true
 #    define vec_park(x, live)                                                                      \
         do {                                                                                       \
-            if ((live) > VEC_REGISTERS)                                                            \
+            if ((live) >= VEC_REGISTERS)                                                           \
                 __asm__("" : "+m"(x));                                                             \
         } while (0)
 #endif
