@@ -58,29 +58,29 @@ static const hbs_aes_constant round_keys[40] = {
 
 HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
     const hbs_aes_constant *keys = hbs_opaque(round_keys);
-    vec y[HBS_PLUGIN_F_IN_FLIGHT][2];
+    vec input[HBS_PLUGIN_F_IN_FLIGHT][2];
     HBS_EACH (p, n)
         HBS_EACH (i, 2) {
-            y[p][i] = x[p][i];
+            input[p][i] = x[p][i];
 #if defined(vec_park)
-            vec_park(x[p][i], 4 * n);
+            vec_park(input[p][i], 4 * n);
 #endif
         }
     HBS_EACH_ROUND (round, 5) {
         HBS_EACH_ROUND (k, 4) {
             const vec key = vec_constant(&keys[4 * round + k]);
             HBS_EACH (p, n)
-                y[p][k % 2] = vec_aes(y[p][k % 2], key);
+                x[p][k % 2] = vec_aes(x[p][k % 2], key);
         }
         HBS_EACH (p, n) {
-            const vec low = vec_low32(y[p][0], y[p][1]);
-            y[p][1] = vec_high32(y[p][0], y[p][1]);
-            y[p][0] = low;
+            const vec low = vec_low32(x[p][0], x[p][1]);
+            x[p][1] = vec_high32(x[p][0], x[p][1]);
+            x[p][0] = low;
         }
     }
     HBS_EACH (p, n)
         HBS_EACH (i, 2)
-            x[p][i] = vec_xor(x[p][i], y[p][i]);
+            x[p][i] = vec_xor(x[p][i], input[p][i]);
 }
 
 /* Where there are blends, each block stays turned by this much, and most columns need no shuffle.
@@ -140,6 +140,10 @@ HBS_INLINE void plugin_vec_h(vec x[][4], size_t n) {
     }
     HBS_EACH_ROUND (round, 5) {
         HBS_EACH (p, n) {
+#if defined(__clang__) && defined(vec_blend32) /* it would hold the keys, and spill the state */
+            if (round > 0)
+                keys = hbs_opaque(keys);
+#endif
             HBS_EACH_ROUND (k, 8) {
                 const vec key = vec_turned_constant(&keys[8 * round + k], TURN(round, k % 4));
                 y[p][k % 4] = vec_aes(y[p][k % 4], key);

@@ -79,6 +79,10 @@ HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constant
     HBS_EACH_ROUND (round, ROUNDS) {
         const hbs_aes_constant *keys = constants + round * AES_LAYERS * 4;
         HBS_EACH (p, n) {
+#if defined(__clang__) && defined(vec_blend32) /* it would hold the keys, and spill the state */
+            if (round > 0 && turned)
+                keys = hbs_opaque(keys);
+#endif
             HBS_EACH_ROUND (k, AES_LAYERS * 4) {
                 const vec key = vec_turned_constant(&keys[k], turned ? TURN(round, k % 4) : 0);
                 x[p][k % 4] = vec_aes(x[p][k % 4], key);
