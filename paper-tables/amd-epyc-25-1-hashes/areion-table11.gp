@@ -12,7 +12,7 @@ set errorbars small
 set bmargin at screen 0.246
 set label "i9-12900K, P-core, at 3.20 GHz). The run was noisy\0073 see its tables." at screen 0.01, screen 0.030 font ",7"
 set label "interleaved rounds with 95% intervals. The unit is estimated-cycles. Published: Areion, Table 11, on Alder Lake (Intel Core" at screen 0.01, screen 0.062 font ",7"
-set label "Measured on Zen 3 (AMD EPYC), family 25, model 1, on 2026-12-25, with gcc 12.2.0, at commit 66e5e479010e: medians of 98" at screen 0.01, screen 0.094 font ",7"
+set label "Measured on Zen 3 (AMD EPYC), family 25, model 1, on 2026-12-25, with gcc 12.2.0, at commit c3df56b70732: medians of 98" at screen 0.01, screen 0.094 font ",7"
 set logscale x 2
 set logscale y 2
 set offsets graph 0.03, graph 0.03
