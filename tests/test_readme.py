@@ -1,4 +1,4 @@
-"""The README's example builds and runs, and its figures are those of the committed run."""
+"""The README's example builds and runs, and the manual's figures are those of committed runs."""
 
 import os
 import re
@@ -7,7 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from hbsbench import building
+from hbsbench import building, results
+from hbsbench.analysis import Analysis, speedup
 from support import BUILD, ROOT, compile_c, require
 
 README = (ROOT / "README.md").read_text()
@@ -51,3 +52,30 @@ def test_figures_are_those_of_the_committed_tables():
     tables = "".join(path.read_text() for path in (ROOT / "paper-tables").glob("*.md"))
     assert len(figures) > 50
     assert [figure for figure in figures if figure not in tables] == []
+
+
+@pytest.mark.parametrize(
+    ("run", "row", "operation", "ours", "peer"),
+    [
+        (
+            "sphincs256",
+            "the paper's code: keygen",
+            "keygen",
+            "haraka",
+            "kste-haraka",
+        ),
+        ("sphincs256", "sign | about", "sign", "haraka", "kste-haraka"),
+        ("sphincs256", "verify | ≥ 4", "verify", "haraka", "kste-haraka"),
+        ("sphincs256", "against SUPERCOP's `avx2`", "sign", "chacha12", "supercop-avx2"),
+        ("slhdsa", "against `haraka-aesni`", "sign", "haraka", "haraka-aesni"),
+        ("slhdsa", "against `sha2-avx2`", "sign", "sha256", "sha2-avx2"),
+        ("slhdsa", "against `shake-avx2`", "sign", "shake256", "shake-avx2"),
+    ],
+)
+def test_gains_over_peers_are_those_of_the_committed_runs(run, row, operation, ours, peer):
+    result = results.load(ROOT / f"results/measured/amd-epyc-25-1-peers-{run}.json")
+    rows = Analysis(result).groups[0].of(operation)
+    gain = speedup(rows[ours].series, over=rows[peer].series)
+    page = (ROOT / "docs/performance.md").read_text()
+    (line,) = (line for line in page.splitlines() if row in line)
+    assert line.split("|")[3].strip() == f"{gain.value:.2f}"
