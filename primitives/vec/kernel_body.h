@@ -29,8 +29,8 @@ HBS_INLINE void mask_packs(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
 }
 
 HBS_INLINE void step_packs(vec x[][NODE_VECS], const hbs_node *masks, size_t steps, size_t n) {
-#if HBS_UNIT_IS(vaes512) /* the next step's mask joins this one's feed-forward in one instruction  \
-                          */
+#if HBS_UNIT_IS(vaes512)
+    /* The next step's mask joins this one's feed-forward in one instruction. */
     static const hbs_node zeros;
     const hbs_node *after_last = hbs_opaque(&zeros);
     mask_packs(x, steps > 0 ? masks : after_last, n);
