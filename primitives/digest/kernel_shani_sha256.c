@@ -96,7 +96,7 @@ static void tweak_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, siz
 
 /* For XMSS, a part is four words of one lane. */
 typedef sha_words part;
-enum { NODE_PARTS = 2, PART_LANES = 1, PARTS_IN_FLIGHT = MOST_IN_FLIGHT };
+enum { NODE_PARTS = 2, SCHEDULE_PARTS = 4, PART_LANES = 1, PARTS_IN_FLIGHT = MOST_IN_FLIGHT };
 
 HBS_INLINE size_t word_offset(size_t lane, size_t i) {
     return hbs_lane_offset((hbs_layout){VEC_LANES, sizeof(word)}, lane) + i * sizeof(vec);
@@ -121,7 +121,7 @@ HBS_INLINE void store_part(hbs_row *row, size_t lane, size_t i, part x) {
 #define state_of state_from_words
 #define digest_part words_from_state
 #define first_rounds shani_rounds
-#define later_rounds(s, w, n) shani_rounds(s, w, 4, 16, n)
+#define later_rounds(s, w, n) shani_rounds(s, w, 2, 16, n)
 #include "primitives/digest/xmss_body.h"
 
 #define TWEAK_F {{MOST_IN_FLIGHT, sizeof(hbs_node)}, tweak_f}

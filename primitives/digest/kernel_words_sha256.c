@@ -7,7 +7,8 @@
 
 #if VEC_HAS_ZIP /* a part is a word of every lane */
 typedef vec part;
-enum { NODE_PARTS = 8, PART_LANES = VEC_LANES, PARTS_IN_FLIGHT = SHA2_IN_FLIGHT };
+enum { NODE_PARTS = 8, SCHEDULE_PARTS = SHA2_ROUNDS };
+enum { PART_LANES = VEC_LANES, PARTS_IN_FLIGHT = SHA2_IN_FLIGHT };
 #    define load_part(row, lane, i) vec_swap_bytes(vec_load((row)->packs + (lane), i))
 #    define store_part(row, lane, i, x) vec_store((row)->packs + (lane), i, vec_swap_bytes(x))
 #    define broadcast_part(node, i) vec_swap_bytes(vec_broadcast((node)->bytes + 4 * (i)))
@@ -17,15 +18,21 @@ enum { NODE_PARTS = 8, PART_LANES = VEC_LANES, PARTS_IN_FLIGHT = SHA2_IN_FLIGHT 
         HBS_EACH (i, 8)                                                                            \
         (s)[i] = vec_of((words)[i])
 #    define digest_part(s, i) (s)[i]
-#    define first_rounds(s, w, from, to, n) sha2_first_rounds(s, w, sha256_k, from, to, n)
+#    define first_rounds(s, w, from, to, n) sha2_rounds(s, w, sha256_k, from, to, n)
+
+HBS_INLINE void later_in_flight(vec state[][8], sha2_schedule w[], size_t n) {
+    vec s[SHA2_IN_FLIGHT][8];
+    sha2_copy(s, state, n);
+    sha2_later_rounds(s, w, sha256_k, n);
+    sha2_copy(state, s, n);
+}
 
 /* One copy for a step's four blocks, which would overflow the cache of decoded instructions. */
-__attribute__((noinline)) static void later_rounds(vec s[restrict][8], vec w[restrict][16],
-                                                   size_t n) {
+__attribute__((noinline)) static void later_rounds(vec s[][8], sha2_schedule w[], size_t n) {
     if (SHA2_IN_FLIGHT > 1 && n == SHA2_IN_FLIGHT)
-        sha2_later_rounds(s, w, sha256_k, SHA2_IN_FLIGHT);
+        later_in_flight(s, w, SHA2_IN_FLIGHT);
     else
-        sha2_later_rounds(s, w, sha256_k, 1);
+        later_in_flight(s, w, 1);
 }
 
 #    include "primitives/digest/xmss_body.h"

@@ -1,5 +1,4 @@
-/* The digest kernel of SHA-2, for the KERNEL_DIGEST and the SHA2_CONSTANTS of the including file.
- */
+/* The digest kernel of SHA-2, for the including file's KERNEL_DIGEST and SHA2_CONSTANTS. */
 #include "primitives/digest/digest.h"
 #include "primitives/sha256/sha2.h"
 
@@ -7,7 +6,7 @@ enum { STATE_WORDS = 8, OUTPUT_BIG_ENDIAN = true, IN_FLIGHT = SHA2_IN_FLIGHT };
 
 HBS_INLINE void compress_packs(vec state[][8], const vec *blocks, size_t words, size_t n) {
     (void)words;
-    vec w[IN_FLIGHT][16];
+    sha2_schedule w[IN_FLIGHT];
     HBS_EACH (p, n)
         HBS_EACH (i, 16)
             w[p][i] = vec_swap_bytes(blocks[p * HBS_DIGEST_TAIL_WORDS + i]);

@@ -4,16 +4,16 @@
  * A `part` is a register of a state or a message. Include this after:
  *
  *   part, NODE_PARTS                  the type, and how many of them hold eight words
+ *   SCHEDULE_PARTS                    the room of a block, with what the rounds keep after it
  *   PART_LANES, PARTS_IN_FLIGHT       the chains in a part, and how many such to hash at once
  *   load_part(row, lane, i), store_part(row, lane, i, x), broadcast_part(node, i)
  *   part_of(words), add_parts(a, b)
  *   state_of(s, words), digest_part(s, i)
- *   first_rounds(s, w, from, to, n)   the rounds of parts `from` to `to` - 1 of n blocks
- *   later_rounds(s, w, n)             the other 48 */
+ *   first_rounds(s, w, from, to, n)   the rounds of parts `from` to `to` - 1 of n blocks, up to
+ * round 7 later_rounds(s, w, n)             the other 56 */
 
 enum {
     PART_WORDS = 8 / NODE_PARTS,
-    BLOCK_PARTS = 2 * NODE_PARTS,
     CHAIN_PARTS = 6 / PART_WORDS, /* of an address, before its step and keyAndMask */
 };
 
@@ -32,8 +32,8 @@ HBS_INLINE void start_block(part s[NODE_PARTS], const part state[NODE_PARTS]) {
 }
 
 /* The rounds that are left after those of `done` parts. */
-HBS_INLINE void last_rounds(part s[][NODE_PARTS], part w[][BLOCK_PARTS], size_t done, size_t n) {
-    first_rounds(s, w, done, BLOCK_PARTS, n);
+HBS_INLINE void last_rounds(part s[][NODE_PARTS], part w[][SCHEDULE_PARTS], size_t done, size_t n) {
+    first_rounds(s, w, done, NODE_PARTS, n);
     later_rounds(s, w, n);
 }
 
@@ -51,10 +51,10 @@ HBS_INLINE void end_hash(part digest[NODE_PARTS], part s[NODE_PARTS],
 
 /* PRF of the addresses with this step and keyAndMask. `heads` have the rounds of their chain. */
 HBS_INLINE void derive(part out[][NODE_PARTS], const shared_parts *shared, part heads[][NODE_PARTS],
-                       part addresses[][BLOCK_PARTS], uint32_t step, uint32_t key_and_mask,
+                       part addresses[][NODE_PARTS], uint32_t step, uint32_t key_and_mask,
                        size_t n) {
     const uint32_t change[8] = {[6] = step, [7] = key_and_mask};
-    part s[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][BLOCK_PARTS];
+    part s[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
     HBS_EACH (p, n) {
         start_block(s[p], heads[p]);
         HBS_EACH (i, NODE_PARTS) {
@@ -71,7 +71,7 @@ HBS_INLINE void derive(part out[][NODE_PARTS], const shared_parts *shared, part 
 HBS_INLINE void keyed_f(part values[][NODE_PARTS], const shared_parts *shared,
                         part keys[][NODE_PARTS], part masks[][NODE_PARTS], size_t n) {
     part middle[PARTS_IN_FLIGHT][NODE_PARTS];
-    part s[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][BLOCK_PARTS];
+    part s[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
     HBS_EACH (p, n) {
         start_block(s[p], shared->after_zeros);
         HBS_EACH (i, NODE_PARTS) {
@@ -96,16 +96,16 @@ HBS_INLINE void keyed_f(part values[][NODE_PARTS], const shared_parts *shared,
 HBS_INLINE void xmss_in_flight(hbs_row *row, const hbs_xmss_steps *steps,
                                const shared_parts *shared, size_t lane, size_t n) {
     part values[PARTS_IN_FLIGHT][NODE_PARTS], heads[PARTS_IN_FLIGHT][NODE_PARTS];
-    part addresses[PARTS_IN_FLIGHT][BLOCK_PARTS];
+    part addresses[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
     HBS_EACH (p, n) {
         start_block(heads[p], shared->prf);
         HBS_EACH (i, NODE_PARTS) {
             values[p][i] = load_part(row, lane + p * PART_LANES, i);
-            addresses[p][i] =
+            w[p][i] = addresses[p][i] =
                 load_part(steps->addresses, lane + p * PART_LANES, i) ^ shared->change[i];
         }
     }
-    first_rounds(heads, addresses, 0, CHAIN_PARTS, n);
+    first_rounds(heads, w, 0, CHAIN_PARTS, n);
 
     for (uint32_t step = steps->from; step < steps->to; step++) {
         part derived[2][PARTS_IN_FLIGHT][NODE_PARTS];
@@ -125,8 +125,11 @@ static void xmss_steps(hbs_row *row, const hbs_xmss_steps *steps, size_t lanes) 
         shared.change[i] = broadcast_part(steps->change, i);
     state_of(shared.prf, steps->prf->state.words32);
     state_of(shared.iv, sha256_iv);
+    part zeros[1][SCHEDULE_PARTS];
+    HBS_EACH (i, NODE_PARTS)
+        zeros[0][i] = (part){0};
     start_block(shared.after_zeros, shared.iv);
-    first_rounds(&shared.after_zeros, (part[1][BLOCK_PARTS]){{{0}}}, 0, NODE_PARTS, 1);
+    first_rounds(&shared.after_zeros, zeros, 0, NODE_PARTS, 1);
 
     const size_t at_once = (size_t)PARTS_IN_FLIGHT * PART_LANES;
     size_t lane = 0;

@@ -12,7 +12,8 @@
 
 /* SHA-256 of n messages of 8 or 16 words. Each digest replaces the start of its message. */
 HBS_INLINE void sha256_short(vec *const x[], size_t words, size_t n) {
-    vec state[SHA2_IN_FLIGHT][8], w[SHA2_IN_FLIGHT][16];
+    vec state[SHA2_IN_FLIGHT][8];
+    sha2_schedule w[SHA2_IN_FLIGHT];
     HBS_EACH (p, n) {
         HBS_EACH (i, 8)
             state[p][i] = vec_of(sha256_iv[i]);
@@ -21,7 +22,7 @@ HBS_INLINE void sha256_short(vec *const x[], size_t words, size_t n) {
     }
     sha2_compress(state, w, sha256_k, n);
     if (words == 16)
-        sha2_compress(state, NULL, sha256_h_padding_kw, n);
+        sha2_compress_constant(state, sha256_h_padding_kw, n);
     HBS_EACH (p, n)
         HBS_EACH (i, 8)
             x[p][i] = vec_swap_bytes(state[p][i]);

@@ -29,40 +29,77 @@ HBS_INLINE void sha2_round(vec s[8], size_t t, vec kw) {
     *h = vec_in_order(t1 + vec_in_order(vec_majority(a, b, c) + sha2_mix(a, SUM0)));
 }
 
-/* Replaces word t of the last 16 of the schedule by the word 16 later. */
-HBS_INLINE vec sha2_schedule(vec w[16], size_t t) {
-    return w[t] +=
-           sha2_mix(w[(t + 1) % 16], SIGMA0) + w[(t + 9) % 16] + sha2_mix(w[(t + 14) % 16], SIGMA1);
+/* Rounds go in turns of eight, after which every name is back in its place. Longer loops overflow
+ * the part of the cache of decoded instructions that a busy sibling thread leaves. */
+enum { SHA2_TURN = 8 };
+
+/* A block is the first 16 words of its schedule. */
+typedef vec sha2_schedule[SHA2_ROUNDS];
+
+/* Makes *w of the 16 words before it. */
+HBS_INLINE void sha2_extend(vec *w) {
+    const vec early = vec_in_order(sha2_mix(vec_in_order(w[-15]), SIGMA0) + w[-16]);
+    *w = vec_in_order(early + w[-7]) + sha2_mix(vec_in_order(w[-2]), SIGMA1);
 }
 
-/* Rounds `from` to `to` - 1 of the first 16, on the blocks w of n packs. For a constant block, w is
- * NULL and k holds K[t] + W[t]. */
-HBS_INLINE void sha2_first_rounds(vec s[][8], vec w[][16], const word *k, size_t from, size_t to,
-                                  size_t n) {
+/* Rounds `from` to `to` - 1 of n packs, whose words are there. */
+HBS_INLINE void sha2_rounds(vec s[][8], sha2_schedule w[], const word *k, size_t from, size_t to,
+                            size_t n) {
     if (VEC_LANES > 1)
         k = hbs_opaque(k);
     HBS_EACH (i, to - from)
         HBS_EACH (p, n)
-            sha2_round(s[p], from + i, w ? w[p][from + i] + k[from + i] : vec_of(k[from + i]));
+            sha2_round(s[p], from + i, w[p][from + i] + k[from + i]);
 }
 
-/* A loop, because all rounds of two packs overflow the cache of decoded instructions. */
-HBS_INLINE void sha2_later_rounds(vec s[][8], vec w[][16], const word *k, size_t n) {
-    HBS_ROLLED for (size_t first = 16; first < SHA2_ROUNDS; first += 16) HBS_EACH (t, 16)
-        HBS_EACH (p, n)
-            sha2_round(s[p], t, (w ? sha2_schedule(w[p], t) : vec_of(0)) + k[first + t]);
+/* All but the first turn. Each word is made a turn ahead, so that no round waits for it. */
+HBS_INLINE void sha2_later_rounds(vec s[][8], sha2_schedule w[], const word *k, size_t n) {
+    HBS_ROLLED
+    for (size_t first = SHA2_TURN; first < SHA2_ROUNDS - SHA2_TURN; first += SHA2_TURN) {
+        vec *words = (vec *)w + first;
+        HBS_EACH (t, SHA2_TURN) {
+            if (n > 1) /* or else the compiler keeps words in registers, and spills them again */
+                __asm__ volatile("" : "+r"(words));
+            HBS_EACH (p, n) {
+                vec *now = words + p * SHA2_ROUNDS + t;
+                sha2_round(s[p], t, *now + k[first + t]);
+                sha2_extend(now + SHA2_TURN);
+            }
+        }
+    }
+    sha2_rounds(s, w, k, SHA2_ROUNDS - SHA2_TURN, SHA2_ROUNDS, n);
 }
 
-HBS_INLINE void sha2_compress(vec state[][8], vec w[][16], const word *k, size_t n) {
-    vec s[SHA2_IN_FLIGHT][8];
+HBS_INLINE void sha2_copy(vec out[][8], vec in[][8], size_t n) {
     HBS_EACH (p, n)
         HBS_EACH (i, 8)
-            s[p][i] = state[p][i];
-    sha2_first_rounds(s, w, k, 0, 16, n);
-    sha2_later_rounds(s, w, k, n);
+            out[p][i] = in[p][i];
+}
+
+HBS_INLINE void sha2_add(vec state[][8], vec s[][8], size_t n) {
     HBS_EACH (p, n)
         HBS_EACH (i, 8)
             state[p][i] += s[p][i];
+}
+
+HBS_INLINE void sha2_compress(vec state[][8], sha2_schedule w[], const word *k, size_t n) {
+    vec s[SHA2_IN_FLIGHT][8];
+    sha2_copy(s, state, n);
+    sha2_rounds(s, w, k, 0, SHA2_TURN, n);
+    sha2_later_rounds(s, w, k, n);
+    sha2_add(state, s, n);
+}
+
+/* Of a constant block, given each K[t] + W[t]. */
+HBS_INLINE void sha2_compress_constant(vec state[][8], const word *kw, size_t n) {
+    vec s[SHA2_IN_FLIGHT][8];
+    sha2_copy(s, state, n);
+    HBS_ROLLED
+    for (size_t first = 0; first < SHA2_ROUNDS; first += SHA2_TURN)
+        HBS_EACH (t, SHA2_TURN)
+            HBS_EACH (p, n)
+                sha2_round(s[p], t, vec_of(kw[first + t]));
+    sha2_add(state, s, n);
 }
 
 #endif
