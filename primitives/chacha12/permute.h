@@ -5,13 +5,15 @@ HBS_INLINE void chacha_half_quarter(vec *a, vec *b, vec *d, unsigned bits) {
     *d = vec_rotl(*d ^ *a, bits);
 }
 
-/* The four quarter rounds advance together, so that neighbouring instructions are independent.
- * Quarter q takes word q + row * slant of each row: slant 0 for columns, 1 for diagonals. */
-HBS_INLINE void chacha_round(vec x[][16], size_t n, size_t slant) {
+/* Quarter rounds `from` to `to` - 1. They advance together, so that neighbouring instructions are
+ * independent. Quarter q takes word q + row * slant of each row: slant 0 for columns, 1 for
+ * diagonals. */
+HBS_INLINE void chacha_quarters(vec x[][16], size_t n, size_t slant, size_t from, size_t to) {
     static const unsigned rotations[4] = {16, 12, 8, 7};
     HBS_EACH (step, 4)
         HBS_EACH (p, n)
-            HBS_EACH (q, 4) {
+            HBS_EACH (i, to - from) {
+                const size_t q = from + i;
                 vec *a = &x[p][q], *b = &x[p][4 + (q + slant) % 4];
                 vec *c = &x[p][8 + (q + 2 * slant) % 4], *d = &x[p][12 + (q + 3 * slant) % 4];
                 if (step % 2 == 0)
@@ -21,11 +23,26 @@ HBS_INLINE void chacha_round(vec x[][16], size_t n, size_t slant) {
             }
 }
 
+HBS_INLINE void chacha_round(vec x[][16], size_t n, size_t slant) {
+    chacha_quarters(x, n, slant, 0, 4);
+}
+
 HBS_INLINE void chacha12_permute(vec x[][16], size_t n) {
     for (int round = 0; round < 12; round += 2) {
         chacha_round(x, n, 0);
         chacha_round(x, n, 1);
     }
+}
+
+/* The same, on states whose columns 1 to 3 have had their first round. */
+HBS_INLINE void chacha12_permute_rest(vec x[][16], size_t n) {
+    chacha_quarters(x, n, 0, 0, 1);
+    HBS_ROLLED
+    for (int round = 1; round < 11; round += 2) {
+        chacha_round(x, n, 1);
+        chacha_round(x, n, 0);
+    }
+    chacha_round(x, n, 1);
 }
 
 /* The state of F, and of the first half of H: a node, then a constant. */

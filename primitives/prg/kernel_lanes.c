@@ -7,6 +7,8 @@
 
 #define IN_FLIGHT (VEC_BITS == 512 ? 2 : 1) /* states at once, as the registers allow */
 
+enum { COUNTER = 12 }; /* the word of a state, which is in column 0 */
+
 /* Native words, unlike those of vec_load. */
 HBS_INLINE unaligned_vec *lanes_at(uint32_t *words, size_t lane) {
     return (unaligned_vec *)(words + lane);
@@ -20,27 +22,21 @@ HBS_INLINE void set_constants(vec input[16]) {
     }
 }
 
-HBS_INLINE void chacha12_blocks(vec x[][16], vec input[][16], size_t n) {
-    HBS_EACH (p, n)
-        HBS_EACH (i, 16)
-            x[p][i] = input[p][i];
-    chacha12_permute(x, n);
-    HBS_EACH (p, n)
-        HBS_EACH (i, 16)
-            x[p][i] += input[p][i];
-}
-
 static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
-    vec input[1][16], x[1][16];
-    set_constants(input[0]);
+    vec input[16], x[1][16];
+    set_constants(input);
     HBS_EACH (i, 8)
-        input[0][4 + i] = vec_broadcast(key + 4 * i);
+        input[4 + i] = vec_broadcast(key + 4 * i);
 
     for (size_t done = 0; done < length; done += sizeof x) {
         const uint64_t block = done / 64;
-        input[0][12] = vec_lane_numbers() + (word)block;
-        input[0][13] = vec_of((word)(block >> 32));
-        chacha12_blocks(x, input, 1);
+        input[COUNTER] = vec_lane_numbers() + (word)block;
+        input[COUNTER + 1] = vec_of((word)(block >> 32));
+        HBS_EACH (i, 16)
+            x[0][i] = input[i];
+        chacha12_permute(x, 1);
+        HBS_EACH (i, 16)
+            x[0][i] += input[i];
         vec_interleave(x[0], 16);
 
         uint8_t tail[sizeof x];
@@ -71,21 +67,28 @@ static void start(hbs_streams *streams, const hbs_node *seed,
         vec m[16] = {[10] = vec_of(0x80000000), [13] = vec_of(1), [15] = vec_of(MESSAGE_BITS)};
         HBS_EACH (i, 8)
             m[i] = vec_of(word_swap_bytes(word_load(seed->bytes + 4 * i)));
-        vec low = {0}, high = {0};
+        vec low = {0}, high = {0}, block = {0};
         HBS_EACH (i, VEC_LANES) {
             const size_t owner = lane + lane_in_packs(i, span_of(word_bytes));
             low[i] = (word)addresses[owner];
             high[i] = (word)(addresses[owner] >> 32);
-            streams->next_block[lane + i] = (word)owner * spacing;
+            block[i] = (word)owner * spacing;
         }
         m[8] = vec_swap_bytes(low);
         m[9] = vec_swap_bytes(high);
 
-        vec h[8];
+        vec h[8], x[1][16];
         blake_start(h);
         blake_compress(h, m, MESSAGE_BITS);
+        set_constants(x[0]);
         HBS_EACH (i, 8)
-            *lanes_at(streams->key[i], lane) = vec_swap_bytes(h[i]);
+            x[0][4 + i] = vec_swap_bytes(h[i]);
+        x[0][COUNTER] = block;
+        HBS_EACH (i, 16)
+            *lanes_at(streams->input[i], lane) = x[0][i];
+        chacha_quarters(x, 1, 0, 1, 4);
+        HBS_EACH (i, 16)
+            *lanes_at(streams->begun[i], lane) = x[0][i];
     }
 }
 
@@ -111,20 +114,20 @@ HBS_INLINE void store_packs(hbs_node *packs, vec x[NODE_VECS], size_t word_bytes
 
 HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
     for (size_t first = 0; first < HBS_ROW_LANES; first += IN_FLIGHT * VEC_LANES) {
-        vec input[IN_FLIGHT][16], x[IN_FLIGHT][16];
+        vec x[IN_FLIGHT][16];
+        HBS_EACH (p, IN_FLIGHT)
+            HBS_EACH (i, 16)
+                x[p][i] = *lanes_at(streams->begun[i], first + p * VEC_LANES);
+        chacha12_permute_rest(x, IN_FLIGHT);
         HBS_EACH (p, IN_FLIGHT) {
             const size_t lane = first + p * VEC_LANES;
-            set_constants(input[p]);
-            HBS_EACH (i, 8)
-                input[p][4 + i] = *lanes_at(streams->key[i], lane);
-            input[p][12] = *lanes_at(streams->next_block, lane);
-            *lanes_at(streams->next_block, lane) = input[p][12] + 1;
-        }
-        chacha12_blocks(x, input, IN_FLIGHT);
-        HBS_EACH (p, IN_FLIGHT)
+            HBS_EACH (i, 16)
+                x[p][i] += *lanes_at(streams->input[i], lane);
             HBS_EACH (node, 2)
-                store_packs(out[node].packs + first + p * VEC_LANES, x[p] + node * NODE_VECS,
-                            word_bytes);
+                store_packs(out[node].packs + lane, x[p] + node * NODE_VECS, word_bytes);
+            *lanes_at(streams->input[COUNTER], lane) += 1;
+            *lanes_at(streams->begun[COUNTER], lane) += 1;
+        }
     }
 }
 

@@ -7,8 +7,8 @@
 
 /* A ChaCha12 stream for each lane of a row, in an order that only the PRG knows. */
 typedef struct {
-    alignas(64) uint32_t key[8][HBS_ROW_LANES];
-    uint32_t next_block[HBS_ROW_LANES];
+    alignas(64) uint32_t input[16][HBS_ROW_LANES];
+    uint32_t begun[16][HBS_ROW_LANES]; /* after the quarter rounds that all blocks share */
     size_t word_bytes;
 } hbs_streams;
 
