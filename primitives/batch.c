@@ -98,24 +98,25 @@ void hbs_single_join(const hbs_backend *backend, hbs_node *out, const hbs_node *
         level_in_packs(backend->narrow, out, (const hbs_node[]){*left, *right}, 1, mask);
 }
 
-/* Chains start apart but end together. So, sorted by their starts, those that are under way at
- * any step fill the first lanes, and share that step's mask. */
+/* Chains start apart but end together. So, sorted by their starts, those that are under way at any
+ * step fill the first lanes, and share that step's mask. */
 void hbs_batch_finish_chains(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
                              const uint8_t *starts, size_t count, const hbs_node *masks,
                              size_t steps) {
-    uint8_t order[HBS_FINISH_CHAINS];
-    hbs_wots_order(order, starts, count);
-
     const hbs_kernel *kernel = backend->wide;
+    const hbs_layout layout = kernel->layout;
+    uint8_t order[HBS_FINISH_CHAINS];
+    const hbs_wots_ends ends = hbs_wots_order(order, starts, count);
+
     alignas(64) hbs_node packs[HBS_FINISH_CHAINS];
-    memset(packs, 0, hbs_packs_for(kernel->layout, count) * kernel->layout.lanes * sizeof *packs);
+    memset(packs, 0, hbs_packs_for(layout, count) * layout.lanes * sizeof *packs);
     for (size_t step = 0, lane = 0; step <= steps; step++) {
-        for (; lane < count && starts[order[lane]] == step; lane++)
-            hbs_set_lane(kernel->layout, packs, lane, &in[order[lane]]);
+        for (; lane < ends.of[step]; lane++)
+            hbs_set_lane(layout, packs, lane, &in[order[lane]]);
         if (step < steps)
-            kernel->chains(packs, packs, hbs_packs_for(kernel->layout, lane), &masks[step], 1);
+            kernel->chains(packs, packs, hbs_packs_for(layout, lane), &masks[step], 1);
     }
-    kernel->unpack(packs, packs, hbs_packs_for(kernel->layout, count));
+    kernel->unpack(packs, packs, hbs_packs_for(layout, count));
     for (size_t lane = 0; lane < count; lane++)
         out[order[lane]] = packs[lane];
 }

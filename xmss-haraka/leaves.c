@@ -86,8 +86,7 @@ void hbs_xmss_neighbours(xmss_hasher *hasher, uint8_t *scratch, xmss_place first
     hbs_xmss_leaves(hasher, scratch, places, count);
 }
 
-/* Takes each chain from its secret to its digit, or from its digit to its end, the longest first.
- */
+/* Takes each chain from its secret to its digit, or from there to its end, the longest first. */
 static void walk_digits(xmss_hasher *hasher, uint8_t *values, const uint8_t *message,
                         xmss_place place, bool from_secret) {
     const xmss_set *set = &hasher->params->set;

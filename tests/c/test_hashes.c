@@ -160,12 +160,14 @@ static void check_order(size_t count, uint8_t and_mask, uint8_t or_mask) {
     hbs_random_fill(&random_state, digits, count);
     for (size_t i = 0; i < count; i++)
         digits[i] = (digits[i] & and_mask) | or_mask;
-    hbs_wots_order(order, digits, count);
+    const hbs_wots_ends ends = hbs_wots_order(order, digits, count);
     size_t place = 0;
-    for (size_t digit = 0; digit <= WOTS_STEPS; digit++)
+    for (size_t digit = 0; digit <= WOTS_STEPS; digit++) {
         for (size_t i = 0; i < count; i++)
             if (digits[i] == digit)
                 CHECK(order[place++] == i);
+        CHECK(ends.of[digit] == place);
+    }
 }
 
 int main(void) {
