@@ -1,5 +1,6 @@
 /* The two permutations of Haraka v2, on n packs. Include it after the vector type. */
 #include "primitives/haraka/haraka.h"
+#include "primitives/vec/stages.h"
 
 #define F_CONSTANTS hbs_haraka_constants
 #define H_CONSTANTS hbs_haraka_constants
@@ -17,15 +18,26 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
         (x)[0] = low;                                                                              \
     } while (0)
 
-/* Columns 3 11 7 15, 8 0 12 4, 9 1 13 5, 2 10 6 14. */
-#define MIX512(x)                                                                                  \
+/* Columns 3 11 7 15, 8 0 12 4, 9 1 13 5, 2 10 6 14, in two layers of shuffles. */
+#define START_MIX512(x)                                                                            \
     do {                                                                                           \
-        const vec a = vec_low32((x)[0], (x)[1]), b = vec_high32((x)[0], (x)[1]);                   \
-        const vec c = vec_low32((x)[2], (x)[3]), d = vec_high32((x)[2], (x)[3]);                   \
+        MIX256(x);                                                                                 \
+        MIX256((x) + 2);                                                                           \
+    } while (0)
+
+#define END_MIX512(x)                                                                              \
+    do {                                                                                           \
+        const vec a = (x)[0], b = (x)[1], c = (x)[2], d = (x)[3];                                  \
         (x)[0] = vec_high32(b, d);                                                                 \
         (x)[1] = vec_low32(c, a);                                                                  \
         (x)[2] = vec_high32(c, a);                                                                 \
         (x)[3] = vec_low32(b, d);                                                                  \
+    } while (0)
+
+#define MIX512(x)                                                                                  \
+    do {                                                                                           \
+        START_MIX512(x);                                                                           \
+        END_MIX512(x);                                                                             \
     } while (0)
 
 /* MIX512 is as many shuffles as a round has AES instructions, and both need the same ports. But an
@@ -33,6 +45,7 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
  * by another amount, nearly every column is already in its next place, and the mix is six blends,
  * which any port takes, and two shuffles. The turns start as 0 2 1 3, and each mix adds 3. */
 #if defined(vec_blend32)
+#    define CAN_TURN true
 #    define TURN(round, block) ((3 * (size_t)(round) + (size_t)(block) % 2 * 2 + (block) / 2) % 4)
 
 HBS_INLINE void turn512(vec x[4], size_t round, bool back) {
@@ -52,51 +65,67 @@ HBS_INLINE void mix_turned(vec x[4], size_t round) {
     }
 }
 #else
+#    define CAN_TURN false
 #    define TURN(round, block) 0
 #    define vec_turned_constant(constant, by) vec_constant(constant)
 #    define turn512(x, round, back) ((void)0)
-#    define mix_turned(x, round) MIX512(x)
+#    define mix_turned(x, round) ((void)0)
 #endif
 
 HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constants) {
-    HBS_EACH_ROUND (round, ROUNDS) {
-        HBS_EACH_ROUND (k, AES_LAYERS * 2) {
-            const vec key = vec_constant(&constants[round * AES_LAYERS * 2 + k]);
-            HBS_EACH (p, n)
-                x[p][k % 2] = vec_aes(x[p][k % 2], key);
-        }
-        HBS_EACH (p, n)
+    enum { STAGES = AES_LAYERS + 1 };
+    HBS_EACH_STAGE (stage, ROUNDS * STAGES, p, n, STAGES) {
+        const size_t round = stage / STAGES, layer = stage % STAGES;
+        if (layer == AES_LAYERS)
             MIX256(x[p]);
+        else
+            HBS_EACH_ROUND (i, 2)
+                x[p][i] = vec_aes(x[p][i], vec_constant(&constants[(round * 2 + layer) * 2 + i]));
+        vec_end_stage(x[p], 2);
     }
 }
 
-/* Pack by pack, so that one's shuffles run beside the next one's AES. */
+enum { LAYERS512 = AES_LAYERS + 2 }; /* of a round: those of AES, and then those of the mix */
+
+HBS_INLINE void layer512(vec x[4], const hbs_aes_constant *constants, size_t round, size_t layer,
+                         bool turned) {
+    if (layer < AES_LAYERS)
+        HBS_EACH_ROUND (i, 4) {
+            const hbs_aes_constant *key = &constants[(round * AES_LAYERS + layer) * 4 + i];
+            x[i] = vec_aes(x[i], vec_turned_constant(key, turned ? TURN(round, i) : 0));
+        }
+    else if (turned && layer == AES_LAYERS)
+        mix_turned(x, round);
+    else if (!turned && layer == AES_LAYERS)
+        START_MIX512(x);
+    else if (!turned)
+        END_MIX512(x);
+}
+
+/* Unless packs are staggered, each takes a whole round in turn, so that its shuffles run beside the
+ * next one's AES. */
 HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constants, size_t mixes,
                           bool turned) {
+    enum { STAGES = VEC_STAGGERS ? LAYERS512 : 1 };
     if (turned)
         HBS_EACH (p, n)
             turn512(x[p], 0, false);
-    HBS_EACH_ROUND (round, ROUNDS) {
-        const hbs_aes_constant *keys = constants + round * AES_LAYERS * 4;
-        HBS_EACH (p, n) {
-#if defined(__clang__) && defined(vec_blend32) /* it would hold the keys, and spill the state */
-            if (round > 0 && turned)
-                keys = hbs_opaque(keys);
+    HBS_EACH_STAGE (stage, ROUNDS * STAGES, p, n, STAGES) {
+        const size_t round = stage / STAGES, first = stage % STAGES;
+#if defined(__clang__) /* it would hold the keys, and spill the state */
+        if (round > 0 && turned)
+            constants = hbs_opaque(constants);
 #endif
-            HBS_EACH_ROUND (k, AES_LAYERS * 4) {
-                const vec key = vec_turned_constant(&keys[k], turned ? TURN(round, k % 4) : 0);
-                x[p][k % 4] = vec_aes(x[p][k % 4], key);
-            }
-            if (round < mixes && turned)
-                mix_turned(x[p], round);
-            else if (round < mixes)
-                MIX512(x[p]);
-        }
+        HBS_EACH_ROUND (i, LAYERS512 / STAGES)
+            if (round < mixes || first + i < AES_LAYERS)
+                layer512(x[p], constants, round, first + i, turned);
+        if (stage >= AES_LAYERS && round < ROUNDS - 1) /* the ends may be shared or unused */
+            vec_end_stage(x[p], 4);
     }
 }
 
 HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constants) {
-    rounds512(x, n, constants, ROUNDS, true);
+    rounds512(x, n, constants, ROUNDS, CAN_TURN);
     HBS_EACH (p, n)
         turn512(x[p], ROUNDS, true);
 }
@@ -109,7 +138,7 @@ HBS_INLINE void permute512(vec x[][4], size_t n, const hbs_aes_constant *constan
 #    define KEPT(x, i, j, k, l) vec_order32(OUTER_FIRST(x, i, j, k, l), 0, 2, 3, 1)
 
 HBS_INLINE void permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *constants) {
-    rounds512(x, n, constants, ROUNDS - 1, true);
+    rounds512(x, n, constants, ROUNDS - 1, CAN_TURN);
     HBS_EACH (p, n) {
         const vec first = KEPT(x[p], 7, 15, 12, 4);
         x[p][1] = KEPT(x[p], 9, 1, 2, 10);

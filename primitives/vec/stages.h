@@ -1,0 +1,37 @@
+/* The order in which several packs take the stages of a permutation. Include it after the vector
+ * type.
+ *
+ * Packs that go in step give the core a run of AES rounds and then a run of shuffles, and each run
+ * leaves the other's ports idle. Staggered, some packs shuffle while the others have their rounds.
+ * That holds the keys of a whole round at once, so it takes 32 registers. */
+#ifndef HBS_VEC_STAGES_H
+#define HBS_VEC_STAGES_H
+
+#if defined(VEC_REGISTERS) && VEC_REGISTERS == 32
+#    define VEC_STAGGERS true
+#else
+#    define VEC_STAGGERS false
+#endif
+
+#define VEC_LAG(p, n, spread) (VEC_STAGGERS ? (size_t)(p) * (spread) / (n) : 0)
+
+/* A loop over every `stage` of every pack p of n. Staggered packs lie evenly over `spread` stages,
+ * which should be those of a round. */
+#define HBS_EACH_STAGE(stage, stages, p, n, spread)                                                \
+    HBS_EACH_ROUND (vec_time, (stages) + VEC_LAG((n) - 1, n, spread))                              \
+        HBS_EACH (p, n)                                                                            \
+            for (size_t stage = vec_time - VEC_LAG(p, n, spread); (stage) < (stages);              \
+                 (stage) = SIZE_MAX)
+
+/* Ends a stage on `count` vectors. gcc's scheduler would put the packs in step again. */
+HBS_INLINE void vec_end_stage(vec *x, size_t count) {
+#if VEC_STAGGERS && !defined(__clang__) && !defined(HBS_SMALL_CODE)
+    HBS_EACH (i, count)
+        __asm__ volatile("" : "+v"(x[i]));
+#else
+    (void)x;
+    (void)count;
+#endif
+}
+
+#endif
