@@ -66,29 +66,29 @@ HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
             vec_park(input[p][i], 4 * n);
 #endif
         }
-    HBS_EACH_ROUND (round, 5) {
-        HBS_EACH_ROUND (k, 4) {
-            const vec key = vec_constant(&keys[4 * round + k]);
-            HBS_EACH (p, n)
-                x[p][k % 2] = vec_aes(x[p][k % 2], key);
-        }
-        HBS_EACH (p, n) {
+    HBS_EACH_STAGE (round, 5, layer, 3, p, n) { /* two layers of AES, and the mix */
+        if (layer < 2) {
+            HBS_EACH (i, 2)
+                x[p][i] = vec_aes(x[p][i], vec_constant(&keys[4 * round + 2 * layer + i]));
+        } else {
             const vec low = vec_low32(x[p][0], x[p][1]);
             x[p][1] = vec_high32(x[p][0], x[p][1]);
             x[p][0] = low;
         }
+        vec_end_stage(x[p], 2);
     }
     HBS_EACH (p, n)
         HBS_EACH (i, 2)
             x[p][i] = vec_xor(x[p][i], input[p][i]);
 }
 
-/* Where there are blends, each block stays turned by this much, and most columns need no shuffle.
- */
+/* With blends, each block stays turned by this much, and most columns need no shuffle. */
 #if defined(vec_blend32)
 #    define TURN(round, block) ((3 * (size_t)(round) + (size_t)(block) % 2 * 2 + (block) / 2) % 4)
 
-HBS_INLINE void mix(vec y[4], size_t round) {
+HBS_INLINE void mix(vec y[4], size_t round, size_t half) {
+    if (half > 0) /* the first half has done it all */
+        return;
     const vec ring[4] = {y[1], y[2], y[0], y[3]};
     HBS_EACH (odd, 2) {
         const size_t i = TURN(round, 0) + odd;
@@ -103,16 +103,21 @@ HBS_INLINE void mix(vec y[4], size_t round) {
 #    define vec_turn(x, by) (x)
 #    define vec_turned_constant(constant, by) vec_constant(constant)
 
-HBS_INLINE void mix(vec y[4], size_t round) {
+HBS_INLINE void mix(vec y[4], size_t round, size_t half) {
     (void)round;
-    const vec a = vec_low32(y[0], y[1]), b = vec_high32(y[0], y[1]);
-    const vec c = vec_low32(y[2], y[3]), d = vec_high32(y[2], y[3]);
-    y[0] = vec_high32(b, d);
-    y[1] = vec_low32(c, a);
-    y[2] = vec_high32(c, a);
-    y[3] = vec_low32(b, d);
+    const vec a = y[0], b = y[1], c = y[2], d = y[3];
+    y[0] = half ? vec_high32(b, d) : vec_low32(a, b);
+    y[1] = half ? vec_low32(c, a) : vec_high32(a, b);
+    y[2] = half ? vec_high32(c, a) : vec_low32(c, d);
+    y[3] = half ? vec_low32(b, d) : vec_high32(c, d);
 }
 #endif
+
+HBS_INLINE void aes_layer(vec y[4], const hbs_aes_constant *keys, size_t round) {
+    (void)round;
+    HBS_EACH_ROUND (i, 4)
+        y[i] = vec_aes(y[i], vec_turned_constant(&keys[i], TURN(round, i)));
+}
 
 /* The last mix and the truncation leave columns 7 15 12 4 and 9 1 2 10. */
 HBS_INLINE void add_kept(vec x[2], vec y[4]) {
@@ -123,7 +128,8 @@ HBS_INLINE void add_kept(vec x[2], vec y[4]) {
     x[0] = vec_xor(x[0], vec_order32(first, 0, 2, 3, 1));
     x[1] = vec_xor(x[1], vec_order32(second, 0, 2, 3, 1));
 #else
-    mix(y, 4);
+    HBS_EACH (half, 2)
+        mix(y, 4, half);
     x[0] = vec_xor(x[0], vec_high64(y[0], y[1]));
     x[1] = vec_xor(x[1], vec_low64(y[2], y[3]));
 #endif
@@ -138,19 +144,21 @@ HBS_INLINE void plugin_vec_h(vec x[][4], size_t n) {
         x[p][0] = vec_high64(x[p][0], x[p][1]);
         x[p][1] = vec_low64(x[p][2], x[p][3]);
     }
-    HBS_EACH_ROUND (round, 5) {
-        HBS_EACH (p, n) {
+    enum { STAGES = VEC_STAGGERS ? 4 : 1 }; /* of a round: one for each layer, or one for all */
+    HBS_EACH_STAGE (round, 5, stage, STAGES, p, n) {
 #if defined(__clang__) && defined(vec_blend32) /* it would hold the keys, and spill the state */
-            if (round > 0)
-                keys = hbs_opaque(keys);
+        if (round > 0)
+            keys = hbs_opaque(keys);
 #endif
-            HBS_EACH_ROUND (k, 8) {
-                const vec key = vec_turned_constant(&keys[8 * round + k], TURN(round, k % 4));
-                y[p][k % 4] = vec_aes(y[p][k % 4], key);
-            }
-            if (round < 4)
-                mix(y[p], round);
+        HBS_EACH_ROUND (i, 4 / STAGES) {
+            const size_t layer = stage + i;
+            if (layer < 2)
+                aes_layer(y[p], keys + 8 * round + 4 * layer, round);
+            else if (round < 4)
+                mix(y[p], round, layer - 2);
         }
+        if (round < 4)
+            vec_end_stage(y[p], 4);
     }
     HBS_EACH (p, n)
         add_kept(x[p], y[p]);

@@ -73,14 +73,16 @@ HBS_INLINE void mix_turned(vec x[4], size_t round) {
 #endif
 
 HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constants) {
-    enum { STAGES = AES_LAYERS + 1 };
-    HBS_EACH_STAGE (stage, ROUNDS * STAGES, p, n, STAGES) {
-        const size_t round = stage / STAGES, layer = stage % STAGES;
+    vec keys[2] = {vec_zero(), vec_zero()};
+    HBS_EACH_STAGE (round, ROUNDS, layer, AES_LAYERS + 1, p, n) {
         if (layer == AES_LAYERS)
             MIX256(x[p]);
         else
-            HBS_EACH_ROUND (i, 2)
-                x[p][i] = vec_aes(x[p][i], vec_constant(&constants[(round * 2 + layer) * 2 + i]));
+            HBS_EACH (i, 2) {
+                if (VEC_STAGGERS || p == 0) /* bitslicing a key takes time */
+                    keys[i] = vec_constant(&constants[(round * AES_LAYERS + layer) * 2 + i]);
+                x[p][i] = vec_aes(x[p][i], keys[i]);
+            }
         vec_end_stage(x[p], 2);
     }
 }
@@ -110,16 +112,15 @@ HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constant
     if (turned)
         HBS_EACH (p, n)
             turn512(x[p], 0, false);
-    HBS_EACH_STAGE (stage, ROUNDS * STAGES, p, n, STAGES) {
-        const size_t round = stage / STAGES, first = stage % STAGES;
+    HBS_EACH_STAGE (round, ROUNDS, stage, STAGES, p, n) {
 #if defined(__clang__) /* it would hold the keys, and spill the state */
         if (round > 0 && turned)
             constants = hbs_opaque(constants);
 #endif
         HBS_EACH_ROUND (i, LAYERS512 / STAGES)
-            if (round < mixes || first + i < AES_LAYERS)
-                layer512(x[p], constants, round, first + i, turned);
-        if (stage >= AES_LAYERS && round < ROUNDS - 1) /* the ends may be shared or unused */
+            if (round < mixes || stage + i < AES_LAYERS)
+                layer512(x[p], constants, round, stage + i, turned);
+        if (round < ROUNDS - 1) /* a caller may need only a part of the last */
             vec_end_stage(x[p], 4);
     }
 }

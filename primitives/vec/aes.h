@@ -21,7 +21,8 @@
  *                                              leave no register to spare
  *
  * VEC_REGISTERS is how many vectors the registers hold, or 0 where they hold none.
- * HBS_EACH_ROUND is HBS_EACH where a round is one instruction, and a plain loop elsewhere. */
+ * HBS_EACH_ROUND is HBS_EACH where a round is one instruction, and a plain loop elsewhere.
+ * HBS_EACH_STAGE, of stages.h, is for rounds that have shuffles. */
 #ifndef HBS_VEC_AES_H
 #define HBS_VEC_AES_H
 
@@ -41,5 +42,7 @@ enum { NODE_VECS = 2 };
 #    include "primitives/vec/aes_x86.h"
 #    define HBS_EACH_ROUND HBS_EACH
 #endif
+
+#include "primitives/vec/stages.h"
 
 #endif

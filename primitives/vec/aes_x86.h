@@ -52,8 +52,11 @@ HBS_INLINE vec vec_widen(__m128i x) {
 }
 #endif
 
-#if VEC_REGISTERS == 16 /* too few to hide a round's latency, or to keep a feed-forward */
-#    define VEC_WALKS_BY_STEP true
+/* Sixteen registers are too few to hide a round's latency, or to keep a feed-forward. A lone step
+ * is faster outside the loop over steps, where its loads and stores can move among its rounds. */
+#define VEC_WALKS_BY_STEP(steps) (VEC_REGISTERS == 16 || (steps) == 1)
+
+#if VEC_REGISTERS == 16
 #    define vec_park(x, live)                                                                      \
         do {                                                                                       \
             if ((live) >= VEC_REGISTERS)                                                           \

@@ -13,7 +13,7 @@
 #include "primitives/kernel.h"
 
 #if !defined(VEC_WALKS_BY_STEP)
-#    define VEC_WALKS_BY_STEP false
+#    define VEC_WALKS_BY_STEP(steps) false
 #endif
 
 HBS_INLINE vec broadcast_word(const hbs_node *node, size_t i) {
@@ -119,7 +119,7 @@ HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t packs
  * cache, so that one's last rounds run beside the next one's first. */
 static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
                    size_t steps) {
-    if (!VEC_WALKS_BY_STEP)
+    if (!VEC_WALKS_BY_STEP(steps))
         chains_in_groups(out, in, packs, masks, steps);
     else if (steps == 0)
         memmove(out, in, packs * VEC_LANES * sizeof *in);

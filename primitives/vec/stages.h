@@ -13,21 +13,23 @@
 #    define VEC_STAGGERS false
 #endif
 
-#define VEC_LAG(p, n, spread) (VEC_STAGGERS ? (size_t)(p) * (spread) / (n) : 0)
+/* Staggered packs lie evenly over the stages of one round. */
+#define VEC_LAG(p, n, stages) (VEC_STAGGERS ? (size_t)(p) * (stages) / (n) : 0)
 
-/* A loop over every `stage` of every pack p of n. Staggered packs lie evenly over `spread` stages,
- * which should be those of a round. */
-#define HBS_EACH_STAGE(stage, stages, p, n, spread)                                                \
-    HBS_EACH_ROUND (vec_time, (stages) + VEC_LAG((n) - 1, n, spread))                              \
-        HBS_EACH (p, n)                                                                            \
-            for (size_t stage = vec_time - VEC_LAG(p, n, spread); (stage) < (stages);              \
-                 (stage) = SIZE_MAX)
+/* A loop over each `stage` of each `round` of each pack p of n. */
+#define HBS_EACH_STAGE(round, rounds, stage, stages, p, n)                                         \
+    HBS_EACH_ROUND (vec_round, (rounds) + VEC_STAGGERS)                                            \
+        HBS_EACH (vec_stage, stages)                                                               \
+            HBS_EACH (p, n)                                                                        \
+                for (size_t stage = (vec_stage + (stages) - VEC_LAG(p, n, stages)) % (stages),     \
+                            round = vec_round - ((stage) > vec_stage);                             \
+                     (round) < (rounds); (round) = SIZE_MAX)
 
 /* Ends a stage on `count` vectors. gcc's scheduler would put the packs in step again. */
 HBS_INLINE void vec_end_stage(vec *x, size_t count) {
 #if VEC_STAGGERS && !defined(__clang__) && !defined(HBS_SMALL_CODE)
     HBS_EACH (i, count)
-        __asm__ volatile("" : "+v"(x[i]));
+        __asm__ volatile("" : : "v"(x[i]));
 #else
     (void)x;
     (void)count;
