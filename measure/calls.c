@@ -1,8 +1,8 @@
 #include "measure/calls.h"
 
-#include "primitives/one_lane.h"
 #include "measure/random.h"
 #include "primitives/batch.h"
+#include "primitives/one_lane.h"
 #include "sphincs-haraka/slhdsa_hash.h"
 #include "sphincs-haraka/sphincs256.h"
 

@@ -12,6 +12,7 @@
 #include "xmss-haraka/leaves.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const size_t small_stack_bytes = (size_t)128 * 1024;
 
@@ -108,6 +109,7 @@ void hbs_command_pace(char **arguments) {
     hbs_require(scheme.signatures_per_key ? HBS_OK : HBS_ERR_ARGUMENT);
     uint8_t *scratch = aligned_alloc(alignof(hbs_row), scheme.keygen_workspace_bytes);
     hbs_require(scratch ? HBS_OK : HBS_ERR_MEMORY);
+    memset(scratch, 0, scheme.keygen_workspace_bytes); /* so that no page fault is timed */
     const uint8_t seed[XMSS_MAX_N] = {0};
     xmss_hasher hasher;
     hbs_xmss_hasher_start(&hasher, &scheme.xmss, &scheme.backend, seed, seed);

@@ -3,14 +3,13 @@
 import ctypes
 import re
 import shutil
-import subprocess
 
 import libhbs
 import pytest
 from hbsbench import cpus, modelled, selection
 from hbsbench.model import assembly, counting, mca
 from hbsbench.tables import model as tables
-from support import require, rows_of, succeeds
+from support import compile_c, require, rows_of, succeeds
 
 pytestmark = pytest.mark.skipif(
     libhbs.call("isa_check", "aesni") != libhbs.OK, reason="lacks aesni"
@@ -56,7 +55,7 @@ def test_scalars_survive_in_the_registers_that_only_avx512_has(tmp_path):
     source.write_text(
         assembly.instrument(text, blocks, strip_vectors=True) + assembly.storage(blocks)
     )
-    subprocess.run(["cc", "-shared", "-Wl,-Bsymbolic", source, "-o", library], check=True)
+    compile_c("-shared", "-Wl,-Bsymbolic", source, "-o", library)
 
     f, words = ctypes.CDLL(str(library)).f, (ctypes.c_uint32 * 3)(77, 0, 5)
     f.restype = ctypes.c_uint64

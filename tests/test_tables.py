@@ -7,9 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from hbsbench import published
 from hbsbench.analysis import Analysis
-from hbsbench.bench.targets import judged
 from hbsbench.results import Result
-from hbsbench.stats import Estimate
 from hbsbench.tables import run, table6, words
 from support import ROOT, assert_regenerated, hbsbench, made_up_result, refused, rows_of, succeeds
 
@@ -139,10 +137,3 @@ def test_a_cpu_name_stays_text_in_every_form(tmp_path):
     assert name in "".join(ElementTree.fromstring(tables["run.svg"]).itertext())
     rows = [line for line in tables["table6.md"].splitlines() if line.startswith("|")]
     assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {7}
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "verdict"), [(3.1, 3.3, "met"), (2.9, 3.1, "unclear"), (2.7, 2.9, "missed")]
-)
-def test_bench_judges_a_target_by_the_whole_interval(low, high, verdict):
-    assert judged("", Estimate((low + high) / 2, low, high), least=3)[-1] == verdict

@@ -140,11 +140,11 @@ def of_builds(base: Build, new: Build, chosen: sides.Selection, settings: Settin
             if spec not in before:
                 others.append(Row(label(target), "", "wrong" if fault else "new", reason=fault))
                 continue
-            built = (guest("libhbs", target, build.library) for build in (base, new))
-            duel = Duel(label(target), next(built), next(built))
+            first, second = (guest("libhbs", target, build.library) for build in (base, new))
+            duel = Duel(label(target), first, second)
             fault = fault if independent else _disagreement(duel, settings.plan)
-            launched = (guest("libhbs", target, copy) for _, copy in copied)
-            duels.append(Duel(duel.name, next(launched), next(launched), fault, copied))
+            first, second = (guest("libhbs", target, copy) for _, copy in copied)
+            duels.append(Duel(duel.name, first, second, fault, copied))
         return _compare(f"Cycles of {new.name} against {base.name}", duels, others, settings)
 
 

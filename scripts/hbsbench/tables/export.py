@@ -12,10 +12,7 @@ from hbsbench.modelled import Modelled
 from hbsbench.papers import export as papers
 from hbsbench.tables import chart, machines, run, table6
 from hbsbench.tables import model as model_tables
-from hbsbench.tables.document import (
-    FORMS,
-    forms,
-)
+from hbsbench.tables.document import FORMS, forms
 
 TABLE6, CPUS, MODEL_ERROR = SHARED = "table6", "cpus", "model-error"
 
