@@ -58,6 +58,13 @@ static size_t sign(const hbs_scheme *marking, hbs_signed *signer, hbs_signed *ke
     return hbs_min(made, room);
 }
 
+/* A run verifies a signature that it has just made. The kept ones can overflow the L2 cache, and
+ * their misses would count as `rest`, so each is first copied to `warm`. */
+static bool verify(const hbs_scheme *marking, hbs_signed item, uint8_t *warm) {
+    item.signature = memcpy(warm, item.signature, marking->signature_bytes);
+    return hbs_marked_verify(marking, &item);
+}
+
 enum { CORE, SEED, MESSAGE_BYTES, SAMPLES, TARGET };
 
 void hbs_command_phases(char **arguments) {
@@ -84,7 +91,7 @@ void hbs_command_phases(char **arguments) {
 
     do {
         for (size_t i = 0; i < made; i++)
-            if (!hbs_marked_verify(&marking, &kept[i]))
+            if (!verify(&marking, kept[i], signer.signature))
                 hbs_refuse(&scheme, "rejects its own signature while its phases are sampled");
     } while (hbs_phases_seen() < samples);
     print_phases("verify");
