@@ -108,7 +108,8 @@ void hbs_command_pace(char **arguments) {
     const hbs_scheme scheme = hbs_parse_target(arguments[0]);
     hbs_require(scheme.signatures_per_key ? HBS_OK : HBS_ERR_ARGUMENT);
     uint8_t *scratch = aligned_alloc(alignof(hbs_row), scheme.keygen_workspace_bytes);
-    hbs_require(scratch ? HBS_OK : HBS_ERR_MEMORY);
+    if (!scratch)
+        hbs_fail(HBS_EXIT_USAGE, "%s", hbs_status_message(HBS_ERR_MEMORY));
     memset(scratch, 0, scheme.keygen_workspace_bytes); /* so that no page fault is timed */
     const uint8_t seed[XMSS_MAX_N] = {0};
     xmss_hasher hasher;

@@ -22,7 +22,7 @@
         HBS_EACH (vec_stage, stages)                                                               \
             HBS_EACH (p, n)                                                                        \
                 for (size_t stage = (vec_stage + (stages) - VEC_LAG(p, n, stages)) % (stages),     \
-                            round = vec_round - ((stage) > vec_stage);                             \
+                            (round) = vec_round - ((stage) > vec_stage);                           \
                      (round) < (rounds); (round) = SIZE_MAX)
 
 /* Ends a stage on `count` vectors. gcc's scheduler would put the packs in step again. */
