@@ -11,7 +11,7 @@ from hbsbench.papers.jobs import Job
 from hbsbench.stats import Estimate
 from support import CLI, QUICK, ROOT, hbsbench, made_up_result, refused, require, rows_of, succeeds
 
-COMMITTED = ROOT / "results" / "measured" / "amd-epyc-25-1-hashes.json"
+COMMITTED = ROOT / "results" / "measured" / "amd-epyc-25-17-hashes.json"
 NASTY = "=1 <b>&_%$x$|`touch owned`'@data\"\\input{y};#7"
 
 

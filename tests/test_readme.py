@@ -73,7 +73,7 @@ def test_figures_are_those_of_the_committed_tables():
     ],
 )
 def test_gains_over_peers_are_those_of_the_committed_runs(run, row, operation, ours, peer):
-    result = results.load(ROOT / f"results/measured/amd-epyc-25-1-peers-{run}.json")
+    result = results.load(ROOT / f"results/measured/amd-epyc-25-17-peers-{run}.json")
     rows = Analysis(result).groups[0].of(operation)
     gain = speedup(rows[ours].series, over=rows[peer].series)
     page = (ROOT / "docs/performance.md").read_text()

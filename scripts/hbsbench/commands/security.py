@@ -20,7 +20,7 @@ from hbsbench.security.store import Store
 
 LOCAL_STORE = paths.LOCAL_RESULTS / "security"
 PROJECT_STORE = paths.SOURCES / "results" / "security"
-PROJECT_CYCLES = paths.MEASURED / "amd-epyc-25-1-hashes.json"
+PROJECT_CYCLES = paths.MEASURED / "amd-epyc-25-17-hashes.json"
 
 
 def _numbers(_context: click.Context, _option: click.Parameter, text: str | None) -> list[int]:
