@@ -147,7 +147,7 @@ def test_cells_that_are_missing_are_shown_as_not_run(tmp_path):
 
 @pytest.mark.slow
 def test_the_plot_takes_any_result_file_with_haraka_by_round_count(tmp_path):
-    document = json.loads((ROOT / "results" / "measured" / "amd-epyc-25-17-hashes.json").read_text())
+    document = json.loads((ROOT / "results/measured/amd-epyc-25-17-hashes.json").read_text())
     (series,) = (
         s for s in document["hashes"] if (s["name"], s["mode"]) == ("haraka512-mix-t4", "latency")
     )
