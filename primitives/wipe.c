@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Deeper than any operation goes. The tests fail if one outgrows it. */
-enum { STACK_BYTES = 40 * 1024 };
+enum { STACK_BYTES = 48 * 1024 };
 
 void hbs_wipe(void *secret, size_t length) {
     memset(secret, 0, length);

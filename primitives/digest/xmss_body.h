@@ -9,8 +9,8 @@
  *   load_part(row, lane, i), store_part(row, lane, i, x), broadcast_part(node, i)
  *   part_of(words), add_parts(a, b)
  *   state_of(s, words), digest_part(s, i)
- *   first_rounds(s, w, from, to, n)   the rounds of parts `from` to `to` - 1 of n blocks, up to
- * round 7 later_rounds(s, w, n)             the other 56 */
+ *   first_rounds(s, w, from, to, n)   of n blocks, the rounds of parts `from` to `to` - 1, below 8
+ *   later_rounds(s, w, n)             the other 56 */
 
 enum {
     PART_WORDS = 8 / NODE_PARTS,
@@ -52,9 +52,9 @@ HBS_INLINE void end_hash(part digest[NODE_PARTS], part s[NODE_PARTS],
 /* PRF of the addresses with this step and keyAndMask. `heads` have the rounds of their chain. */
 HBS_INLINE void derive(part out[][NODE_PARTS], const shared_parts *shared, part heads[][NODE_PARTS],
                        part addresses[][NODE_PARTS], uint32_t step, uint32_t key_and_mask,
-                       size_t n) {
+                       part w[][SCHEDULE_PARTS], size_t n) {
     const uint32_t change[8] = {[6] = step, [7] = key_and_mask};
-    part s[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
+    part s[PARTS_IN_FLIGHT][NODE_PARTS];
     HBS_EACH (p, n) {
         start_block(s[p], heads[p]);
         HBS_EACH (i, NODE_PARTS) {
@@ -69,9 +69,9 @@ HBS_INLINE void derive(part out[][NODE_PARTS], const shared_parts *shared, part 
 
 /* values = F(keys, values ^ masks). */
 HBS_INLINE void keyed_f(part values[][NODE_PARTS], const shared_parts *shared,
-                        part keys[][NODE_PARTS], part masks[][NODE_PARTS], size_t n) {
-    part middle[PARTS_IN_FLIGHT][NODE_PARTS];
-    part s[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
+                        part keys[][NODE_PARTS], part masks[][NODE_PARTS], part w[][SCHEDULE_PARTS],
+                        size_t n) {
+    part middle[PARTS_IN_FLIGHT][NODE_PARTS], s[PARTS_IN_FLIGHT][NODE_PARTS];
     HBS_EACH (p, n) {
         start_block(s[p], shared->after_zeros);
         HBS_EACH (i, NODE_PARTS) {
@@ -96,7 +96,9 @@ HBS_INLINE void keyed_f(part values[][NODE_PARTS], const shared_parts *shared,
 HBS_INLINE void xmss_in_flight(hbs_row *row, const hbs_xmss_steps *steps,
                                const shared_parts *shared, size_t lane, size_t n) {
     part values[PARTS_IN_FLIGHT][NODE_PARTS], heads[PARTS_IN_FLIGHT][NODE_PARTS];
-    part addresses[PARTS_IN_FLIGHT][NODE_PARTS], w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
+    part addresses[PARTS_IN_FLIGHT][NODE_PARTS];
+    /* Every block takes this one room: at 512 bits, one each would outgrow the stack's wipe. */
+    part w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
     HBS_EACH (p, n) {
         start_block(heads[p], shared->prf);
         HBS_EACH (i, NODE_PARTS) {
@@ -111,8 +113,8 @@ HBS_INLINE void xmss_in_flight(hbs_row *row, const hbs_xmss_steps *steps,
         part derived[2][PARTS_IN_FLIGHT][NODE_PARTS];
         HBS_ROLLED
         for (uint32_t key_and_mask = 0; key_and_mask < 2; key_and_mask++)
-            derive(derived[key_and_mask], shared, heads, addresses, step, key_and_mask, n);
-        keyed_f(values, shared, derived[0], derived[1], n);
+            derive(derived[key_and_mask], shared, heads, addresses, step, key_and_mask, w, n);
+        keyed_f(values, shared, derived[0], derived[1], w, n);
     }
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_PARTS)

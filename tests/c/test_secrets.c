@@ -91,11 +91,22 @@ static bool leaves_nothing(void *(*operation)(void *), uint64_t *random_state) {
     return false;
 }
 
+/* Frames differ between compilers, so the wipe must reach well below the deepest. */
+static bool wipe_has_room(void) {
+    enum { SPARE_BYTES = 2048 };
+    hbs_signed_keygen(&scheme, &item); /* XMSS goes deepest at the first index */
+    void *workspace = __real_aligned_alloc(64, hbs_sign_heap_bytes(&scheme));
+    const size_t used = hbs_run_on_stack(sign_without_wiping, workspace, STACK_BYTES, NULL);
+    free(workspace);
+    return used + SPARE_BYTES <= hbs_run_on_stack(sign, NULL, STACK_BYTES, NULL);
+}
+
 static void check_wiping(uint64_t *random_state) {
     item = hbs_signed_new(&scheme, 59);
     heap.allocations = heap.wiped = 0;
     CHECK(leaves_nothing(keygen, random_state));
     CHECK(leaves_nothing(sign, random_state));
+    CHECK(!STACK_IS_REAL || wipe_has_room());
     CHECK(heap.allocations >= 2 && heap.wiped == heap.allocations);
     CHECK(heap.bytes == hbs_sign_heap_bytes(&scheme) && heap.bytes + STACK_BYTES < 4 << 20);
     hbs_signed_free(&item);
