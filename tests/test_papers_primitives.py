@@ -1,7 +1,11 @@
 """The primitives of the papers: their vectors on every path, and a plain model for the rest."""
 
 import json
+import platform
 import random
+import re
+import shutil
+import subprocess
 from dataclasses import replace
 
 import papers_model as model
@@ -194,3 +198,13 @@ def test_nothing_is_read_or_written_out_of_bounds(monkeypatch, isa):
     test_inverses_invert(isa)
     test_parallel_inputs_equal_single_calls(isa)
     primitives.check([p.name for p in OWN], isa)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has the probe")
+def test_the_latency_probe_takes_its_key_from_the_aes_unit():
+    """Any other may cost a cycle of bypass: Skylake's 4 cycles then read as 5."""
+    require(shutil.which("objdump"), "objdump")
+    command = ["objdump", "--disassemble=aesenc_chain", BUILD / "hbs-hashes"]
+    listing = subprocess.check_output(command, text=True)
+    (_, first_written), *chain = re.findall(r"vaesenc +(%xmm\d+),%xmm\d+,(%xmm\d+)", listing)
+    assert {key for key, _ in chain} == {first_written}

@@ -258,14 +258,17 @@ hbs_subject hbs_job_open(hbs_job *job, char **arguments, uint64_t seed, double t
 
 enum { CHAIN_ROUNDS = 48000 };
 
+/* The round key comes from the AES unit. On Skylake, one that an integer instruction wrote last
+ * adds a cycle of bypass to every round, however long ago it was written. */
 static void aesenc_chain(void *job) {
     (void)job;
 #if HBS_X86
     uint64_t turns = CHAIN_ROUNDS / 48;
-    __asm__ volatile("1: .rept 48\nvaesenc %%xmm0, %%xmm1, %%xmm1\n.endr\ndec %0\njnz 1b"
+    __asm__ volatile("vaesenc %%xmm0, %%xmm0, %%xmm0\n"
+                     "1: .rept 48\nvaesenc %%xmm0, %%xmm1, %%xmm1\n.endr\ndec %0\njnz 1b"
                      : "+r"(turns)
                      :
-                     : "cc", "xmm1");
+                     : "cc", "xmm0", "xmm1");
 #endif
 }
 
