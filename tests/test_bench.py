@@ -3,7 +3,7 @@
 import pytest
 from hbsbench import results, selection, worker
 from hbsbench.analysis import Analysis
-from hbsbench.bench import tiers
+from hbsbench.bench import botan, tiers
 from hbsbench.bench.targets import judged
 from hbsbench.stats import Estimate
 from support import ROOT
@@ -25,6 +25,22 @@ def test_a_missing_tier_is_named(monkeypatch):
     monkeypatch.setattr(selection, "usable_isas", lambda: ["portable"])
     assert "aesni" in tiers.against_paper().notes[0]
     assert "vaes256" in tiers.against_aesni().notes[0]
+
+
+def test_botan_is_set_against_the_tier_that_is_named(monkeypatch):
+    """Not against SHA-256's widest, which on a Skylake server is wider than the table's."""
+    timed, events_of = [], botan.events_of
+
+    def spy(targets, plan):
+        timed.extend(target.isa for target in targets)
+        return events_of(targets, plan)
+
+    monkeypatch.setattr(botan, "SET", "XMSSMT-SHA2_20/4_256")  # a quick one
+    monkeypatch.setattr(botan, "TURNS", 1)
+    monkeypatch.setattr(botan, "events_of", spy)
+    monkeypatch.setattr(botan, "_theirs", lambda core: {"keygen": 1.0, "verify": 1.0})
+    botan.speedups("portable")
+    assert timed == ["portable"]
 
 
 def test_a_sure_loss_is_not_hidden_by_a_wider_interval(monkeypatch):

@@ -59,6 +59,6 @@ def bench() -> Document:
         note = f"Botan and we took {botan.TURNS} turns each on one core, timed by the wall clock."
         peer = [
             judged(f"SHA-256 {op}, against Botan", ratio, least=LEAST_GAINS_ON_BOTAN[op])
-            for op, ratio in botan.speedups().items()
+            for op, ratio in botan.speedups(widest[0]).items()
         ]
     return report(f"XMSS: tuned on {widest[0]}", [peer, limits, shape, _memory()], analysis, note)
