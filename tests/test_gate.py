@@ -153,6 +153,7 @@ def test_ctrl_c_leaves_nothing_behind(clone):
     assert len(git(clone, "worktree", "list").splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_mistakes_get_one_line(clone, tmp_path):
     git(tmp_path, "clone", "-q", "--depth", "1", clone.as_uri(), "shallow")
     (tmp_path / "other").mkdir()

@@ -54,6 +54,7 @@ def test_figures_are_those_of_the_committed_tables():
     assert [figure for figure in figures if figure not in tables] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("run", "row", "operation", "ours", "peer"),
     [

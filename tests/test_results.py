@@ -17,6 +17,7 @@ def test_published_schema_is_current():
     assert SCHEMA.read_text() == schema_text(), "run `make tables`"
 
 
+@pytest.mark.slow
 def test_committed_results_follow_the_schema_and_are_read_whole():
     committed = list((ROOT / "results" / "measured").glob("*.json"))
     assert committed

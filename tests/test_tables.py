@@ -24,6 +24,7 @@ def tables_of(folder, **documents):
     return {path.name: path.read_text() for path in (folder / "out").iterdir()}
 
 
+@pytest.mark.slow
 def test_committed_tables_are_those_of_the_committed_results(tmp_path):
     succeeds("tables", "--out", tmp_path)
     assert_regenerated(ROOT / "paper-tables", tmp_path)

@@ -54,6 +54,7 @@ def test_botan(tmp_path, name):
     assert botan("verify", "public", "secret", "signature") == b"Signature is invalid\n"
 
 
+@pytest.mark.slow
 def test_bouncy_castle():
     require(
         JAR.exists() and shutil.which("javac"),
