@@ -10,7 +10,9 @@ PROGRAMS = sorted(path.stem for path in (ROOT / "tests" / "c").glob("test_*.c"))
 SANITIZED = BUILD / "sanitized"
 
 
-@pytest.mark.parametrize("program", PROGRAMS)
+@pytest.mark.parametrize(
+    "program", [pytest.param(p, marks=[pytest.mark.slow] * (p == "test_secrets")) for p in PROGRAMS]
+)
 @pytest.mark.parametrize(
     "build", [BUILD, pytest.param(SANITIZED, marks=pytest.mark.slow)], ids=["plain", "sanitized"]
 )

@@ -63,7 +63,6 @@ def test_sphincs256_hooks(tmp_path, name):
     ("name", "masked"),
     cases(
         [*product(libhbs.HASHES, [False]), *product(SHORT, [True])],
-        ("areion", True),
         ("sha256", False),
     ),
 )

@@ -20,6 +20,8 @@ from support import (
     started,
 )
 
+pytestmark = pytest.mark.slow
+
 ROW = ["--scheme", "sphincs256", "--hash", "haraka"]
 CALLS = [*ROW, "--counts", "--no-instructions"]
 LENIENT = ["--threshold", "100000"]
@@ -81,7 +83,6 @@ def test_a_wrong_signature_fails_whatever_its_speed(clone, flags):
     assert (done.returncode, "fails its known answer" in done.stderr) == (1, True)
 
 
-@pytest.mark.slow
 def test_one_more_f_fails_against_a_commit_and_a_baseline_until_it_is_accepted(clone):
     require(callgrind.is_present(), "valgrind")
     stored = ["--counts", "--baseline", "counts.json"]
@@ -153,7 +154,6 @@ def test_ctrl_c_leaves_nothing_behind(clone):
     assert len(git(clone, "worktree", "list").splitlines()) == 1
 
 
-@pytest.mark.slow
 def test_mistakes_get_one_line(clone, tmp_path):
     git(tmp_path, "clone", "-q", "--depth", "1", clone.as_uri(), "shallow")
     (tmp_path / "other").mkdir()

@@ -15,6 +15,8 @@ import pytest
 from hbsbench import results
 from support import QUICK, hbsbench, refused, require, rows_of, script, started
 
+pytestmark = pytest.mark.slow
+
 RUN = ["run", "--scheme", "sphincs256", "--hash", "haraka"]
 SSHD = shutil.which("sshd", path="/usr/sbin:/usr/bin")
 

@@ -54,8 +54,8 @@ COMPILERS = [("gcc", "-O"), ("clang", "-O3"), ("gcc", "-O3"), ("clang", "-O")]
 
 
 def marks(kind, compiler):
-    """One of each scheme is quick. With the slow ones, each kind has both compilers and levels."""
-    if (kind, compiler) in [(0, 0), (5, 3), (7, 3)]:
+    """One is quick. With the slow ones, each kind has both compilers and levels."""
+    if (kind, compiler) == (7, 3):
         return []
     return pytest.mark.slow if compiler // 2 == kind % 2 else pytest.mark.exhaustive
 
