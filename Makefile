@@ -52,7 +52,7 @@ test:
 	$(run_tests)
 
 test-slow:
-	$(call in_parallel,c sanitized $(VENV)/.test)
+	$(call in_parallel,c c-tests sanitized $(VENV)/.test)
 	$(run_tests) -m slow
 
 test-exhaustive:
