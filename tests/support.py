@@ -49,6 +49,10 @@ def refused(done, *phrases, status=2):
         assert phrase in line
 
 
+def slow_if(condition, *values, **options):
+    return pytest.param(*values, marks=[pytest.mark.slow] * condition, **options)
+
+
 def require(present, what):
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")

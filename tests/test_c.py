@@ -4,15 +4,13 @@ import re
 import subprocess
 
 import pytest
-from support import BUILD, QUICK, ROOT, require, succeeds
+from support import BUILD, QUICK, ROOT, require, slow_if, succeeds
 
 PROGRAMS = sorted(path.stem for path in (ROOT / "tests" / "c").glob("test_*.c"))
 SANITIZED = BUILD / "sanitized"
 
 
-@pytest.mark.parametrize(
-    "program", [pytest.param(p, marks=[pytest.mark.slow] * (p == "test_secrets")) for p in PROGRAMS]
-)
+@pytest.mark.parametrize("program", [slow_if(p == "test_secrets", p) for p in PROGRAMS])
 @pytest.mark.parametrize(
     "build", [BUILD, pytest.param(SANITIZED, marks=pytest.mark.slow)], ids=["plain", "sanitized"]
 )

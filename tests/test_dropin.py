@@ -9,7 +9,7 @@ from itertools import product
 
 import libhbs
 import pytest
-from support import compile_c, hbsbench, refused, succeeds
+from support import compile_c, hbsbench, refused, slow_if, succeeds
 
 SHORT = libhbs.HASHES[:4]
 
@@ -37,9 +37,7 @@ def check(hook, expected, data, *more, first=()):
 
 
 def cases(all_of_them, *quick):
-    return [
-        pytest.param(*case, marks=[pytest.mark.slow] * (case not in quick)) for case in all_of_them
-    ]
+    return [slow_if(case not in quick, *case) for case in all_of_them]
 
 
 @pytest.mark.parametrize("name", cases(zip(libhbs.HASHES), ("chacha12",)))

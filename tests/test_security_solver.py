@@ -6,7 +6,7 @@ import pytest
 from hbsbench.security import checker, paper
 from hbsbench.security.cells import ATTACK_MODES, SBOX_MODES
 from hbsbench.security.permutations import BUILT_IN, Permutation
-from support import require
+from support import require, slow_if
 from test_security_data import CELLS, question
 
 if find_spec("ortools"):
@@ -200,7 +200,7 @@ EXPLANATIONS = {
 @pytest.mark.parametrize(
     "asked",
     [
-        pytest.param(asked, id=asked.name, marks=[pytest.mark.slow] * (asked.steps > 2))
+        slow_if(asked.steps > 2, asked, id=asked.name)
         for asked in paper.published()
         if paper.finding(CELLS.get(asked))
     ],

@@ -5,13 +5,10 @@ from hashlib import sha256, shake_256
 import pytest
 from libhbs import ENGINES, OK, Scheme, lib, vectors
 from slhdsa_model import SHAPES, Generic, Model, Shake, Sponge
+from support import slow_if
 
 CASES = vectors("slhdsa")["cases"]
 MESSAGE = b"a message that takes more than one block of the sponge"
-
-
-def slow_if(condition, *values, **options):
-    return pytest.param(*values, marks=[pytest.mark.slow] * condition, **options)
 
 
 def case_id(case):

@@ -7,7 +7,7 @@ import pytest
 from hbsbench import openssl
 from libhbs import BAD_SIGNATURE, HEDGED, OK, Scheme
 from slhdsa_model import SHAPES
-from support import QUICK, hbsbench, refused, require, rows_of, succeeds
+from support import QUICK, hbsbench, refused, require, rows_of, slow_if, succeeds
 
 MESSAGE = b"signed by one, verified by the other"
 CONTEXTS = [b"", bytes(range(255))]
@@ -29,9 +29,7 @@ def program(libcrypto, tmp_path):
 
 
 @pytest.mark.parametrize("family", ["SHA2", "SHAKE"])
-@pytest.mark.parametrize(
-    "shape", [pytest.param(s, marks=[pytest.mark.slow] * s.endswith("s")) for s in SHAPES]
-)
+@pytest.mark.parametrize("shape", [slow_if(s.endswith("s"), s) for s in SHAPES])
 def test_hedged_signatures_cross_both_ways(program, tmp_path, family, shape):
     name = f"SLH-DSA-{family}-{shape}"
     scheme = Scheme(None, name=name)

@@ -5,7 +5,7 @@ from itertools import chain, product
 
 import pytest
 from libhbs import HASHES, ISAS
-from support import BUILD
+from support import BUILD, slow_if
 
 PROGRAM = "tests/checks/constant_time"
 VALGRIND = ["valgrind", "-q", "--error-exitcode=1", "--exit-on-first-error=yes"]
@@ -15,7 +15,7 @@ SCHEMES = ["sphincs256", "xmssmt-20/4", "slhdsa-128f"]
 
 QUICK = [("valgrind", "portable"), ("valgrind", "aesni")]
 FULL = [*QUICK, *product(["msan"], ISAS[2:])]
-WATCHERS = [pytest.param(*w, marks=[pytest.mark.slow] * (w not in QUICK)) for w in FULL]
+WATCHERS = [slow_if(w not in QUICK, *w) for w in FULL]
 
 
 def run(tool, tier, jobs):
