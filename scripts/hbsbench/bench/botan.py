@@ -9,7 +9,7 @@ from statistics import median
 from hbsbench import console, selection, stats
 from hbsbench.errors import CheckFailed
 from hbsbench.measuring import Plan, events_of
-from hbsbench.results import OPERATIONS
+from hbsbench.results import OPERATIONS, Target
 from hbsbench.stats import Estimate
 
 SET = "XMSS-SHA2_10_256"
@@ -38,20 +38,21 @@ def _theirs(core: int) -> dict[str, float]:
     return parse_speed(done.stdout)
 
 
-def _ours(core: int, isa: str) -> dict[str, float]:
+def _ours(core: int, target: Target) -> dict[str, float]:
     plan = Plan(seconds=0, min_rounds=1, max_rounds=1, core=core)
-    *lines, end, _ = events_of(selection.targets([SET], isas=[isa]), plan)
+    *lines, end, _ = events_of([target], plan)
     rounds = [line["samples"] for line in lines if line["event"] == "round"]
     ticks = [median(sample[0] for sample in column) for column in zip(*rounds, strict=True)]
     return {op: n / end["ticks_per_second"] for op, n in zip(OPERATIONS, ticks, strict=False)}
 
 
 def speedups(isa: str) -> dict[str, Estimate]:
+    (target,) = selection.targets([SET], isas=[isa])
     core = max(os.sched_getaffinity(0))
     seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
     with console.progress("Taking turns with Botan") as advance:
         for turn in range(TURNS):
-            for side, figures in (("theirs", _theirs(core)), ("ours", _ours(core, isa))):
+            for side, figures in (("theirs", _theirs(core)), ("ours", _ours(core, target))):
                 for operation, time in figures.items():
                     seconds[side, operation].append(time)
             advance((turn + 1) / TURNS)
