@@ -1,7 +1,7 @@
 /* Standard hashes from OpenSSL and from the BLAKE3 team's library, each by its fastest public
  * interface. They choose their own instructions. */
 #include "have_openssl.h"
-#include "measure/symbol.h"
+#include "measure/base/symbol.h"
 #include "other-primitives/catalogue.h"
 
 #include <dlfcn.h>

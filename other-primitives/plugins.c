@@ -1,8 +1,8 @@
 #include "other-primitives/plugins.h"
 
-#include "measure/fail.h"
-#include "measure/plugin.h"
-#include "measure/spec.h"
+#include "measure/base/fail.h"
+#include "measure/isolation/plugin.h"
+#include "measure/checks/spec.h"
 #include "other-primitives/batched.h"
 
 enum { PORTABLE, AESNI, TIERS };

@@ -12,10 +12,6 @@ OTHER_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(OTHER_BUILDS) $(OTHER_PLAIN))
 
 $(BUILD)/other-primitives/libraries.o: $(BUILD)/have_openssl.h
 
-$(HASHES_WORKER): $(OTHER_OBJECTS) $(MEASURE_OBJECTS) $(BUILD)/libhbs.a
-	$(call say,LD,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(WORKER_LIBS) -o $@
-
 -include $(OTHER_OBJECTS:.o=.d)
 
 c c-tests: $(HASHES_WORKER)

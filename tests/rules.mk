@@ -1,9 +1,34 @@
+# The C tests.
+
+TEST_SOURCES := $(wildcard tests/c/*.c)
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+.PHONY: c-tests sanitized
+c-tests: $(TEST_PROGRAMS)
+
+# The C tests again, under ASan and UBSan. Where the compiler lacks them, the tests say so.
+# gcc takes an array that a loop fills for uninitialised when it has not unrolled that loop.
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DHBS_SMALL_CODE
+sanitized:
+	@mkdir -p $(BUILD)/sanitized
+	+@if echo 'int main(void) { return 0; }' | \
+		$(CC) $(SANITIZE) -x c - -o $(BUILD)/sanitized/probe 2>/dev/null; \
+	then $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE) $(if $(GCC),-Wno-maybe-uninitialized)' \
+		c-tests $(BUILD)/sanitized/hbs-worker; fi
+
+$(BUILD)/tests/c/test_secrets: TEST_LDFLAGS := \
+	-Wl,--wrap=aligned_alloc,--wrap=free,--wrap=getentropy
+$(TEST_PROGRAMS): %: %.o $(MEASURE_OBJECTS) $(BUILD)/libhbs.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ $(WORKER_LIBS) -o $@
+
+-include $(TEST_PROGRAMS:=.d)
+
 # The checks that need builds of their own. docs/hardening.md and docs/arm.md describe them.
 
 # $(call variant,FOLDER,SETTINGS,FILES) builds the files with other settings, in $(BUILD)/FOLDER.
 variant = $(call in_parallel,BUILD=$(BUILD)/$(1) $(2) $(addprefix $(BUILD)/$(1)/,$(3)))
 SMALL := -O1 -g1 -DHBS_SMALL_CODE
-CHECK_LIBS := $(BUILD)/measure/fail.o $(BUILD)/libhbs.a
+CHECK_LIBS := $(BUILD)/measure/base/fail.o $(BUILD)/libhbs.a
 
 C_FILES += $(wildcard tests/fuzz/*.[ch] tests/checks/*.c)
 TIDY_JOBS += $(patsubst %.c,tidy/%.none,$(wildcard tests/fuzz/*.c tests/checks/*.c))
@@ -11,7 +36,7 @@ TIDY_JOBS += $(patsubst %.c,tidy/%.none,$(wildcard tests/fuzz/*.c tests/checks/*
 
 $(addprefix $(BUILD)/tests/checks/,constant_time threads timer): %: %.o $(CHECK_LIBS)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
-$(BUILD)/tests/checks/timer: $(BUILD)/measure/clocks.o
+$(BUILD)/tests/checks/timer: $(BUILD)/measure/timing/clocks.o
 
 run_checks = $(VENV)/bin/pytest -n $(JOBS) -o pythonpath=tests tests/checks/$(1).py
 
@@ -41,7 +66,7 @@ $(SECRETS_OBJECTS): $(BUILD)/secrets/%.o: %.c $(BUILD)/compile-command
 	@mkdir -p $(@D)
 	$(call compile,-DHBS_CHECK_SECRETS)
 
-$(BUILD)/secrets/tests/checks/constant_time: $(SECRETS_OBJECTS) $(BUILD)/measure/fail.o \
+$(BUILD)/secrets/tests/checks/constant_time: $(SECRETS_OBJECTS) $(BUILD)/measure/base/fail.o \
 		$(filter-out $(DECLASSIFYING:%.c=$(BUILD)/%.o),$(LIB_OBJECTS))
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 

@@ -163,9 +163,13 @@ def test_an_openssl_row_names_its_version():
 def test_without_openssl_the_worker_builds_and_says_what_to_install(tmp_path):
     (tmp_path / "have_openssl.h").write_text("#define HBS_HAVE_OPENSSL 0\n")
     build = ROOT / "build"
-    objects = [*build.glob("measure/*.o"), *build.glob("supercop-glue/*.o"), build / "libhbs.a"]
+    objects = [
+        *build.glob("measure/[bticw]*/*.o"),
+        *build.glob("supercop-glue/*.o"),
+        build / "libhbs.a",
+    ]
     rest = [path for path in objects if path.name != "openssl.o"]
     flags = [f"-I{tmp_path}", "-I.", "-Iinclude", "-pthread", "-o", tmp_path / "worker"]
-    compile_c(*flags, "measure/openssl.c", *rest, "-ldl", cwd=ROOT)
+    compile_c(*flags, "measure/checks/openssl.c", *rest, "-ldl", cwd=ROOT)
     flags = ["--scheme", "sphincs256", "--hash", "openssl-sha256"]
     refused(hbsbench("run", *flags, HBSBENCH_WORKER=str(tmp_path / "worker")), "libssl-dev")

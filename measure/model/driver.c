@@ -3,10 +3,10 @@
  *
  *   signatures TARGET                 a line for each operation, on a CPU that has every feature
  *   hashes (NAME BYTES INPUTS)...     a line for each call of a primitive of the papers */
-#include "measure/fail.h"
-#include "measure/random.h"
-#include "measure/signed.h"
-#include "measure/spec.h"
+#include "measure/base/fail.h"
+#include "measure/base/random.h"
+#include "measure/checks/signed.h"
+#include "measure/checks/spec.h"
 #include "other-primitives/catalogue.h"
 
 #include <inttypes.h>

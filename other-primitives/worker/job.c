@@ -1,12 +1,12 @@
 #include "other-primitives/worker/job.h"
 
-#include "measure/aes_peak.h"
-#include "measure/fail.h"
-#include "measure/json.h"
-#include "measure/machine.h"
-#include "measure/plugin.h"
-#include "measure/random.h"
-#include "measure/spec.h"
+#include "measure/timing/aes_peak.h"
+#include "measure/base/fail.h"
+#include "measure/base/json.h"
+#include "measure/timing/machine.h"
+#include "measure/isolation/plugin.h"
+#include "measure/base/random.h"
+#include "measure/checks/spec.h"
 #include "other-primitives/plugins.h"
 
 #include <stdlib.h>

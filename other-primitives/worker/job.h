@@ -2,8 +2,8 @@
 #ifndef HBS_OTHER_JOB_H
 #define HBS_OTHER_JOB_H
 
-#include "measure/sampler.h"
-#include "measure/sandbox.h"
+#include "measure/timing/sampler.h"
+#include "measure/isolation/sandbox.h"
 #include "other-primitives/catalogue.h"
 
 enum { HBS_MOST_INPUTS = 16, HBS_MOST_BYTES = 1 << 20, HBS_JOB_ARGUMENTS = 6 };

@@ -4,11 +4,11 @@
  *   list                                                 the paths here, then every primitive
  *   call (NAME ISA BYTES KEY NONCE AD INPUTS IN)...      strings in hex; IN holds all the inputs
  *   run PERF CORE SEED MIN_ROUNDS MAX_ROUNDS SECONDS (NAME ISA MODE BYTES INPUTS AD_BYTES)... */
-#include "measure/fail.h"
-#include "measure/json.h"
-#include "measure/machine.h"
-#include "measure/plugin.h"
-#include "measure/spec.h"
+#include "measure/base/fail.h"
+#include "measure/base/json.h"
+#include "measure/timing/machine.h"
+#include "measure/isolation/plugin.h"
+#include "measure/checks/spec.h"
 #include "other-primitives/plugins.h"
 #include "other-primitives/worker/job.h"
 

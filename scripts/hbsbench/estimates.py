@@ -41,7 +41,7 @@ def keygen_leaves(trees: Trees, index: int = 0) -> int:
 
 
 def _run_seconds(target: Target, rounds: int, message_bytes: int) -> float:
-    """Roughly, for the turns of measure/stateful.c. Each signature is also verified."""
+    """Roughly, for the turns of measure/cases/stateful.c. Each signature is also verified."""
     trees = target.trees
     assert trees
     signatures = (rounds + 1) * max(1024, 1 << trees.tree_height) / ROUNDS_PER_WINDOW

@@ -24,7 +24,7 @@ class Request:
 class Guest:
     target: Target
     argument: str
-    """As measure/library.h defines it."""
+    """As measure/cases/library.h defines it."""
 
 
 def _sizes(request: Request) -> Sizes:

@@ -51,7 +51,7 @@ class Plan:
 
 
 class Sample(NamedTuple):
-    """As in measure/counter.h, where 0 is no figure."""
+    """As in measure/timing/counter.h, where 0 is no figure."""
 
     ticks: int
     spin_ticks: int

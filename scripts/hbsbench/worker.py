@@ -1,4 +1,4 @@
-"""Driving the worker, the C program that does all the hashing and timing (measure/worker.c)."""
+"""Driving the worker, the C program that does all the hashing and timing (measure/worker/main.c)."""
 
 import json
 import shlex

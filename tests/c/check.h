@@ -3,8 +3,8 @@
 #define HBS_TEST_CHECK_H
 
 #include "lib/handles.h"
-#include "measure/fail.h"
-#include "measure/random.h"
+#include "measure/base/fail.h"
+#include "measure/base/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  * PERF is absent, working, zero, multiplexed or failing. Two subjects have three tasks each, of
  * 100,000 to 600,000 cycles. The second is wide code, which halves the clock until the next turn.
  * Standard output gets the sampler's lines, and standard error the order of the turns. */
-#include "measure/sampler.h"
+#include "measure/timing/sampler.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The promises of hbs.h: named errors, untouched outputs, any alignment, overlap, and threads. */
 #include "tests/c/check.h"
 
-#include "measure/signed.h"
+#include "measure/checks/signed.h"
 #include "supercop-glue/adapters.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* The choice of kernels, on CPUs that this machine is not. */
-#include "measure/machine.h"
+#include "measure/timing/machine.h"
 #include "tests/c/check.h"
 
 enum {

@@ -2,8 +2,8 @@
  * of aligned_alloc, free and getentropy through the wrappers below. */
 #include "tests/c/check.h"
 
-#include "measure/footprint.h"
-#include "measure/signed.h"
+#include "measure/checks/footprint.h"
+#include "measure/checks/signed.h"
 
 static struct {
     uint8_t *block;

@@ -1,8 +1,8 @@
 /* SLH-DSA: its kernels in lanes against single calls, its counts, and bad input. */
 #include "tests/c/check.h"
 
-#include "measure/calls.h"
-#include "measure/signed.h"
+#include "measure/checks/calls.h"
+#include "measure/checks/signed.h"
 #include "sphincs-haraka/slhdsa_tuned.h"
 
 static uint64_t random_state;

@@ -2,8 +2,8 @@
  */
 #include "tests/c/check.h"
 
-#include "measure/calls.h"
-#include "measure/signed.h"
+#include "measure/checks/calls.h"
+#include "measure/checks/signed.h"
 #include "sphincs-haraka/sphincs256.h"
 
 enum { SIGNATURE_BYTES = HBS_SPHINCS256_SIGNATURE_BYTES };

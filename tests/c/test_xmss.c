@@ -1,8 +1,8 @@
 /* XMSS's state, its errors and its counts. */
 #include "tests/c/check.h"
 
-#include "measure/calls.h"
-#include "measure/signed.h"
+#include "measure/checks/calls.h"
+#include "measure/checks/signed.h"
 #include "xmss-haraka/key.h"
 
 static uint64_t random_state;

@@ -1,5 +1,5 @@
 /* Names the timer, once it has seen it advance. The worker never reads it under an emulator. */
-#include "measure/counter.h"
+#include "measure/timing/counter.h"
 #include "tests/c/check.h"
 
 #include <unistd.h>

@@ -9,7 +9,7 @@ from hbsbench.results import OPERATIONS
 from hbsbench.tables import words
 from hbsbench.tables.document import Document
 
-SOURCE = "measure/plugins/haraka.c"
+SOURCE = "plugins/examples/haraka.c"
 TOLERANCE = 0.1
 
 

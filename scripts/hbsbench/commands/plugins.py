@@ -17,7 +17,7 @@ from hbsbench.measuring import PATIENCE
 from hbsbench.plugins import active, compiling, naming
 from hbsbench.supercop import sources
 
-TEMPLATE = "measure/plugins/template.c"
+TEMPLATE = "plugins/template.c"
 LONGEST_FLAGS = 1000
 
 Flags = dict[str, Any]

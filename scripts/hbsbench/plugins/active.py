@@ -47,7 +47,7 @@ def facts_of(name: str) -> Plugin | None:
 
 @contextmanager
 def using(compiled: Sequence[Compiled], patience: float) -> Iterator[None]:
-    """Within it, every worker knows those that pass their checks (measure/plugin.h). It does not
+    """Within it, every worker knows those that pass their checks (measure/isolation/plugin.h). It does not
     nest."""
     try:
         os.environ[_TIMEOUT] = repr(patience)

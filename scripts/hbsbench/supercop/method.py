@@ -1,4 +1,4 @@
-"""The shape of SUPERCOP's samples, whether it took them or measure/supercop_method.c did."""
+"""The shape of SUPERCOP's samples, whether it took them or measure/cases/supercop_method.c did."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice

@@ -1,0 +1,126 @@
+/* A stateful scheme's turn: one key, a stretch of the window's signatures, and the signature at the
+ * costliest index. docs/xmss.md gives the method. */
+#include "measure/cases/target.h"
+
+#include "measure/base/random.h"
+#include "xmss-haraka/key.h"
+#include "xmss-haraka/traversal.h"
+
+static void draw_message(hbs_target *target, hbs_signed *item) {
+    hbs_random_fill(&target->random, item->message, item->message_bytes);
+}
+
+/* ---- Counting, without hashing ---- */
+
+static uint64_t count_signature(hbs_target *target, uint64_t index, hbs_calls *calls) {
+    const hbs_scheme dry = hbs_counting_dry(&target->scheme, calls);
+    hbs_xmss_key_seal(&dry.xmss.set, target->fresh.secret_key, index);
+    hbs_signed unhashed = target->fresh; /* r alone gives each index other digits */
+    unhashed.message_bytes = 0;
+    hbs_signed_sign(&dry, &unhashed);
+    return hbs_calls_total(calls);
+}
+
+/* The schedule of a layer repeats after 2^(L+1) of its steps, or falls off. A layer steps when all
+ * below it end a tree. So the costliest index of the key's life is among these. */
+static void find_worst(hbs_target *target) {
+    const xmss_set *set = &target->scheme.xmss.set;
+    const size_t built = xmss_built_levels(set);
+    const uint64_t steps = UINT64_C(1) << (built ? built + 1 : set->tree_height);
+    for (size_t layer = 0; layer < set->layers; layer++) {
+        for (uint64_t step = 1; step <= steps; step++) {
+            const uint64_t index = (step << set->tree_height * layer) - 1;
+            hbs_calls calls = {0};
+            if (count_signature(target, index, &calls) >
+                hbs_calls_total(&target->work[HBS_WORST_SIGN])) {
+                target->work[HBS_WORST_SIGN] = calls;
+                target->worst.index = index;
+            }
+        }
+    }
+    target->counted[HBS_WORST_SIGN] = 1;
+}
+
+static void count_work(hbs_target *target) {
+    const hbs_scheme dry = hbs_counting_dry(&target->scheme, &target->work[HBS_KEYGEN]);
+    hbs_signed_draw(&dry, &target->fresh, &target->random);
+    hbs_signed_keygen(&dry, &target->fresh);
+    target->counted[HBS_KEYGEN] = 1;
+
+    for (uint64_t index = 0; index < target->window; index++)
+        count_signature(target, index, &target->work[HBS_SIGN]);
+    target->counted[HBS_SIGN] = target->window;
+    find_worst(target);
+}
+
+/* ---- Tasks ---- */
+
+static void prepare_keygen(void *context) {
+    hbs_target *target = context;
+    hbs_signed_draw(&target->scheme, &target->fresh, &target->random);
+}
+
+static void keygen(void *context) {
+    hbs_target *target = context;
+    hbs_signed_keygen(&target->scheme, &target->fresh);
+}
+
+/* Makes the signature to verify, on a copy of the key, which may yet have to sign the window. */
+static void sign_with_fresh_key(void *context) {
+    hbs_target *target = context;
+    hbs_signed_save_key(&target->scheme, &target->fresh);
+    hbs_signed_sign(&target->scheme, &target->fresh);
+    hbs_signed_restore_key(&target->scheme, &target->fresh);
+}
+
+/* A key that has signed the window gives way to the newest, so none is ever asked for more. */
+static void prepare_sign(void *context) {
+    hbs_target *target = context;
+    hbs_signed *signer = &target->other;
+    if (target->signed_so_far++ % target->window == 0) {
+        memcpy(signer->public_key, target->fresh.public_key, target->scheme.public_key_bytes);
+        memcpy(signer->secret_key, target->fresh.secret_key, target->scheme.secret_key_bytes);
+    }
+    draw_message(target, signer);
+}
+
+static void sign(void *context) {
+    hbs_target *target = context;
+    hbs_signed_sign(&target->scheme, &target->other);
+}
+
+static void check_sign(void *context) {
+    hbs_target *target = context;
+    hbs_target_require_valid(target, hbs_signed_verify(&target->scheme, &target->other));
+}
+
+static void prepare_worst(void *context) {
+    hbs_target *target = context;
+    hbs_signed_restore_key(&target->scheme, &target->worst);
+    draw_message(target, &target->worst);
+}
+
+static void sign_worst(void *context) {
+    hbs_target *target = context;
+    hbs_signed_sign(&target->scheme, &target->worst);
+}
+
+static void check_worst(void *context) {
+    hbs_target *target = context;
+    hbs_target_require_valid(target, hbs_signed_verify(&target->scheme, &target->worst));
+}
+
+void hbs_target_open_stateful(hbs_target *target) {
+    const hbs_scheme *scheme = &target->scheme;
+    target->window = hbs_window(scheme->xmss.set.tree_height);
+    const size_t per_round = (size_t)(target->window / HBS_ROUNDS_PER_WINDOW);
+    target->tasks[HBS_KEYGEN] = (hbs_task){prepare_keygen, keygen, sign_with_fresh_key, 1};
+    target->tasks[HBS_SIGN] = (hbs_task){prepare_sign, sign, check_sign, per_round};
+    target->tasks[HBS_WORST_SIGN] = (hbs_task){prepare_worst, sign_worst, check_worst, 1};
+    target->task_count = HBS_TASKS;
+
+    count_work(target);
+    hbs_signed_draw(scheme, &target->worst, &target->random);
+    hbs_signed_keygen(scheme, &target->worst);
+    hbs_signed_save_key(scheme, &target->worst);
+}

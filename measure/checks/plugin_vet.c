@@ -1,0 +1,190 @@
+/* What a plug-in must pass before it is used. This finds mistakes, and says nothing of security. */
+#include "measure/base/fail.h"
+#include "measure/timing/machine.h"
+#include "measure/isolation/plugin.h"
+#include "measure/base/random.h"
+#include "primitives/batch.h"
+
+#include <strings.h>
+#include <unistd.h>
+
+#define REFUSE(...) hbs_fail(HBS_EXIT_CHECK_FAILED, __VA_ARGS__)
+
+enum { NODE = sizeof(hbs_node), INPUTS = 256, FLIPPED_INPUTS = 4, GUARD_BYTES = 4096 };
+
+typedef struct {
+    const char *name;
+    size_t arity;
+    hbs_plugin_function code;
+    hbs_node in[2 * INPUTS], out[INPUTS];
+} function;
+
+typedef struct {
+    alignas(64) uint8_t bytes[2 * GUARD_BYTES + 2 * HBS_ROW_LANES * NODE];
+} guarded;
+
+static bool is_painted(const uint8_t *bytes, size_t length, uint8_t paint) {
+    return bytes[0] == paint && memcmp(bytes, bytes + 1, length - 1) == 0;
+}
+
+/* The single form if `count` is 1, and else the batched one, between guards of this paint. */
+static void call(const function *fn, hbs_node *out, const hbs_node *in, size_t count,
+                 uint8_t paint) {
+    static guarded input, before, output;
+    const char *form = count == 1 ? "" : "the batched ";
+    memset(&input, paint, sizeof input);
+    memcpy(input.bytes + GUARD_BYTES, in, count * fn->arity * NODE);
+    before = input;
+    memset(&output, paint, sizeof output);
+    uint8_t *result = output.bytes + GUARD_BYTES;
+
+    hbs_sandbox_beat();
+    if (count == 1)
+        fn->code.single(result, input.bytes + GUARD_BYTES);
+    else
+        fn->code.batch(result, input.bytes + GUARD_BYTES, count);
+
+    if (!is_painted(result + count * NODE, GUARD_BYTES, paint))
+        REFUSE("%s%s writes past its output of %zu bytes", form, fn->name, count * NODE);
+    if (!is_painted(output.bytes, GUARD_BYTES, paint))
+        REFUSE("%s%s writes before its output", form, fn->name);
+    if (memcmp(input.bytes, before.bytes, sizeof input.bytes) != 0)
+        REFUSE("%s%s writes to its input", form, fn->name);
+    memcpy(out, result, count * NODE);
+}
+
+static hbs_node single(const function *fn, const hbs_node *in, uint8_t paint) {
+    hbs_node out;
+    call(fn, &out, in, 1, paint);
+    return out;
+}
+
+static bool same(hbs_node a, hbs_node b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+/* Random inputs, after one of zeros and one of ones. */
+static void tabulate(function *fn) {
+    hbs_random_fill(&(uint64_t){fn->arity}, fn->in, sizeof fn->in);
+    memset(&fn->in[0], 0, fn->arity * NODE);
+    memset(&fn->in[fn->arity], 0xff, fn->arity * NODE);
+    for (size_t i = 0; i < INPUTS; i++)
+        fn->out[i] = single(fn, &fn->in[i * fn->arity], 0xa5);
+}
+
+static void require_repeatable(const function *fn) {
+    for (size_t i = INPUTS; i-- > 0;) {
+        if (!same(fn->out[i], single(fn, &fn->in[i * fn->arity], 0xa5)))
+            REFUSE("%s is not deterministic: one input gave two outputs", fn->name);
+        if (!same(fn->out[i], single(fn, &fn->in[i * fn->arity], 0x5a)))
+            REFUSE("%s is not deterministic: it may leave part of its output unwritten, or read "
+                   "outside its input",
+                   fn->name);
+    }
+}
+
+static void require_every_bit(const function *fn) {
+    for (size_t bit = 0; bit < 8 * fn->arity * NODE; bit++) {
+        bool matters = false;
+        for (size_t i = INPUTS - FLIPPED_INPUTS; i < INPUTS && !matters; i++) {
+            hbs_node in[2];
+            memcpy(in, &fn->in[i * fn->arity], fn->arity * NODE);
+            ((uint8_t *)in)[bit / 8] ^= (uint8_t)(1 << bit % 8);
+            matters = !same(fn->out[i], single(fn, in, 0xa5));
+        }
+        if (!matters)
+            REFUSE("%s ignores part of its input: bit %zu of byte %zu", fn->name, bit % 8, bit / 8);
+    }
+}
+
+static void require_answer(const function *fn) {
+    hbs_node in[2];
+    for (size_t i = 0; i < sizeof in; i++)
+        ((uint8_t *)in)[i] = (uint8_t)i;
+    const hbs_node out = single(fn, in, 0xa5);
+    char hex[2 * NODE + 1];
+    for (size_t i = 0; i < NODE; i++)
+        snprintf(hex + 2 * i, 3, "%02x", out.bytes[i]);
+    if (strcasecmp(hex, fn->code.answer) != 0)
+        REFUSE("%s fails its known answer: it gives %s", fn->name, hex);
+}
+
+static void require_batches(const function *fn) {
+    hbs_node out[HBS_ROW_LANES];
+    for (size_t count = 2; count <= HBS_ROW_LANES; count++) {
+        call(fn, out, &fn->in[count * fn->arity], count, count % 2 ? 0xa5 : 0x5a);
+        if (memcmp(out, &fn->out[count], count * NODE) != 0)
+            REFUSE("%s disagrees with its own batched form, on %zu inputs", fn->name, count);
+    }
+}
+
+/* Every size of batch, on every tier that runs here. */
+static void require_kernels(const function *fn, const hbs_hash_type *hash) {
+    const hbs_features cpu = hbs_machine_features();
+    hbs_node out[HBS_ROW_LANES];
+    for (const hbs_plan *plan = hash->plans;; plan++) {
+        const hbs_backend backend = {.hash = hash,
+                                     .wide = plan->wide,
+                                     .narrow = plan->narrow,
+                                     .narrow_up_to = plan->narrow_up_to};
+        const bool runs = hbs_cpu_has(cpu, plan->wide->needs | plan->narrow->needs);
+        for (size_t count = 1; runs && count <= HBS_ROW_LANES; count++) {
+            hbs_sandbox_beat();
+            if (fn->arity == 1)
+                hbs_batch_chains(&backend, out, &fn->in[count], count, hbs_no_mask, 1);
+            else
+                hbs_batch_level(&backend, out, &fn->in[2 * count], count, hbs_no_mask);
+            if (memcmp(out, &fn->out[count], count * NODE) != 0)
+                REFUSE("%s disagrees with its own %s kernel, on %zu input%s", fn->name,
+                       plan->wide->name, count, count > 1 ? "s" : "");
+        }
+        if (plan->isa == HBS_ISA_PORTABLE)
+            return;
+    }
+}
+
+/* Replies with one output of F and one of H. */
+static void vet(void *path, void *reply) {
+    FILE *printed = tmpfile();
+    for (int stream = STDOUT_FILENO; printed && stream <= STDERR_FILENO; stream++)
+        dup2(fileno(printed), stream);
+
+    const hbs_plugin_entry *entry = hbs_plugin_load(path);
+    static function both[] = {{.name = "F", .arity = 1}, {.name = "H", .arity = 2}};
+    both[0].code = entry->f;
+    both[1].code = entry->h;
+    tabulate(&both[0]);
+    tabulate(&both[1]);
+    for (size_t i = 0; i < HBS_COUNT(both); i++) {
+        const function *fn = &both[i];
+        require_repeatable(fn);
+        require_every_bit(fn);
+        if (fn->code.answer)
+            require_answer(fn);
+        if (fn->code.batch)
+            require_batches(fn);
+        require_kernels(fn, entry->hash);
+        ((hbs_node *)reply)[i] = fn->out[INPUTS - 1];
+    }
+    fflush(stdout);
+    if (printed && lseek(STDOUT_FILENO, 0, SEEK_END) > 0)
+        REFUSE("it prints, and that would be timed with it");
+    if (printed)
+        fclose(printed);
+}
+
+const char *hbs_plugin_vet(const char *path) {
+    static hbs_sandbox sandbox;
+    hbs_node outputs[2][2];
+    for (size_t i = 0; i < HBS_COUNT(outputs); i++) {
+        hbs_plugin_sandbox(&sandbox, sizeof outputs[i]);
+        const bool passed =
+            hbs_sandbox_call(&sandbox, vet, (void *)path, outputs[i], sizeof outputs[i]);
+        hbs_sandbox_close(&sandbox);
+        if (!passed)
+            return sandbox.fault;
+    }
+    return memcmp(outputs[0], outputs[1], sizeof outputs[0]) == 0
+               ? ""
+               : "it is not deterministic: two processes got other outputs";
+}

@@ -1,0 +1,74 @@
+#include "measure/isolation/plugin.h"
+
+#include "lib/extra_hash.h"
+#include "measure/base/fail.h"
+#include "measure/checks/spec.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+static const char timeout_flag[] = "--plugin-timeout";
+
+typedef struct {
+    const char *name, *path;
+} listed;
+
+/* Ends with a NULL name. */
+static const listed *all(void) {
+    static listed *list;
+    static char *text;
+    if (!list) {
+        const char *variable = getenv("HBSBENCH_PLUGINS");
+        const size_t length = variable ? strlen(variable) : 0;
+        text = memcpy(hbs_allocate(length + 1, 1), variable ? variable : "", length);
+        list = hbs_allocate(length / 2 + 2, sizeof *list);
+        size_t count = 0;
+        for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+            const char *name = strsep(&line, "=");
+            if (*name && line)
+                list[count++] = (listed){name, line};
+        }
+    }
+    return list;
+}
+
+const char *hbs_plugin_name(size_t i) {
+    const listed *one = all();
+    for (; one->name && i > 0; i--)
+        one++;
+    return one->name;
+}
+
+const char *hbs_plugin_path(const char *name) {
+    const listed *one = all();
+    while (one->name && strcmp(one->name, name) != 0)
+        one++;
+    return one->path;
+}
+
+const hbs_plugin_entry *hbs_plugin_load(const char *path) {
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const hbs_plugin_entry *entry = handle ? dlsym(handle, "hbs_plugin_entry_v1") : NULL;
+    if (!entry)
+        hbs_fail(HBS_EXIT_USAGE, "does not load: %s", dlerror());
+    if (entry->kernel_bytes != sizeof(hbs_kernel) ||
+        entry->hash_type_bytes != sizeof(hbs_hash_type))
+        hbs_fail(HBS_EXIT_USAGE, "has other headers than the worker; rebuild that with `make`");
+    hbs_extra_hash = entry->hash;
+    return entry;
+}
+
+static double patience(void) {
+    return hbs_parse_number(getenv("HBSBENCH_PLUGIN_TIMEOUT"));
+}
+
+void hbs_plugin_sandbox(hbs_sandbox *sandbox, size_t reply_bytes) {
+    hbs_sandbox_open(sandbox, reply_bytes, patience());
+    sandbox->patience_flag = timeout_flag;
+}
+
+void hbs_plugin_supervise(const char *name) {
+    char preface[2 * HBS_NAME_BYTES];
+    snprintf(preface, sizeof preface, "the plug-in %s is refused: ", name);
+    hbs_sandbox_supervise(preface, patience(), timeout_flag);
+}

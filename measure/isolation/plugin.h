@@ -1,0 +1,27 @@
+/* A user's own hash, compiled to a shared library (hbs_plugin.h).
+ *
+ * The variable HBSBENCH_PLUGINS has a line NAME=PATH for each, and HBSBENCH_PLUGIN_TIMEOUT the
+ * seconds after which one has hung. Its F and H run only in a sandbox or under supervision. */
+#ifndef HBS_MEASURE_PLUGIN_H
+#define HBS_MEASURE_PLUGIN_H
+
+#include "measure/isolation/sandbox.h"
+#include "primitives/plugin/entry.h"
+
+/* Name number `i`, or NULL past the last. */
+const char *hbs_plugin_name(size_t i);
+
+/* NULL unless this is the name of a plug-in. */
+const char *hbs_plugin_path(const char *name);
+
+/* Loads it, and makes it the library's extra hash in place of any other. Or stops the process. */
+const hbs_plugin_entry *hbs_plugin_load(const char *path);
+
+/* hbs_sandbox_open and hbs_sandbox_supervise, with the plug-ins' time-out. */
+void hbs_plugin_sandbox(hbs_sandbox *sandbox, size_t reply_bytes);
+void hbs_plugin_supervise(const char *name);
+
+/* Tries it in sandboxes, and gives what is wrong with it, or an empty text. */
+const char *hbs_plugin_vet(const char *path);
+
+#endif

@@ -1,0 +1,137 @@
+/* The commands of the gate that time nothing. */
+#include "measure/checks/calls.h"
+#include "measure/worker/commands.h"
+#include "measure/base/fail.h"
+#include "measure/cases/guest.h"
+#include "measure/checks/known_answer.h"
+#include "measure/timing/machine.h"
+#include "measure/isolation/sandbox.h"
+#include "measure/checks/signed.h"
+#include "measure/checks/spec.h"
+
+#include <inttypes.h>
+
+/* Stateful signing is counted over a whole turn of the traversal at height 10, or a bottom tree. */
+enum { MESSAGE_BYTES = 59, STATEFUL_SIGNATURES = 32 };
+
+void hbs_command_check(char **arguments) {
+    const hbs_scheme scheme = hbs_parse_target(arguments[0]);
+    printf("{\"check\":\"%s\"}\n", hbs_check_scheme(&scheme));
+}
+
+/* ---- The operations that are counted. Valgrind finds them by these names. ---- */
+
+typedef void operation_fn(const hbs_scheme *scheme, hbs_signed *item);
+operation_fn hbs_counted_keygen, hbs_counted_sign, hbs_counted_verify;
+static volatile int operations_done; /* keeps each a call of its own that returns */
+
+void hbs_counted_keygen(const hbs_scheme *scheme, hbs_signed *item) {
+    hbs_signed_keygen(scheme, item);
+    operations_done = 1;
+}
+
+void hbs_counted_sign(const hbs_scheme *scheme, hbs_signed *item) {
+    for (int i = scheme->signatures_per_key ? STATEFUL_SIGNATURES : 1; i > 0; i--)
+        hbs_signed_sign(scheme, item);
+    operations_done = 2;
+}
+
+void hbs_counted_verify(const hbs_scheme *scheme, hbs_signed *item) {
+    if (!hbs_signed_verify(scheme, item))
+        hbs_refuse(scheme, "rejects its own signature");
+    operations_done = 3;
+}
+
+static operation_fn *const volatile operations[] = {hbs_counted_keygen, hbs_counted_sign,
+                                                    hbs_counted_verify};
+
+static hbs_signed seeded_item(const hbs_scheme *scheme) {
+    hbs_signed item = hbs_signed_new(scheme, MESSAGE_BYTES);
+    hbs_signed_draw(scheme, &item, &(uint64_t){0});
+    return item;
+}
+
+/* Unsupervised, since Valgrind counts one process. `count` has run the same calls by then. */
+void hbs_command_exercise(char **arguments) {
+    hbs_scheme scheme;
+    hbs_require(hbs_find_target(&scheme, arguments[0], hbs_machine_features()));
+    hbs_signed item = seeded_item(&scheme);
+    for (size_t i = 0; i < HBS_COUNT(operations); i++)
+        operations[i](&scheme, &item);
+    hbs_signed_free(&item);
+}
+
+/* ---- The blocks of a standard XMSS set, through a digest kernel with one lane ---- */
+
+static const hbs_digest_kernel *scalar;
+static hbs_calls calls;
+
+static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
+                         const hbs_lane_piece *pieces, size_t count, size_t lanes, bool xor_into) {
+    uint8_t tail[sizeof(uint64_t) * HBS_DIGEST_TAIL_WORDS];
+    calls.blocks +=
+        lanes * hbs_digest_tail(tail, prefix, pieces, count) / prefix->backend->block_bytes;
+    scalar->finish_lanes(out, rows, prefix, pieces, count, lanes, xor_into);
+}
+
+static void absorb(hbs_digest_state *state, const uint8_t *block, size_t block_bytes) {
+    calls.blocks++;
+    scalar->absorb(state, block, block_bytes);
+}
+
+static hbs_scheme counting(const hbs_scheme *scheme) {
+    static hbs_digest_kernel kernel;
+    hbs_scheme copy = hbs_counting(scheme, &calls);
+    if (scheme->xmss.set.standard) {
+        scalar = hbs_digest_select(scheme->xmss.digest.id, HBS_ISA_PORTABLE, 0).narrow;
+        kernel = *scalar;
+        kernel.finish_lanes = finish_lanes;
+        kernel.absorb = absorb;
+        copy.xmss.digest.wide = copy.xmss.digest.narrow = &kernel;
+    }
+    return copy;
+}
+
+void hbs_command_count(char **arguments) {
+    const hbs_scheme scheme = hbs_parse_target(arguments[0]);
+    const hbs_scheme counted = counting(&scheme);
+    const hbs_hash_type *hash = scheme.backend.hash;
+    hbs_signed item = seeded_item(&scheme);
+    for (size_t i = 0; i < HBS_COUNT(operations); i++) {
+        calls = (hbs_calls){0};
+        operations[i](&counted, &item);
+        printf("{\"f\":%" PRIu64 ",\"h\":%" PRIu64 ",\"blocks\":%" PRIu64 ",\"aes_rounds\":%" PRIu64
+               "}\n",
+               calls.f, calls.h, calls.blocks,
+               calls.f * hash->f_aes_rounds + calls.h * hash->h_aes_rounds);
+    }
+    hbs_signed_free(&item);
+}
+
+/* ---- Two builds of one library ---- */
+
+enum { PATIENCE, SIGNER, VERIFIER };
+
+static void cross_verify(void *context, void *reply) {
+    (void)reply;
+    char **arguments = (char **)context;
+    const hbs_signer signer = hbs_guest_signer(arguments[SIGNER]);
+    const hbs_signer verifier = hbs_guest_signer(arguments[VERIFIER]);
+    hbs_envelope envelope = hbs_envelope_new(&signer, MESSAGE_BYTES);
+    hbs_envelope_draw(&envelope, MESSAGE_BYTES);
+    hbs_envelope_keypair(&envelope);
+    hbs_envelope_sign(&envelope);
+    envelope.signer = &verifier;
+    hbs_envelope_open(&envelope);
+    envelope.signer = &signer;
+    hbs_envelope_require_sound(&envelope);
+    hbs_envelope_free(&envelope);
+}
+
+void hbs_command_agree(char **arguments) {
+    hbs_sandbox sandbox;
+    hbs_sandbox_open(&sandbox, 0, hbs_parse_number(arguments[PATIENCE]));
+    const bool agreed = hbs_sandbox_call(&sandbox, cross_verify, (void *)arguments, NULL, 0);
+    printf("{\"agreed\":%s}\n", agreed ? "true" : "false");
+    hbs_sandbox_close(&sandbox);
+}

@@ -1,0 +1,61 @@
+/* hbs-worker: the program that the Python package drives, so that Python is never inside a timed
+ * region. It answers in lines of JSON. This protocol is private to the two of them.
+ *
+ *   info                          names, and the machine
+ *   describe TARGET...            the tier, kernels and sizes of each, or that it has no such hash
+ *   describe-anywhere TARGET...   the same on a CPU with every tier of this architecture
+ *   probe PATIENCE PREFIX PATH    the interface of a shared library
+ *   vet PATH                      what is wrong with a compiled plug-in, if anything
+ *   kat TARGET INDEX              reads a seed and a message; prints progress, key and signature
+ *   verify TARGET                 reads a public key, a signature, a message and a context
+ *   checksums TARGET              SUPERCOP's two
+ *   pace TARGET                   the seconds of an XMSS leaf and of a message byte, for estimates
+ *   footprint TARGET              the largest heap and the deepest stack of any operation
+ *   check TARGET                  how it passed the check that comes before timing
+ *   count TARGET                  the hash calls of each operation on seeded inputs
+ *   exercise TARGET               runs those operations as they are, for Valgrind
+ *   agree PATIENCE LIBRARY LIBRARY    whether the second accepts a signature of the first
+ *   run SUPERCOP PERF CORE SEED MESSAGE_BYTES MIN_ROUNDS MAX_ROUNDS SECONDS PATIENCE WINDOW
+ *       (TARGET | LIBRARY)...
+ *   phases CORE SEED MESSAGE_BYTES SAMPLES TARGET     where the time of each operation goes
+ *
+ * spec.h defines a TARGET, and library.h a LIBRARY. Each input on standard input has its length
+ * before it, as 8 little-endian bytes. */
+#include "measure/worker/commands.h"
+#include "measure/base/fail.h"
+#include "primitives/common.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        int least_arguments;
+        hbs_command_fn *run;
+    } commands[] = {
+        {"info", 0, hbs_command_info},
+        {"describe", 1, hbs_command_describe},
+        {"describe-anywhere", 1, hbs_command_describe_anywhere},
+        {"probe", 3, hbs_command_probe},
+        {"vet", 1, hbs_command_vet},
+        {"kat", 2, hbs_command_kat},
+        {"verify", 1, hbs_command_verify},
+        {"checksums", 1, hbs_command_checksums},
+        {"pace", 1, hbs_command_pace},
+        {"footprint", 1, hbs_command_footprint},
+        {"check", 1, hbs_command_check},
+        {"count", 1, hbs_command_count},
+        {"exercise", 1, hbs_command_exercise},
+        {"agree", 3, hbs_command_agree},
+        {"run", HBS_RUN_OPTIONS + 1, hbs_command_run},
+        {"phases", 5, hbs_command_phases},
+    };
+    for (size_t i = 0; i < HBS_COUNT(commands); i++) {
+        if (argc >= 2 + commands[i].least_arguments && strcmp(argv[1], commands[i].name) == 0) {
+            commands[i].run(argv + 2);
+            return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+        }
+    }
+    hbs_fail(HBS_EXIT_USAGE, "hbs-worker is driven by hbsbench; try `hbsbench --help`");
+}
