@@ -65,11 +65,11 @@ test-install:
 
 bench:
 	$(call in_parallel,$(WORKER) $(VENV)/.runtime)
-	@$(VENV)/bin/python -m hbsbench.bench
+	@$(VENV)/bin/python -m tools.bench
 
 gate-trials:
 	$(call in_parallel,c $(VENV)/.runtime)
-	@$(VENV)/bin/python -m hbsbench.gate.trials
+	@$(VENV)/bin/python -m tools.gate_trials
 
 cpus:
 	$(call in_parallel,c $(VENV)/.runtime)
@@ -81,7 +81,7 @@ cpus:
 tables: $(VENV)/.runtime
 	$(VENV)/bin/hbsbench tables --out paper-tables
 	$(VENV)/bin/hbsbench security tables --out paper-tables/security
-	$(VENV)/bin/python -m hbsbench.schema docs/result.schema.json
+	$(VENV)/bin/python -m tools.schema docs/result.schema.json
 
 clean:
 	rm -rf $(BUILD)

@@ -6,8 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from hbsbench import results
-from hbsbench.errors import HbsError
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import results
 from hbsbench.supercop.importing import Choices, import_run
 from support import made_up_result
 from test_supercop_import import block

@@ -1,12 +1,15 @@
 """How `make bench` judges a ratio. No test depends on what the ratio is."""
 
 import pytest
-from hbsbench import results, selection, worker
-from hbsbench.analysis import Analysis
-from hbsbench.bench import botan, tiers
-from hbsbench.bench.targets import judged
-from hbsbench.stats import Estimate
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats import results
+from hbsbench.running import selection
+from hbsbench.toolchain import worker
 from support import ROOT
+
+from tools.bench import botan, tiers
+from tools.bench.targets import judged
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ from hashlib import sha256
 
 import jsonschema
 import pytest
-from hbsbench import doctor, worker
-from hbsbench.analysis import Analysis
-from hbsbench.cli import hbsbench as group
-from hbsbench.results import Result
+from hbsbench.analysis import doctor
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.commands.cli import hbsbench as group
+from hbsbench.formats.results import Result
+from hbsbench.toolchain import worker
 from libhbs import HASHES, ISAS, vectors
 from support import QUICK, ROOT, hbsbench, made_up_result, refused, rows_of, succeeds
 

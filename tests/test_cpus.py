@@ -7,10 +7,11 @@ import subprocess
 
 import libhbs
 import pytest
-from hbsbench import cpus, modelled, published, selection
-from hbsbench.analysis import Analysis
-from hbsbench.results import Machine, Result
-from hbsbench.tables import machines, table6
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats import cpus, modelled, published
+from hbsbench.formats.results import Machine, Result
+from hbsbench.render import machines, table6
+from hbsbench.running import selection
 from support import BUILD, QUICK, hbsbench, made_up_result, refused, require, script, succeeds
 
 INTEL, AMD = "GenuineIntel", "AuthenticAMD"

@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from hbsbench import files, results
-from hbsbench.errors import HbsError
+from hbsbench.base import files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import results
 from support import CLI, QUICK, hbsbench, refused, started, succeeds
 
 RUN = ["run", "--scheme", "sphincs256", "--hash", "chacha12"]

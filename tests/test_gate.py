@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from hbsbench.gate import callgrind, trials
+from hbsbench.gate import callgrind
 from support import (
     ROOT,
     compile_c,
@@ -19,6 +19,8 @@ from support import (
     script,
     started,
 )
+
+from tools import gate_trials
 
 pytestmark = pytest.mark.slow
 
@@ -53,8 +55,8 @@ def edit(path, old, new):
 
 
 def add_an_f(clone):
-    signer = clone / trials.SIGNER
-    signer.write_text(trials.injected(signer.read_text(), trials.EXTRA_F))
+    signer = clone / gate_trials.SIGNER
+    signer.write_text(gate_trials.injected(signer.read_text(), gate_trials.EXTRA_F))
 
 
 def state_of(folder):

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats.results import OPERATIONS, Result
 from hbsbench.gate import outputs, sequential
 from hbsbench.gate.verdicts import Comparison, Row, judge
-from hbsbench.results import OPERATIONS, Result
-from hbsbench.stats import Estimate
-from hbsbench.tables import history
+from hbsbench.render import history
 from support import hbsbench, made_up_result, refused, succeeds
 
 ROUNDS = 20

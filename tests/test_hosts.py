@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from hbsbench import results
+from hbsbench.formats import results
 from support import QUICK, hbsbench, refused, require, rows_of, script, started
 
 pytestmark = pytest.mark.slow

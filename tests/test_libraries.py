@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from hbsbench import api_header, results, worker
-from hbsbench.errors import HbsError
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import results
+from hbsbench.toolchain import api_header, worker
 from support import QUICK, ROOT, compile_c, hbsbench, refused, require, rows_of, succeeds
 
 OURS = ["run", "--scheme", "sphincs256", "--hash", "haraka", *QUICK]

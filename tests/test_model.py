@@ -6,9 +6,10 @@ import shutil
 
 import libhbs
 import pytest
-from hbsbench import cpus, modelled, selection
+from hbsbench.formats import cpus, modelled
 from hbsbench.model import assembly, counting, mca
-from hbsbench.tables import model as tables
+from hbsbench.render import model as tables
+from hbsbench.running import selection
 from support import compile_c, require, rows_of, succeeds
 
 pytestmark = pytest.mark.skipif(

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import papers_model as model
 import pytest
-from hbsbench.errors import HbsError
+from hbsbench.base.errors import HbsError
 from hbsbench.papers import primitives
 from hbsbench.papers.primitives import Call, call, catalogue, standard_call
 from libhbs import vectors

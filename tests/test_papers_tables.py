@@ -5,10 +5,10 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from hbsbench import published, results
-from hbsbench.papers import claims, export, figures, gnuplot, jobs, primitives, tables
-from hbsbench.papers.jobs import Job
-from hbsbench.stats import Estimate
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats import jobs, published, results
+from hbsbench.formats.jobs import Job
+from hbsbench.papers import claims, export, figures, gnuplot, primitives, tables
 from support import CLI, QUICK, ROOT, hbsbench, made_up_result, refused, require, rows_of, succeeds
 
 COMMITTED = ROOT / "results" / "measured" / "amd-epyc-25-17-hashes.json"

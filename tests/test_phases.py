@@ -4,9 +4,11 @@ import json
 import os
 
 import pytest
-from hbsbench import phases, results, worker
-from hbsbench.analysis import Analysis
-from hbsbench.tables import phases as phase_tables
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats import results
+from hbsbench.render import phases as phase_tables
+from hbsbench.running import phases
+from hbsbench.toolchain import worker
 from support import QUICK, hbsbench, made_up_result, refused, rows_of, script, succeeds
 
 HARAKA = ["run", "--scheme", "sphincs256", "--hash", "haraka"]

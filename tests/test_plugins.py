@@ -5,10 +5,11 @@ import random
 
 import libhbs
 import pytest
-from hbsbench import results, selection, worker
-from hbsbench.errors import CheckFailed, HbsError
+from hbsbench.base.errors import CheckFailed, HbsError
+from hbsbench.formats import results
 from hbsbench.papers import primitives
-from hbsbench.plugins import active, compiling, naming
+from hbsbench.running import selection
+from hbsbench.toolchain import active, compiling, naming, worker
 from plugin_support import FAULTY, HARAKA, TUTORIAL, saved, toy
 from support import QUICK, hbsbench, refused, rows_of, succeeds
 

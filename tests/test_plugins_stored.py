@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from hbsbench import results
-from hbsbench.analysis import Analysis
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats import results
 from hbsbench.gate import stored
+from hbsbench.render import history, machines
 from hbsbench.report import charts
-from hbsbench.tables import history, machines
 from support import made_up_result
 
 

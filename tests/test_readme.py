@@ -7,8 +7,9 @@ import shutil
 import subprocess
 
 import pytest
-from hbsbench import building, results
-from hbsbench.analysis import Analysis, speedup
+from hbsbench.analysis.signatures import Analysis, speedup
+from hbsbench.formats import results
+from hbsbench.toolchain import building
 from support import BUILD, ROOT, compile_c, require
 
 README = (ROOT / "README.md").read_text()

@@ -7,8 +7,8 @@ import subprocess
 from html.parser import HTMLParser
 
 import pytest
-from hbsbench import modelled, results
-from hbsbench.analysis import Analysis
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats import modelled, results
 from hbsbench.report import charts, page
 from support import QUICK, ROOT, hbsbench, made_up_result, refused, require, succeeds
 

@@ -4,10 +4,11 @@ import json
 
 import jsonschema
 import pytest
-from hbsbench import results
-from hbsbench.errors import HbsError
-from hbsbench.schema import schema_text
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import results
 from support import ROOT, hbsbench, made_up_result, refused
+
+from tools.schema import schema_text
 
 SCHEMA = ROOT / "docs" / "result.schema.json"
 GOOD = json.dumps(made_up_result(), indent=1)

@@ -4,10 +4,10 @@ import json
 import subprocess
 
 import pytest
-from hbsbench.analysis import Analysis
-from hbsbench.measuring import Plan, assemble
-from hbsbench.results import Result, Target
-from hbsbench.tables import run
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats.results import Result, Target
+from hbsbench.render import run
+from hbsbench.running.measuring import Plan, assemble
 from support import BUILD, made_up_result
 
 TRUE_CYCLES = [100_000 * n for n in range(1, 7)]

@@ -115,7 +115,7 @@ def test_only_solving_needs_the_solver(tmp_path):
     without = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path)}
     refused(hbsbench(*SMALL, **without), "OR-Tools", "make security")
     assert "counts 35" in succeeds("security", "check", STORED, **without)
-    loads = "import sys, hbsbench.cli; sys.exit('ortools' in sys.modules)"
+    loads = "import sys, hbsbench.commands.cli; sys.exit('ortools' in sys.modules)"
     subprocess.run([sys.executable, "-c", loads], check=True)
 
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import libhbs
 import pytest
-from hbsbench.errors import HbsError
+from hbsbench.base.errors import HbsError
 from hbsbench.security import checker, drawing, paper, store, tables
 from hbsbench.security.cells import Question, Trail
 from hbsbench.security.permutations import BUILT_IN, Permutation

@@ -4,9 +4,9 @@ import json
 from hashlib import sha256
 
 import pytest
-from hbsbench.analysis import Analysis
-from hbsbench.results import Result
-from hbsbench.tables import schemes
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats.results import Result
+from hbsbench.render import schemes
 from libhbs import Scheme, vectors
 from support import QUICK, hbsbench, made_up_result, refused, rows_of, succeeds
 

@@ -4,7 +4,7 @@ import subprocess
 from hashlib import shake_256
 
 import pytest
-from hbsbench import openssl
+from hbsbench.running import openssl
 from libhbs import BAD_SIGNATURE, HEDGED, OK, Scheme
 from slhdsa_model import SHAPES
 from support import QUICK, hbsbench, refused, require, rows_of, slow_if, succeeds

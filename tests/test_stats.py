@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hbsbench import stats
+from hbsbench.analysis import stats
 
 TRIALS = 200
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hbsbench import modelled, results
+from hbsbench.formats import modelled, results
 from hbsbench.gate import counts
 from hbsbench.security import store
 from support import ROOT

@@ -5,7 +5,7 @@ import subprocess
 
 import libhbs
 import pytest
-from hbsbench import selection
+from hbsbench.running import selection
 from hbsbench.supercop import names
 from support import ROOT, compile_c, hbsbench, refused, succeeds
 

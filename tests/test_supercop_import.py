@@ -4,10 +4,12 @@ import gzip
 import json
 
 import pytest
-from hbsbench import results, selection, stats
-from hbsbench.analysis import Analysis
-from hbsbench.errors import HbsError
-from hbsbench.supercop import data, method, names
+from hbsbench.analysis import stats
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import results, supercop_method
+from hbsbench.running import selection
+from hbsbench.supercop import data, names
 from hbsbench.supercop.importing import Choices, import_run
 from support import hbsbench, refused, rows_of, succeeds
 
@@ -298,9 +300,9 @@ def test_a_pass_is_pooled_in_time_order():
     columns = iter(
         [[(task, i, number) for number in range(3)] for task in range(97) for i in range(16)]
     )
-    keygen, sign, verify = method.series_of_pass(method.pooled(columns))
+    keygen, sign, verify = supercop_method.series_of_pass(supercop_method.pooled(columns))
     assert keygen["samples"] == [(0, i, number) for number in range(3) for i in range(16)]
-    place = method.LENGTHS.index(59)
+    place = supercop_method.LENGTHS.index(59)
     assert (sign["samples"][0], verify["samples"][0]) == (
         (1 + 2 * place, 0, 0),
         (2 + 2 * place, 0, 0),

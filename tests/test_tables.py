@@ -5,10 +5,10 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from hbsbench import published
-from hbsbench.analysis import Analysis
-from hbsbench.results import Result
-from hbsbench.tables import run, table6, words
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats import published
+from hbsbench.formats.results import Result
+from hbsbench.render import run, table6, words
 from support import ROOT, assert_regenerated, hbsbench, made_up_result, refused, rows_of, succeeds
 
 

@@ -4,12 +4,13 @@ import json
 from hashlib import sha256
 
 import pytest
-from hbsbench import estimates, selection
-from hbsbench.bench.botan import parse_speed
-from hbsbench.errors import CheckFailed
-from hbsbench.results import Trees
+from hbsbench.base.errors import CheckFailed
+from hbsbench.formats.results import Trees
+from hbsbench.running import estimates, selection
 from libhbs import vectors
 from support import QUICK, hbsbench, refused, rows_of, succeeds
+
+from tools.bench.botan import parse_speed
 
 CASES = {(case["scheme"], case.get("hash")): case for case in vectors("xmss")["cases"]}
 KAT = ["kat", "--seed", "00" * 96, "--message", ""]

@@ -8,7 +8,8 @@ def main() -> None:
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from hbsbench import cli, paths
+    from hbsbench.base import paths
+    from hbsbench.commands import cli
 
     os.environ.setdefault("MPLCONFIGDIR", str(paths.cache() / "matplotlib"))  # and not ~/.config
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and would be noise

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.text import Text
 
-from hbsbench import console, files, openssl, paths, published, results, selection
+from hbsbench.base import console, files, paths
 from hbsbench.commands import options
 from hbsbench.commands.run import plan_of
-from hbsbench.libraries import Guest
-from hbsbench.measuring import measure
+from hbsbench.formats import published, results
+from hbsbench.running import openssl, selection
+from hbsbench.running.libraries import Guest
+from hbsbench.running.measuring import measure
 
 if TYPE_CHECKING:
-    from hbsbench.analysis import Analysis
+    from hbsbench.analysis.signatures import Analysis
 
 
 def _measure_and_save(
@@ -27,8 +29,8 @@ def _measure_and_save(
     **schedule: Any,
 ) -> tuple["Analysis", str]:
     """Also gives the lines that say where the files went."""
-    from hbsbench.analysis import Analysis
-    from hbsbench.tables import export
+    from hbsbench.analysis.signatures import Analysis
+    from hbsbench.report import export
 
     output = output or paths.new_result(name)
     files.check_new_file(output, replace=force)
@@ -53,8 +55,8 @@ def reproduce_table6(**flags: Any) -> None:
 
     Without --output, the result file gets a new name in results/local.
     """
-    from hbsbench.tables import run, table6, words
-    from hbsbench.tables.document import Document, terminal
+    from hbsbench.render import run, table6, words
+    from hbsbench.render.document import Document, terminal
 
     paper, usable = published.table6(), selection.usable_isas()
     scheme = [table6.SCHEME]
@@ -83,8 +85,8 @@ def xmss(**flags: Any) -> None:
 
     Without --output, the result file gets a new name in results/local.
     """
-    from hbsbench.tables import run
-    from hbsbench.tables.document import terminal
+    from hbsbench.render import run
+    from hbsbench.render.document import terminal
 
     shapes = [shape + form for shape in ("xmss-10", "xmssmt-20/4") for form in ("", "-masked")]
     targets = selection.targets(shapes, isas=selection.usable_isas()[-1:])
@@ -104,8 +106,8 @@ def slhdsa(**flags: Any) -> None:
     OpenSSL's own SLH-DSA gets rows where version 3.5 or later is found. Without --output, the
     result file gets a new name in results/local.
     """
-    from hbsbench.tables import run
-    from hbsbench.tables.document import terminal
+    from hbsbench.render import run
+    from hbsbench.render.document import terminal
 
     widest = selection.usable_isas()[-1:]
     targets = selection.targets(["slhdsa-128f", "slhdsa-128s"], isas=widest)

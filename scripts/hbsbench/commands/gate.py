@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.text import Text
 
-from hbsbench import console, files, results, selection
+from hbsbench.base import console, files
+from hbsbench.base.errors import CheckFailed, HbsError, Inconclusive
 from hbsbench.commands import library_options, options, plugins
 from hbsbench.commands.options import Command
-from hbsbench.errors import CheckFailed, HbsError, Inconclusive
+from hbsbench.formats import results
 from hbsbench.gate.sides import Selection
-from hbsbench.measuring import Plan
+from hbsbench.running import selection
+from hbsbench.running.measuring import Plan
 
 if TYPE_CHECKING:
     from hbsbench.gate.plugins import Gate
@@ -74,7 +76,7 @@ def _reports(flags: dict[str, Any], inputs: Sequence[Path | None]) -> dict[str, 
 
 def _conclude(comparison: "Comparison", form: str, reports: Mapping[str, Path]) -> None:
     from hbsbench.gate import outputs
-    from hbsbench.tables.document import terminal
+    from hbsbench.render.document import terminal
 
     for kind, path in reports.items():
         files.write(path, outputs.FORMS[kind](comparison))
@@ -267,7 +269,7 @@ def compare(base: Path, new: Path, threshold: float, drift: float, form: str, **
     before, after = results.load(base), results.load(new)
     reports = _reports(flags, [base, new])
 
-    from hbsbench.analysis import Analysis
+    from hbsbench.analysis.signatures import Analysis
     from hbsbench.gate import stored
 
     title = files.printable(f"Cycles of {new.name} against {base.name}")

@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
-from hbsbench import console, files, results
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
 from hbsbench.commands import options, plugins
 from hbsbench.commands.run import plan_of
-from hbsbench.errors import HbsError
-from hbsbench.papers import jobs, measuring, primitives
+from hbsbench.formats import jobs, results
+from hbsbench.papers import measuring, primitives
 
 MOST_INPUTS = 16
 MOST_BYTES = 2**20
@@ -108,7 +109,7 @@ def hashes(
 
     from hbsbench.papers import tables
     from hbsbench.papers.figures import Figures
-    from hbsbench.tables.document import comma_separated, terminal
+    from hbsbench.render.document import comma_separated, terminal
 
     figures = Figures(result)
     document, records = tables.everything(figures)

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from hbsbench import files, paths, results
+from hbsbench.base import files, paths
+from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
-from hbsbench.errors import HbsError
+from hbsbench.formats import results
 
 
 @click.command(
@@ -42,8 +43,8 @@ def history(
     loaded = list(map(results.load, result_files))
     files.check_new_file(out, replace=True)
 
-    from hbsbench.tables import chart
-    from hbsbench.tables import history as plot
+    from hbsbench.render import chart
+    from hbsbench.render import history as plot
 
     def wanted(series: results.Series) -> bool:
         pairs = (series.scheme, schemes), (series.hash, hashes), (series.operation, operations)

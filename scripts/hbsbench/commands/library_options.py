@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from hbsbench import api_header, libraries, worker
+from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
-from hbsbench.errors import HbsError
-from hbsbench.measuring import PATIENCE
-from hbsbench.results import Sizes
+from hbsbench.formats.results import Sizes
+from hbsbench.running import libraries
+from hbsbench.running.measuring import PATIENCE
+from hbsbench.toolchain import api_header, worker
 
 LONGEST_NAME = 40
 

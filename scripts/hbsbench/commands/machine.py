@@ -5,9 +5,11 @@ import textwrap
 
 import click
 
-from hbsbench import console, selection, worker
+from hbsbench.base import console
 from hbsbench.commands import options
-from hbsbench.measuring import Plan, measure
+from hbsbench.running import selection
+from hbsbench.running.measuring import Plan, measure
+from hbsbench.toolchain import worker
 
 
 @click.command("list", epilog=options.examples("hbsbench list", "hbsbench list --format json"))
@@ -43,8 +45,8 @@ def doctor() -> None:
 
     It measures for two seconds to judge the noise.
     """
-    from hbsbench.analysis import Analysis
-    from hbsbench.doctor import examine
+    from hbsbench.analysis.doctor import examine
+    from hbsbench.analysis.signatures import Analysis
 
     trial = measure(selection.targets(["sphincs256"], ["chacha12"]), Plan(seconds=2))
     for finding in examine(Analysis(trial), worker.info()["isas"]):

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from hbsbench import console, cpus, files, modelled
+from hbsbench.base import console, files
 from hbsbench.commands import options
+from hbsbench.formats import cpus, modelled
 
 
 @click.command(
@@ -34,8 +35,8 @@ def model(
     The figures are modelled, not measured, and each table gives the model's error.
     """
     from hbsbench.model import estimating
-    from hbsbench.tables import document
-    from hbsbench.tables import model as tables
+    from hbsbench.render import document
+    from hbsbench.render import model as tables
 
     designs = list(dict.fromkeys(map(cpus.design_named, names)))
     suffixes = [key for design in designs for key in cpus.DESIGNS if cpus.DESIGNS[key] == design]

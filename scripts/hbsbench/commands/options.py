@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 import click
 
-from hbsbench import paths, worker
-from hbsbench.results import MIN_ROUNDS
-from hbsbench.selection import DEFAULT_ENGINE
+from hbsbench.base import paths
+from hbsbench.formats.results import MIN_ROUNDS
+from hbsbench.running.selection import DEFAULT_ENGINE
+from hbsbench.toolchain import worker
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -6,11 +6,13 @@ from typing import Any
 
 import click
 
-from hbsbench import console, files, paths, phases, results, selection
+from hbsbench.base import console, files, paths
 from hbsbench.commands import options
 from hbsbench.commands.run import plan_of
-from hbsbench.measuring import Plan, measure
-from hbsbench.papers import jobs, measuring, primitives
+from hbsbench.formats import jobs, results
+from hbsbench.papers import measuring, primitives
+from hbsbench.running import phases, selection
+from hbsbench.running.measuring import Plan, measure
 
 PAPERS_SECONDS = 150
 PAPERS_ROUNDS = 100  # about as many as fit those seconds
@@ -21,7 +23,7 @@ FEWEST_PHASE_SAMPLES = 200
 def _measure_signatures(plan: Plan) -> results.Result:
     """What the report's charts need: every tier, Table 6's experiment, and all three schemes. It
     shrinks with the plan of the primitives."""
-    from hbsbench.tables import table6
+    from hbsbench.render import table6
 
     scale = min(plan.seconds / PAPERS_SECONDS, plan.max_rounds / PAPERS_ROUNDS, 1)
     whole = scale >= 0.5  # below that, the slow targets would not fit even the fewest rounds
@@ -57,12 +59,11 @@ def papers(output: Path | None, force: bool, out: Path, **schedule: Any) -> None
     A short run of the signature schemes follows, into a second result file, and then a report of
     both. Without --output, the result files get new names in results/local.
     """
-    from hbsbench.analysis import Analysis
+    from hbsbench.analysis.signatures import Analysis
     from hbsbench.papers import claims
     from hbsbench.papers.figures import Figures
-    from hbsbench.report import page
-    from hbsbench.tables import export
-    from hbsbench.tables.document import terminal
+    from hbsbench.render.document import terminal
+    from hbsbench.report import export, page
 
     output = output or paths.new_result("hashes")
     signatures = output.with_name(f"{output.stem}-signatures{output.suffix}")

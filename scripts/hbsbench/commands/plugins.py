@@ -9,13 +9,12 @@ from typing import Any, cast
 
 import click
 
-from hbsbench import console, files, worker
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
-from hbsbench.errors import HbsError
-from hbsbench.measuring import PATIENCE
-from hbsbench.plugins import active, compiling, naming
-from hbsbench.supercop import sources
+from hbsbench.running.measuring import PATIENCE
+from hbsbench.toolchain import active, compiling, naming, sources, worker
 
 TEMPLATE = "plugins/template.c"
 LONGEST_FLAGS = 1000

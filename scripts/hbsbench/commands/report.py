@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from hbsbench import files, modelled
+from hbsbench.base import files
 from hbsbench.commands import options
 from hbsbench.commands.tables import load_all
+from hbsbench.formats import modelled
 
 
 @click.command(

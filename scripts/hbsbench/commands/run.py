@@ -9,11 +9,14 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from hbsbench import console, cpus, files, hosts, libraries, openssl, results, selection, worker
+from hbsbench.base import console, files
+from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.commands import library_options, options, plugins
-from hbsbench.errors import CheckFailed, HbsError
-from hbsbench.measuring import LEFT_OUT, Plan, measure
-from hbsbench.phases import record as record_phases
+from hbsbench.formats import cpus, results
+from hbsbench.running import hosts, libraries, openssl, selection
+from hbsbench.running.measuring import LEFT_OUT, Plan, measure
+from hbsbench.running.phases import record as record_phases
+from hbsbench.toolchain import worker
 
 
 def plan_of(seconds: float, rounds: int | None, core: int | None, counter: str) -> Plan:
@@ -185,9 +188,9 @@ def _conclude(outcomes: Mapping[str, results.Result | HbsError], form: str) -> N
 
 
 def show(runs: Sequence[results.Result], form: str) -> None:
-    from hbsbench.analysis import Analysis
-    from hbsbench.tables import document, words
-    from hbsbench.tables import run as run_tables
+    from hbsbench.analysis.signatures import Analysis
+    from hbsbench.render import document, words
+    from hbsbench.render import run as run_tables
 
     analyses = list(map(Analysis, runs))
     if form == "table":

@@ -10,9 +10,10 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
-from hbsbench import console, documents, files, paths
+from hbsbench.base import console, files, paths
+from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.commands import options
-from hbsbench.errors import CheckFailed, HbsError
+from hbsbench.formats import documents
 from hbsbench.security import store as storing
 from hbsbench.security.cells import ATTACK_MODES, SBOX_MODES, Question
 from hbsbench.security.permutations import BUILT_IN, Permutation
@@ -159,8 +160,8 @@ def _answer(
     export: str | None,
     **choice: Any,
 ) -> None:
+    from hbsbench.render.document import comma_separated, terminal
     from hbsbench.security import batch, paper, tables
-    from hbsbench.tables.document import comma_separated, terminal
 
     questions = _questions(model, **choice)
     if export:
@@ -241,8 +242,8 @@ def reproduce(everything: bool, time_limit: float, store: Store, cycles: Path, o
     """Solve the papers' quick cells, and write their tables."""
     from rich.text import Text
 
+    from hbsbench.render.document import terminal
     from hbsbench.security import batch, outputs, paper, tables
-    from hbsbench.tables.document import terminal
 
     files.check_new_file(out / "table1.md", replace=True)
     measured, questions = outputs.load_cycles(cycles), list(paper.published())

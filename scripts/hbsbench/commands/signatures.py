@@ -7,10 +7,12 @@ from typing import NoReturn
 
 import click
 
-from hbsbench import console, estimates, files, selection, worker
+from hbsbench.base import console, files
+from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.commands import options, plugins
-from hbsbench.errors import CheckFailed, HbsError
-from hbsbench.results import Target
+from hbsbench.formats.results import Target
+from hbsbench.running import estimates, selection
+from hbsbench.toolchain import worker
 
 MOST_CONTEXT_BYTES = 255
 

@@ -4,11 +4,14 @@ from pathlib import Path
 
 import click
 
-from hbsbench import console, files, results, selection, worker
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
 from hbsbench.commands import options, plugins
-from hbsbench.errors import HbsError
+from hbsbench.formats import results
+from hbsbench.running import selection
 from hbsbench.supercop import dropin as dropins
 from hbsbench.supercop import exporting, importing
+from hbsbench.toolchain import worker
 
 MOST_FAILURES_SHOWN = 100
 

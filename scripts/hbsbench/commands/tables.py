@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from hbsbench import cpus, documents, modelled, paths, results
+from hbsbench.base import paths
 from hbsbench.commands import options
+from hbsbench.formats import cpus, documents, modelled, results
 
 
 def load_all(chosen: Sequence[Path]) -> tuple[dict[Path, results.Result], list[modelled.Modelled]]:
@@ -39,8 +40,8 @@ def tables(result_files: tuple[Path, ...], out: Path) -> None:
     """
     runs, models = load_all(result_files)
 
-    from hbsbench.analysis import Analysis
-    from hbsbench.tables.export import write_tables
+    from hbsbench.analysis.signatures import Analysis
+    from hbsbench.report.export import write_tables
 
     analyses = {path: Analysis(result) for path, result in runs.items()}
     for path in write_tables(analyses, out, models):

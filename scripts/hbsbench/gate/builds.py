@@ -12,8 +12,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hbsbench import building, console
-from hbsbench.errors import HbsError
+from hbsbench.base import console
+from hbsbench.base.errors import HbsError
+from hbsbench.toolchain import building
 
 PRODUCTS = ("libhbs.so", "hbs-worker")
 

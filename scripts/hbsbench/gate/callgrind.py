@@ -5,9 +5,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from hbsbench.errors import HbsError
-from hbsbench.plugins.active import LIBRARY
-from hbsbench.results import OPERATIONS, Target
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import OPERATIONS, Target
+from hbsbench.toolchain.active import LIBRARY
 
 ISAS = ("portable", "aesni")  # Valgrind has neither VAES nor AVX-512
 

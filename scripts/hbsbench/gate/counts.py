@@ -4,14 +4,25 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Final, Literal
 
-from hbsbench import console, documents, files, parallel, worker
-from hbsbench.errors import HbsError
+from hbsbench.analysis.stats import Estimate
+from hbsbench.base import console, files, parallel
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import documents
+from hbsbench.formats.results import (
+    OPERATIONS,
+    Count,
+    Model,
+    Operation,
+    Positive,
+    Target,
+    Text,
+    label,
+)
 from hbsbench.gate import callgrind, sides
 from hbsbench.gate.builds import Build
 from hbsbench.gate.sides import Selection
-from hbsbench.gate.verdicts import Comparison, Row, judge, label
-from hbsbench.results import OPERATIONS, Count, Model, Operation, Positive, Target, Text
-from hbsbench.stats import Estimate
+from hbsbench.gate.verdicts import Comparison, Row, judge
+from hbsbench.toolchain import worker
 
 FORMAT: Final = "hbsbench-counts"
 VERSION: Final = 1

@@ -8,8 +8,8 @@ from itertools import groupby
 from xml.etree import ElementTree
 
 from hbsbench.gate.verdicts import FAILING, Comparison, Row
-from hbsbench.tables import words
-from hbsbench.tables.document import Document, Table, markdown, without_empty_columns
+from hbsbench.render import words
+from hbsbench.render.document import Document, Table, markdown, without_empty_columns
 
 MOST_NAMED = 12
 

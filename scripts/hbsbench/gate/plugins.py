@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hbsbench import files, paths, selection
-from hbsbench.errors import HbsError
+from hbsbench.base import files, paths
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import Target, label
 from hbsbench.gate import builds, counts, timed
 from hbsbench.gate.builds import Build
 from hbsbench.gate.sides import Selection
-from hbsbench.gate.verdicts import Comparison, Row, label
-from hbsbench.plugins import active, compiling, standalone
-from hbsbench.results import Target
+from hbsbench.gate.verdicts import Comparison, Row
+from hbsbench.running import selection
+from hbsbench.toolchain import active, compiling, standalone
 
 
 @dataclass(frozen=True)

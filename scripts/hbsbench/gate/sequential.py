@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 import numpy as np
 from scipy.stats import mstats, t
 
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats.results import OPERATIONS, Series
 from hbsbench.gate.verdicts import ALPHA, judge
-from hbsbench.results import OPERATIONS, Series
-from hbsbench.stats import Estimate
 
 # A row is judged only after these many launches, and once more when the time is up.
 LOOKS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from hbsbench import selection, worker
-from hbsbench.errors import CheckFailed, HbsError
+from hbsbench.base.errors import CheckFailed, HbsError
+from hbsbench.formats.results import Model, Target
 from hbsbench.gate.builds import Build
-from hbsbench.results import Model, Target
+from hbsbench.running import selection
+from hbsbench.toolchain import worker
 
 TIMED_SCHEMES = ("sphincs256",)  # as many rows as a few minutes can decide
 COUNTED_SCHEMES = (*TIMED_SCHEMES, "xmssmt-20/4", "slhdsa-128f")

@@ -3,14 +3,14 @@
 import math
 from statistics import NormalDist
 
-from hbsbench import stats
-from hbsbench.analysis import Analysis
-from hbsbench.errors import HbsError
-from hbsbench.gate.verdicts import ALPHA, Comparison, Row, judge, label
-from hbsbench.measuring import LEFT_OUT
-from hbsbench.results import USUAL_MESSAGE_BYTES, Result, Series
-from hbsbench.stats import Estimate
-from hbsbench.tables import plugins, words
+from hbsbench.analysis import stats
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.analysis.stats import Estimate
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Result, Series, label
+from hbsbench.gate.verdicts import ALPHA, Comparison, Row, judge
+from hbsbench.render import plugins, words
+from hbsbench.running.measuring import LEFT_OUT
 
 Key = tuple[str, str]
 """A target and an operation."""

@@ -8,15 +8,17 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hbsbench import console, libraries, worker
-from hbsbench.errors import HbsError
+from hbsbench.base import console
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import OPERATIONS, Library, Machine, Result, Target, label
 from hbsbench.gate import sequential, sides
 from hbsbench.gate.builds import Build
 from hbsbench.gate.sequential import Pair, Trial, pair
-from hbsbench.gate.verdicts import Comparison, Row, judge, label
-from hbsbench.libraries import Guest
-from hbsbench.measuring import Plan, assemble, events_of
-from hbsbench.results import OPERATIONS, Library, Machine, Result, Target
+from hbsbench.gate.verdicts import Comparison, Row, judge
+from hbsbench.running import libraries
+from hbsbench.running.libraries import Guest
+from hbsbench.running.measuring import Plan, assemble, events_of
+from hbsbench.toolchain import worker
 
 LAUNCH_SECONDS = 0.08
 ONE_TARGET_SECONDS, MANY_TARGETS_SECONDS = 50, 160

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hbsbench.results import Target
-from hbsbench.stats import Estimate
+from hbsbench.analysis.stats import Estimate
 
 ALPHA = 0.05
 """The chance that a comparison fails or passes wrongly."""
@@ -21,13 +20,6 @@ def judge(ratio: Estimate, threshold: float) -> Verdict:
     if ratio.high > 1 + threshold:
         return "undecided"
     return "faster" if ratio.high < 1 and ratio.value < 1 - threshold else "ok"
-
-
-def label(target: Target) -> str:
-    if target.name:
-        return target.name + f" {target.scheme}" * bool(target.trees)
-    hash_ = [] if target.scheme == target.standard else [target.hash]
-    return " ".join([target.scheme, *hash_, target.engine, target.isa])
 
 
 @dataclass(frozen=True)

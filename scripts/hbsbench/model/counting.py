@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hbsbench import building, files, selection, worker
-from hbsbench.errors import HbsError
+from hbsbench.base import files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.jobs import Job
+from hbsbench.formats.results import Target
 from hbsbench.model import assembly
 from hbsbench.model.assembly import Block
-from hbsbench.papers.jobs import Job
-from hbsbench.results import Target
+from hbsbench.running import selection
+from hbsbench.toolchain import building, worker
 
 WIDE_UNITS = ("avx512", "vaes512")
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from hbsbench import console, modelled, parallel, published, selection, worker
-from hbsbench.cpus import Design
-from hbsbench.errors import HbsError
+from hbsbench.base import console, parallel
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import modelled, published
+from hbsbench.formats.cpus import Design
+from hbsbench.formats.jobs import Job
+from hbsbench.formats.modelled import Modelled
+from hbsbench.formats.results import OPERATIONS, Target
 from hbsbench.model import counting, mca
 from hbsbench.model.counting import Profile
-from hbsbench.modelled import Modelled
-from hbsbench.papers.jobs import Job
-from hbsbench.results import OPERATIONS, Target
-from hbsbench.tables import table6
+from hbsbench.render import table6
+from hbsbench.running import selection
+from hbsbench.toolchain import worker
 
 SCHEMES = ("sphincs256", "xmss-10", "xmss-10-masked", "slhdsa-128f")
 

@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from hbsbench.cpus import Design
-from hbsbench.errors import HbsError
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.cpus import Design
 from hbsbench.model.assembly import Block
 
 _AES_ROUND = re.compile(r"^vaes(enc|dec)(last)?")

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats.jobs import Job, Mode
 from hbsbench.papers.figures import Figure, Figures
-from hbsbench.papers.jobs import Job, Mode
-from hbsbench.stats import Estimate
-from hbsbench.tables import words
-from hbsbench.tables.document import Document, Record, Table
+from hbsbench.render import words
+from hbsbench.render.document import Document, Record, Table
 
 
 class Claim(NamedTuple):

@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from hbsbench import console, files
-from hbsbench.errors import HbsError
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import Result
 from hbsbench.papers import gnuplot, plots, tables
 from hbsbench.papers.figures import Figures
-from hbsbench.results import Result
-from hbsbench.tables.document import forms
+from hbsbench.render.document import forms
 
 
 def write(result: Result, folder: Path, sources: Sequence[Path] = ()) -> list[Path]:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
-from hbsbench import stats
-from hbsbench.analysis import Noise
-from hbsbench.papers.jobs import AESENC, COPY, Job
-from hbsbench.papers.primitives import LIBRARY
-from hbsbench.results import HashSeries, Result
-from hbsbench.stats import Estimate
-from hbsbench.tables import plugins, words
-from hbsbench.tables.document import Record
+from hbsbench.analysis import stats
+from hbsbench.analysis.signatures import Noise
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats.jobs import AESENC, COPY, LIBRARY, Job
+from hbsbench.formats.results import HashSeries, Result
+from hbsbench.render import plugins, words
+from hbsbench.render.document import Record
 
 
 def scaled(estimate: Estimate, factor: float) -> Estimate:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hbsbench.errors import HbsError
-from hbsbench.stats import Estimate
+from hbsbench.analysis.stats import Estimate
+from hbsbench.base.errors import HbsError
 
 _MARKS = (7, 5, 9, 11, 13, 15)  # filled; one less is the same shape, hollow
 

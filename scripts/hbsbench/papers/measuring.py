@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import product
 
-from hbsbench import console
-from hbsbench.errors import HbsError
-from hbsbench.measuring import Plan, Recorder, check_room, sort_events
+from hbsbench.base import console
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.jobs import AESENC, LIBRARY, Job, Mode
+from hbsbench.formats.results import Result
 from hbsbench.papers import primitives
-from hbsbench.papers.jobs import AESENC, Job, Mode
-from hbsbench.papers.primitives import LIBRARY, Primitive
-from hbsbench.plugins import rows
-from hbsbench.results import Result
+from hbsbench.papers.primitives import Primitive
+from hbsbench.running import plugin_rows
+from hbsbench.running.measuring import Plan, Recorder, check_room, sort_events
 
 # More time goes into more timings in each turn, which keeps the result file small.
 MOST_ROUNDS = 100
@@ -72,7 +72,7 @@ def measure(jobs: Sequence[Job], isas: Sequence[str], plan: Plan) -> Result:
             f"stay within {MOST_JOBS:,} and {MOST_BYTES_IN_ALL:,}"
         )
     check_room(plan, len(runs) + 2)
-    own = rows.primitive_checks()
+    own = plugin_rows.primitive_checks()
     checks = {AESENC: "none"} | own
     for isa in dict.fromkeys(isa for _, isa in runs):
         checks |= primitives.check([j.name for j, p in runs if p == isa and j.name not in own], isa)
@@ -92,7 +92,7 @@ def measure(jobs: Sequence[Job], isas: Sequence[str], plan: Plan) -> Result:
             events.append(event)
 
     lines, columns = sort_events(events)
-    kept = rows.surviving_primitives(lines, columns)
+    kept = plugin_rows.surviving_primitives(lines, columns)
     recorder = Recorder(lines, kept, plan)
     hashes = [
         {key: value for key, value in line.items() if key != "event"}

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hbsbench import published
-from hbsbench.papers import jobs, tables
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats import jobs, published
+from hbsbench.formats.jobs import Mode
+from hbsbench.formats.published import HashRow, HashTable
+from hbsbench.papers import tables
 from hbsbench.papers.figures import Figures, curves
 from hbsbench.papers.gnuplot import Line, Plot
-from hbsbench.papers.jobs import Mode
-from hbsbench.published import HashRow, HashTable
-from hbsbench.stats import Estimate
-from hbsbench.tables import chart
+from hbsbench.render import chart
 
 MOST_LINES = 18
 

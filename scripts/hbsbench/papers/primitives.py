@@ -9,11 +9,11 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from hbsbench import files, paths, worker
-from hbsbench.errors import CheckFailed, HbsError
+from hbsbench.base import files, paths
+from hbsbench.base.errors import CheckFailed, HbsError
+from hbsbench.toolchain import worker
 
 ANSWERS = Path(__file__).with_name("answers.json")
-LIBRARY = "library"
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from hbsbench import published
-from hbsbench.papers import claims, jobs, pi
+from hbsbench.formats import jobs, published
+from hbsbench.formats.jobs import AESENC, READINGS, Job
+from hbsbench.formats.published import HashRow, HashTable, Paper, Value
+from hbsbench.formats.results import Result
+from hbsbench.papers import claims, pi
 from hbsbench.papers.figures import Figure, Figures
-from hbsbench.papers.jobs import AESENC, READINGS, Job
-from hbsbench.published import HashRow, HashTable, Paper, Value
-from hbsbench.results import Result
-from hbsbench.tables import words
-from hbsbench.tables.document import Cells, Document, Record, Table, without_empty_columns
+from hbsbench.render import words
+from hbsbench.render.document import Cells, Document, Record, Table, without_empty_columns
 
 MOST_ROWS = 30  # so that a table and its notes fit on a page
 ALL = "hashes"

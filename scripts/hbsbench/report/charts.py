@@ -10,16 +10,16 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from hbsbench import stats
-from hbsbench.analysis import SECTIONS, WORST, Analysis, Group, Row
+from hbsbench.analysis import stats
+from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats.jobs import LIBRARY
+from hbsbench.formats.published import PublishedTable
+from hbsbench.formats.results import EXTERNAL, OPERATIONS, Series
 from hbsbench.papers import figures as primitives
-from hbsbench.papers.primitives import LIBRARY
-from hbsbench.published import PublishedTable
+from hbsbench.render import chart, phases, plugins, table6, words
 from hbsbench.report import drawing
 from hbsbench.report.drawing import MARKERS, Look, Rows, Value
-from hbsbench.results import EXTERNAL, OPERATIONS, Series
-from hbsbench.stats import Estimate
-from hbsbench.tables import chart, phases, plugins, table6, words
 
 MOST_CURVES = 8
 MOST_PRIMITIVES = 24

@@ -15,8 +15,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from hbsbench.stats import Estimate
-from hbsbench.tables import chart
+from hbsbench.analysis.stats import Estimate
+from hbsbench.render import chart
 
 WIDTH = 4.4  # inches
 LONGEST_LABEL = 32

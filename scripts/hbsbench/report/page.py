@@ -7,18 +7,19 @@ from pathlib import Path
 
 import jinja2
 
-from hbsbench import files, published, results
-from hbsbench.analysis import Analysis, Group
-from hbsbench.errors import HbsError
-from hbsbench.modelled import Modelled
+from hbsbench.analysis.signatures import Analysis, Group
+from hbsbench.base import files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import published, results
+from hbsbench.formats.modelled import Modelled
+from hbsbench.formats.results import Result
 from hbsbench.papers import tables as paper_tables
+from hbsbench.render import machines, phases, table6, words
+from hbsbench.render import model as model_tables
+from hbsbench.render import run as run_tables
+from hbsbench.render.document import Document, Table
 from hbsbench.report import charts, drawing
 from hbsbench.report.charts import Chart, Run
-from hbsbench.results import Result
-from hbsbench.tables import machines, phases, table6, words
-from hbsbench.tables import model as model_tables
-from hbsbench.tables import run as run_tables
-from hbsbench.tables.document import Document, Table
 
 SIGNATURE = b'<meta name="generator" content="hbsbench">'
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from hbsbench import console, files
-from hbsbench.errors import HbsError
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
 from hbsbench.security import paper, tables
 from hbsbench.security.cells import Cell, Question
 from hbsbench.security.store import Store

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
+from hbsbench.render import chart
 from hbsbench.security import checker, tables
 from hbsbench.security.cells import Cell
-from hbsbench.tables import chart
 
 # In the width of a byte.
 BLOCK_GAP, ARROW, LINE, MARGIN = 0.5, 7.0, 5.5, 5.0

@@ -5,7 +5,7 @@ from pathlib import Path
 from ortools.linear_solver.python import model_builder
 from ortools.sat.python import cp_model
 
-from hbsbench import files
+from hbsbench.base import files
 from hbsbench.security import models
 from hbsbench.security.cells import Question
 

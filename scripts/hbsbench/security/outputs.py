@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from hbsbench import files, results
-from hbsbench.errors import HbsError
+from hbsbench.base import files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import results
+from hbsbench.render.document import forms
 from hbsbench.security import drawing, paper, tables
 from hbsbench.security.cells import Question
 from hbsbench.security.permutations import BUILT_IN
 from hbsbench.security.store import Store
 from hbsbench.security.tradeoff import Tradeoff, measures_rounds
-from hbsbench.tables.document import forms
 
 TABLES = {
     "table1": "Table 1",

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from hbsbench import files, paths
-from hbsbench.published import Source
-from hbsbench.results import Count, Model, Text
+from hbsbench.base import files, paths
+from hbsbench.formats.published import Source
+from hbsbench.formats.results import Count, Model, Text
+from hbsbench.render.document import Record
 from hbsbench.security.cells import AttackMode, Cell, Question, SboxMode
 from hbsbench.security.permutations import BUILT_IN
-from hbsbench.tables.document import Record
 
 HARAKA_ROUNDS, HARAKA_AES_ROUNDS, HARAKA_REACH = 5, 2, 2
 

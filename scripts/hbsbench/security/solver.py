@@ -9,7 +9,7 @@ from time import process_time
 
 from ortools.sat.python import cp_model
 
-from hbsbench.errors import CheckFailed
+from hbsbench.base.errors import CheckFailed
 from hbsbench.security import checker, models, nearby
 from hbsbench.security.bytewise import Bytewise
 from hbsbench.security.cells import FORMAT, VERSION, Cell, Question, Trail

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from hbsbench import documents, files
-from hbsbench.errors import HbsError
+from hbsbench.base import files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import documents
 from hbsbench.security import checker
 from hbsbench.security.cells import FORMAT, VERSION, Cell, Question
 from hbsbench.security.permutations import Permutation

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from hbsbench.render import words
+from hbsbench.render.document import Document, Table
 from hbsbench.security import paper
 from hbsbench.security.cells import SBOX_MODES, Cell, Question
 from hbsbench.security.store import Store
-from hbsbench.tables import words
-from hbsbench.tables.document import Document, Table
 
 _DESIGNS = {
     "haraka256": "Haraka-256",

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hbsbench.papers import jobs
+from hbsbench.formats import jobs
+from hbsbench.formats.results import Result
 from hbsbench.papers.figures import Figure as Measurement
 from hbsbench.papers.figures import Figures
-from hbsbench.results import Result
+from hbsbench.render import chart
+from hbsbench.render.document import Document, Record, Table
 from hbsbench.security import paper, tables
 from hbsbench.security.cells import Cell, Question
 from hbsbench.security.permutations import BUILT_IN
 from hbsbench.security.store import Store
-from hbsbench.tables import chart
-from hbsbench.tables.document import Document, Record, Table
 
 MEASURED = {
     "haraka512": {t: jobs.mix_job("mix", t, "latency", 1) for t in jobs.MIX_ROUNDS},

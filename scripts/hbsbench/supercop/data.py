@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from hbsbench import files
-from hbsbench.errors import HbsError
-from hbsbench.results import USUAL_MESSAGE_BYTES, Operation
-from hbsbench.supercop.method import PASSES, TIMINGS
+from hbsbench.base import files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Operation
+from hbsbench.formats.supercop_method import PASSES, TIMINGS
 
 MOST_BYTES = 32 << 30
 MOST_EXPANSION = 600  # of the start of a compressed file; real data has about 6

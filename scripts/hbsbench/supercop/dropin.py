@@ -7,10 +7,9 @@ suffix where an earlier one has used them, and its macros end with it."""
 import re
 from collections.abc import Sequence
 
-from hbsbench import worker
-from hbsbench.results import Target
-from hbsbench.supercop import sources
-from hbsbench.supercop.sources import INCLUDE, Source
+from hbsbench.formats.results import Target
+from hbsbench.toolchain import sources, worker
+from hbsbench.toolchain.sources import INCLUDE, Source
 
 _SYSTEM_INCLUDE = re.compile(r"^#\s*include <(.+)>\n", re.M)
 _TOP_LEVEL_NAME = re.compile(

@@ -7,10 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import TypeAdapter, ValidationError
 
-from hbsbench import console, files, selection, worker
-from hbsbench.errors import HbsError
-from hbsbench.results import Target
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import Target
+from hbsbench.running import selection
 from hbsbench.supercop import folders, names
+from hbsbench.toolchain import worker
 
 MANIFEST = "hbsbench-export.json"
 _Manifest = TypeAdapter(dict[str, list[str]])

@@ -3,11 +3,10 @@
 import re
 from importlib.metadata import version
 
-from hbsbench import worker
-from hbsbench.results import Target
-from hbsbench.supercop import sources
-from hbsbench.supercop.sources import Source
-from hbsbench.tables.plugins import tag
+from hbsbench.formats.results import Target
+from hbsbench.render.plugins import tag
+from hbsbench.toolchain import sources, worker
+from hbsbench.toolchain.sources import Source
 
 NAMESPACE = "hbsbench_namespace.h"
 STATEFUL_WARNING = (

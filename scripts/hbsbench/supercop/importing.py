@@ -10,10 +10,19 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from hbsbench import documents
-from hbsbench.errors import HbsError
-from hbsbench.results import EXTERNAL, FORMAT, OPERATIONS, UNKNOWN, VERSION, Result, Samples, Target
-from hbsbench.supercop import data, method, names
+from hbsbench.base.errors import HbsError
+from hbsbench.formats import documents, supercop_method
+from hbsbench.formats.results import (
+    EXTERNAL,
+    FORMAT,
+    OPERATIONS,
+    UNKNOWN,
+    VERSION,
+    Result,
+    Samples,
+    Target,
+)
+from hbsbench.supercop import data, names
 from hbsbench.supercop.data import Block, Heading, Outcome
 
 # Any other counter ticks at a fixed rate, or cannot be told from one that does.
@@ -146,7 +155,9 @@ def _is_whole(block: Block) -> bool:
     counts = set(block.passes.values())
     lengths = Counter(operation for operation, _ in block.samples)
     return (
-        len(counts) == 1 and lengths["sign"] == lengths["verify"] and min(counts) >= method.PASSES
+        len(counts) == 1
+        and lengths["sign"] == lengths["verify"]
+        and min(counts) >= supercop_method.PASSES
     )
 
 
@@ -156,7 +167,7 @@ def _series(block: Block, target: dict[str, Any], outcome: Outcome | None) -> li
         by_operation[operation][length] = Samples(values=values.tolist())
     check = "checksum" if outcome and outcome.verdict == "ok" else "round-trip"
     return [
-        {**target, "check": check, **method.series(operation, by_operation[operation])}
+        {**target, "check": check, **supercop_method.series(operation, by_operation[operation])}
         for operation in OPERATIONS
         if operation in by_operation
     ]

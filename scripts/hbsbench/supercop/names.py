@@ -4,10 +4,10 @@ import re
 from functools import cache
 from itertools import product
 
-from hbsbench import selection, worker
-from hbsbench.errors import HbsError
-from hbsbench.plugins import naming
-from hbsbench.results import Target
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import Target
+from hbsbench.running import selection
+from hbsbench.toolchain import naming, worker
 
 STATEFUL = "benchonly"
 

@@ -1,0 +1,1 @@
+"""The statistics and the figures that follow from a result file."""

@@ -1,0 +1,1 @@
+"""Errors, files, paths and the console, which every other package uses."""

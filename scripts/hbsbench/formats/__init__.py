@@ -1,0 +1,1 @@
+"""The files that hbsbench stores and reads: results, models and published figures."""

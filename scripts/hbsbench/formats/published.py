@@ -1,0 +1,97 @@
+"""Figures from papers, as kept in results/published/."""
+
+from functools import cache
+from typing import Literal
+
+from hbsbench.base import files, paths
+from hbsbench.formats.results import Count, Model, Operation, Positive, Text
+
+
+class Source(Model):
+    authors: list[Text]
+    title: Text
+    table: Text
+    method: Text
+
+
+class PublishedMachine(Model):
+    name: Text
+    cpu: Text
+    cycles: dict[str, dict[Operation, Positive]]
+    """By hash, then by operation."""
+
+
+class PublishedTable(Model):
+    format: Literal["hbsbench-published"]
+    version: Literal[1]
+    kind: Literal["published"]
+    source: Source
+    unit: Text
+    scheme: Text
+    machines: list[PublishedMachine]
+
+
+def table6() -> PublishedTable:
+    return PublishedTable.model_validate_json(files.read(paths.PUBLISHED / "haraka-v2-table6.json"))
+
+
+Value = float | tuple[float, float] | str | None
+"""A figure, a range, a constant, or a cell that is empty."""
+
+
+class HashColumn(Model):
+    name: Text
+    cpu: Text | None = None
+
+
+class HashRow(Model):
+    label: Text
+    detail: str = ""
+    values: list[Value]
+    """One for each column."""
+    cpu: Text | None = None
+    """Where the row is not from its columns' CPUs."""
+    primitive: Text | None = None
+    """Our name for it, as in `hbsbench hashes --list`."""
+    not_run: Text | None = None
+    """Why we have none."""
+    bytes: Count = 0
+    ad_bytes: Count = 0
+    inputs: Positive = 1
+    mode: Literal["latency", "throughput"] | None = None
+    """Where the paper says."""
+
+
+class HashTable(Model):
+    id: Text
+    name: Text
+    caption: Text
+    unit: Literal["cycles per byte", "cycles", "Gbit/s", "calls", "hexadecimal"]
+    decimals: Count
+    columns: list[HashColumn]
+    notes: list[Text]
+    """Mended scanning errors, and where the paper disagrees with itself."""
+    rows: list[HashRow]
+
+
+class Paper(Model):
+    format: Literal["hbsbench-published-hashes"]
+    version: Literal[1]
+    kind: Literal["published"]
+    authors: list[Text]
+    title: Text
+    method: Text
+    tables: list[HashTable]
+
+
+PAPERS = ("haraka-v2", "haraka-slides", "areion", "hashing-with-aes-ni", "shavite-3")
+
+
+@cache
+def papers() -> list[Paper]:
+    return [Paper.model_validate_json(files.read(paths.PUBLISHED / f"{p}.json")) for p in PAPERS]
+
+
+def hash_table(id_: str) -> HashTable:
+    """Such as haraka-table5 or areion-table8."""
+    return next(table for paper in papers() for table in paper.tables if table.id == id_)

@@ -1,0 +1,469 @@
+"""The result file: one run on one machine, with every sample. See docs/results.md."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Final, Literal, get_args
+
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from hbsbench.formats import cpus, documents
+
+FORMAT: Final = "hbsbench-result"
+VERSION: Final = 1
+MIN_ROUNDS = 10  # fewer give no 95% interval worth the name
+USUAL_MESSAGE_BYTES = 59  # as in SUPERCOP's tables
+UNKNOWN = "unknown"  # the scheme, hash or tier of code that is not ours
+EXTERNAL = "external"  # its engine
+MASKED = "-masked"  # ends the name of a scheme in that form
+
+Operation = Literal["keygen", "sign", "verify"]
+OPERATIONS: tuple[Operation, ...] = get_args(Operation)
+Statistic = Literal["median", "mean", "stq2"]
+Unit = Literal["core-cycles", "estimated-cycles", "ticks"]
+
+Text = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"
+    ),
+]
+Count = Annotated[int, Field(ge=0, lt=2**53, strict=True)]
+Positive = Annotated[int, Field(gt=0, lt=2**53, strict=True)]
+Mean = Annotated[float, Field(ge=0, lt=2**53, strict=True, allow_inf_nan=False)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class Machine(Model):
+    """Where the run took place. What the system did not tell is left out."""
+
+    cpu: Text
+    """The CPU's own name."""
+    vendor: Text | None = None
+    family: Count | None = None
+    model: Count | None = None
+    stepping: Count | None = None
+    core_kind: Literal["performance", "efficiency"] | None = None
+    """Of the core that was measured, on a CPU that has both kinds."""
+    virtual: bool | None = None
+    host: Text | None = None
+    """Only if the user asked for it."""
+    architecture: Text
+    system: Text | None = None
+    governor: Text | None = None
+    turbo: bool | None = None
+    features: list[Text]
+    isas: list[Text]
+    """The tiers that it runs, from the narrowest."""
+
+    @property
+    def microarchitecture(self) -> str | None:
+        """A virtual machine often hides the product name, but not the family and model."""
+        return cpus.microarchitecture(self.vendor, self.family, self.model, self.stepping)
+
+    @property
+    def title(self) -> str:
+        """For headings."""
+        kind = f" {self.core_kind[0].upper()}-core" if self.core_kind else ""
+        design = self.microarchitecture
+        return f"{design}{kind} ({self.cpu})" if design else self.cpu + kind
+
+    @property
+    def description(self) -> str:
+        if self.family is None:
+            return self.title
+        return f"{self.title}, family {self.family}, model {self.model}"
+
+
+class Build(Model):
+    version: Text
+    commit: Text | None = None
+    """Ends in -dirty if tracked files had changed."""
+    compiler: Text
+    flags: Text
+    """For every file. A kernel also gets the flags that enable its own instructions."""
+
+
+class Calibration(Model):
+    loop_cycles: Positive
+    """The known latency of the loop that ran after each sample."""
+
+
+class Method(Model):
+    name: Literal["interleaved", "supercop", "supercop-import"]
+    """supercop is our worker, sampling as SUPERCOP does. supercop-import is SUPERCOP itself."""
+    counter: Text
+    """Where the samples come from: perf, or the name of the timer."""
+    unit: Unit
+    timer: Text
+    """Where the ticks come from."""
+    ticks_per_second: Positive
+    timer_overhead: Count
+    """The ticks of a sample that times nothing. Raw ticks include it."""
+    calibration: Calibration | None
+    rounds: Positive
+    """Or SUPERCOP's passes."""
+    core: Count | None
+    """The core that the worker was pinned to."""
+    seed: Count | None
+    """Of the keys, the messages and the order within each round."""
+    code_for: Text | None = None
+    """Another CPU, to whose instructions the run kept."""
+
+    @model_validator(mode="after")
+    def _check(self) -> "Method":
+        if self.name == "interleaved" and self.rounds < MIN_ROUNDS:
+            raise ValueError(f"rounds is {self.rounds}, and must be at least {MIN_ROUNDS}")
+        counts_cycles = self.counter == "perf"
+        if self.name != "supercop-import" and counts_cycles != (self.unit == "core-cycles"):
+            raise ValueError(f"counter {self.counter} gives no {self.unit}")
+        return self
+
+
+class Samples(Model):
+    """In time order: one entry for each round, or under SUPERCOP's method for each timing."""
+
+    values: list[Positive]
+    """In the method's unit."""
+    ticks: list[Positive] | None = None
+    """As read from the timer. SUPERCOP's method leaves them out where they are the values."""
+    calibration_ticks: list[Positive] | None = None
+    """Of the calibration loop after each sample, as read."""
+
+
+class Work(Model):
+    """The fewest calls that give the right bytes, as a mean over the operations counted."""
+
+    f: Mean
+    h: Mean
+    blocks: Mean = 0
+    """Of SHA-2 or SHAKE, in a standard set, which has no calls of F and H."""
+    aes_rounds: Mean
+
+    @property
+    def calls(self) -> float:
+        return self.f + self.h + self.blocks
+
+
+class Kernels(Model):
+    """The vector units that ran batches, single calls and the PRG."""
+
+    wide: Text
+    narrow: Text
+    prg: Text | None = None
+    digest: Text | None = None
+    """Of the message: SHA-256 in XMSS's research forms, and SHAKE256 in SLH-DSA's generic one."""
+    sha512_wide: Text | None = None
+    """Of H and T, in SLH-DSA's SHA2 sets with n > 16."""
+    sha512_narrow: Text | None = None
+
+
+class Sizes(Model):
+    """In bytes, or 0 where others' code does not tell."""
+
+    seed: Count = 0
+    public_key: Count = 0
+    secret_key: Count = 0
+    signature: Count = 0
+
+
+class Library(Model):
+    """A shared library that the user built."""
+
+    interface: Text
+    file: Text
+    """Without its folder."""
+    sha256: Text | None = None
+
+
+class Plugin(Model):
+    """A user's own hash. See docs/plugins.md."""
+
+    file: Text
+    """Without its folder."""
+    sha256: Text
+    interface: Positive
+    form: Literal["single", "batched", "vector"]
+    """The best that it has, which is the one that ran."""
+    known_answers: bool
+    compiler: Text
+    flags: Text
+
+
+class Implementation(Model):
+    """What SUPERCOP compiled, in its own words."""
+
+    primitive: Text
+    security: Text | None = None
+    path: Text
+    compiler: Text
+
+
+class Winner(Implementation):
+    """The one that SUPERCOP went on to measure."""
+
+    version: Text | None = None
+    compiler_version: Text | None = None
+
+
+class Trial(Implementation):
+    verdict: Literal["ok", "unknown", "wrong-checksum", "test-failed", "build-failed"]
+    """unknown: it passed the tests, but had no checksums to match."""
+    selection_cycles: Count | None = None
+    exit_status: Count | None = None
+
+
+class Supercop(Model):
+    """The run that a result was imported from."""
+
+    version: Text
+    cpuid: Text | None = None
+    trials: list[Trial]
+
+
+class Trees(Model):
+    """The shape of a stateful scheme."""
+
+    height: Annotated[int, Field(ge=1, le=64, strict=True)]
+    """Of all layers together."""
+    layers: Positive
+
+    @property
+    def tree_height(self) -> int:
+        return self.height // self.layers
+
+
+class Target(Model):
+    scheme: Text
+    hash: Text
+    isa: Text
+    engine: Text
+    isa_chosen: bool = False
+    """Whether the hash took its widest tier, none having been asked for."""
+    standard: Text | None = None
+    """The standard parameter set that this is."""
+    form: Literal["sponge", "generic"] | None = None
+    """Of an SLH-DSA shape outside the standard: SPHINCS+-Haraka's, or a fold of H."""
+    trees: Trees | None = None
+    kernels: Kernels | None = None
+    sizes: Sizes
+    name: Text | None = None
+    """Of a row that the scheme, hash, tier and engine do not tell apart, such as others' code."""
+    library: Library | None = None
+    plugin: Plugin | None = None
+    supercop: Winner | None = None
+
+    @property
+    def family(self) -> str:
+        if self.scheme.startswith(("slhdsa-", "SLH-DSA-")):
+            return "slhdsa"
+        return "xmss" if self.trees else "sphincs256"
+
+    @property
+    def masked(self) -> bool:
+        return self.scheme.endswith(MASKED)
+
+    @property
+    def shape(self) -> str:
+        """The scheme, without the form that a table shows as a row."""
+        return self.scheme.removesuffix(MASKED)
+
+    @property
+    def own_hash(self) -> str:
+        """That of the scheme's designers: the default, and the baseline of speed-ups."""
+        return "chacha12" if self.family == "sphincs256" else "sha256"
+
+    @property
+    def spec(self) -> str:
+        """As the worker takes it. A chosen tier may be one that the CPU has only in part."""
+        hash_ = "" if self.scheme == self.standard else self.hash
+        return f"{self.scheme}:{hash_}:{'' if self.isa_chosen else self.isa}:{self.engine}"
+
+
+def label(target: Target) -> str:
+    if target.name:
+        return target.name + f" {target.scheme}" * bool(target.trees)
+    hash_ = [] if target.scheme == target.standard else [target.hash]
+    return " ".join([target.scheme, *hash_, target.engine, target.isa])
+
+
+class Window(Model):
+    """The indices that stateful signing covered: from 0, then again with a new key."""
+
+    signatures: Positive
+    per_round: Positive
+    """Each was timed by itself, and a round's sample is their mean."""
+    upper_layers: Annotated[float, Field(ge=0, le=1)] | None = None
+    """The share of the hash calls that is above the bottom layer."""
+
+
+class Worst(Model):
+    """The signature with the most hash calls in the whole life of a key."""
+
+    index: Annotated[int, Field(ge=0, lt=2**64, strict=True)]
+    work: Work
+    samples: Samples
+
+
+class Length(Model):
+    message_bytes: Count
+    samples: Samples
+
+
+class Phases(Model):
+    """How many timer samples fell in each part of an operation, in a pass of their own."""
+
+    chains: Count
+    trees: Count
+    prg: Count
+    message: Count
+    rest: Count
+
+    @model_validator(mode="after")
+    def _check(self) -> "Phases":
+        if not self.total:
+            raise ValueError("phases needs at least 1 sample")
+        return self
+
+    @property
+    def total(self) -> int:
+        return sum(count for _, count in self)
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {phase: count / self.total for phase, count in self}
+
+
+class Series(Target):
+    """One operation of one target."""
+
+    operation: Operation
+    message_bytes: Count
+    statistic: Statistic
+    check: Literal["known-answer", "self-checked", "round-trip", "checksum"]
+    work: Work | None = None
+    samples: Samples
+    other_lengths: list[Length] = []
+    """Under SUPERCOP's method."""
+    window: Window | None = None
+    worst: Worst | None = None
+    phases: Phases | None = None
+
+    @model_validator(mode="after")
+    def _check_state(self) -> "Series":
+        stateful = bool(self.trees) and self.operation == "sign" and self.statistic != "stq2"
+        if {self.statistic == "mean", bool(self.window)} != {stateful} or (
+            bool(self.worst) != (stateful and not self.library)
+        ):
+            raise ValueError("only stateful signing has a mean, a window and a worst case")
+        return self
+
+
+class AesPeak(Model):
+    """A loop of independent AES rounds in a tier's registers, timed in the same rounds."""
+
+    isa: Text
+    aes_rounds: Positive
+    """In each sample, counted in 16-byte blocks."""
+    samples: Samples
+
+
+class HashSeries(Model):
+    """One primitive by itself, on inputs of one length. See docs/papers.md."""
+
+    name: Text
+    family: Text
+    """The hash that it belongs to."""
+    isa: Text
+    """`library` where a library chose its own instructions."""
+    library: Text | None = None
+    plugin: Plugin | None = None
+    mode: Literal["latency", "throughput"]
+    input_bytes: Count
+    ad_bytes: Count
+    inputs: Positive
+    """How many each call takes in parallel."""
+    calls: Positive
+    """In each sample."""
+    aes_rounds: Count = 0
+    """Of one call."""
+    aes_depth: Mean = 0
+    """For latency: how many of them must run one after another."""
+    check: Literal["known-answer", "model-checked", "none"]
+    samples: Samples
+
+
+class Result(Model):
+    """An hbsbench result file."""
+
+    format: Literal["hbsbench-result"]
+    version: Literal[1]
+    kind: Literal["measured"]
+    created: AwareDatetime
+    machine: Machine
+    build: Build | None = None
+    """Of hbsbench's worker, and so absent from an import."""
+    supercop: Supercop | None = None
+    method: Method
+    notices: list[Text]
+    """What went other than planned."""
+    series: list[Series]
+    aes_peaks: list[AesPeak]
+    hashes: list[HashSeries] = []
+
+    @model_validator(mode="after")
+    def _check_consistency(self) -> "Result":
+        if not (self.series or self.hashes):
+            raise ValueError("series or hashes needs at least 1 entry")
+        sampled: dict[str, Series | Worst | Length | AesPeak | HashSeries] = {}
+        for i, series in enumerate(self.series):
+            sampled[f"series.{i}"] = series
+            sampled |= {f"series.{i}.worst": series.worst} if series.worst else {}
+            for j, length in enumerate(series.other_lengths):
+                sampled[f"series.{i}.other_lengths.{j}"] = length
+        sampled |= {f"hashes.{i}": series for i, series in enumerate(self.hashes)}
+        sampled |= {f"aes_peaks.{i}": peak for i, peak in enumerate(self.aes_peaks)}
+        for field, entry in sampled.items():
+            self._check_samples(field, entry.samples)
+
+        if len({(s.spec, s.name, s.operation) for s in self.series}) < len(self.series):
+            raise ValueError("series lists an operation of a target twice")
+        if any((s.statistic == "stq2") == self.is_interleaved for s in self.series):
+            raise ValueError(f"series has a statistic that is not the {self.method.name} method's")
+        imported = self.method.name == "supercop-import"
+        if (bool(self.supercop), bool(self.build)) != (imported, not imported):
+            raise ValueError("an import has the field supercop, and any other result has build")
+        return self
+
+    def _check_samples(self, field: str, samples: Samples) -> None:
+        wanted = self.method.rounds if self.is_interleaved else len(samples.values) or 1
+        for name, values in samples:
+            if values is not None and len(values) != wanted:
+                raise ValueError(f"{field}.samples.{name} has {len(values)} entries, not {wanted}")
+
+    @property
+    def is_interleaved(self) -> bool:
+        return self.method.name == "interleaved"
+
+
+def dumps(result: Result) -> str:
+    """Indented, but with each list of samples on one line."""
+    text = result.model_dump_json(indent=1, exclude_defaults=True)
+    return re.sub(r"\[\n[\d,\s]+\]", lambda match: "".join(match[0].split()), text) + "\n"
+
+
+def load(path: Path) -> Result:
+    return documents.load(
+        path, Result, FORMAT, VERSION, "result file", "make one with `hbsbench run --output`"
+    )

@@ -1,1 +1,0 @@
-"""A user's own hash. See docs/plugins.md."""

@@ -1,0 +1,246 @@
+"""The tables of one run: for each scheme, engine and tier, its hashes by operations."""
+
+from collections.abc import Sequence
+
+from hbsbench.analysis import stats
+from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row, variant
+from hbsbench.analysis.stats import Estimate
+from hbsbench.formats.results import EXTERNAL, OPERATIONS, Series
+from hbsbench.render import phases, plugins, schemes, words
+from hbsbench.render.document import Document, Record, Table
+
+
+def table(analysis: Analysis, group: Group) -> Table:
+    compared = any(row.speedup for row in group.rows)
+    limited = any(row.aes_limit_multiple for row in group.rows)
+
+    guests = any(row.series.name for row in group.rows)
+    what = "code" if group.engine == EXTERNAL else "hash or code" if guests else "hash"
+    header = [[""], [what], ["measured", analysis.result.method.unit], ["95%"]]
+    header += [["speed-up", "over", words.name(group.baseline)], ["95%"]] if compared else []
+    header += [["× AES", "limit"]] if limited else []
+
+    def cells(row: Row, label: str) -> list[str]:
+        line = [label, words.label(group, row.series)]
+        line += [words.count(row.cycles.value), words.margin(row.cycles)]
+        if compared:
+            ratio = row.speedup
+            line += [words.factor(ratio.value), words.interval(ratio)] if ratio else ["", ""]
+        if limited:
+            line += [f"{row.aes_limit_multiple.value:.2f}" if row.aes_limit_multiple else ""]
+        return line
+
+    sections = [
+        [cells(row, "" if i else section) for i, row in enumerate(rows.values())]
+        for section in SECTIONS
+        if (rows := group.of(section))
+    ]
+    return Table(f"{words.title(group)}, on {analysis.result.machine.title}", header, sections)
+
+
+def work_table(group: Group) -> Table:
+    """The hash calls and the sizes of XMSS or SLH-DSA."""
+    header = [["hash"], *(["calls", operation] for operation in OPERATIONS)]
+    header += [["bytes", "public"], ["bytes", "secret"], ["bytes", "signature"]]
+    rows = []
+    for key in group.variants:
+        members = {row.section: row.series for row in group.rows if variant(row.series) == key}
+        works = [
+            members[operation].work if operation in members else None for operation in OPERATIONS
+        ]
+        series = next(iter(members.values()))
+        sizes = series.sizes.public_key, series.sizes.secret_key, series.sizes.signature
+        figures = [*(work and work.calls for work in works), *sizes]
+        rows.append([words.label(group, series), *(words.count(n) if n else "" for n in figures)])
+    return Table(
+        f"{group.scheme}: the fewest hash calls, and the sizes of keys and signatures",
+        header,
+        [rows],
+        1,
+    )
+
+
+def _window_note(series: Series) -> str | None:
+    trees, window = series.trees, series.window
+    if not (trees and window):
+        return None
+    note = f"In {series.name or series.shape}, sign is the mean over "
+    if trees.layers == 1 and window.signatures == 1 << trees.height:
+        return f"{note}the key's whole life of {window.signatures:,} signatures."
+    note += f"indices 0 to {window.signatures - 1:,}"
+    if window.upper_layers is None:
+        return f"{note}."
+    count = window.signatures >> trees.tree_height
+    return (
+        f"{note} ({count} whole bottom tree{'s' * (count != 1)}); the upper layers add "
+        f"{window.upper_layers:.1%} of its calls."
+    )
+
+
+def _stateful_notes(groups: Sequence[Group]) -> list[str]:
+    signers = [row.series for group in groups for row in group.of("sign").values()]
+    if any(series.trees and series.statistic == "stq2" for series in signers):
+        return [
+            "XMSS signs with a copy of a new key, so sign is the cost at index 0 with that copy, "
+            "and not the mean over a key's life."
+        ]
+    windows: dict[object, str] = {}
+    for series in signers:  # the first hash speaks for the others
+        if note := _window_note(series):
+            windows.setdefault((series.shape, series.name), note)
+    rest = (
+        "The worst case is the index with the most hash calls in the key's life. Calls are the "
+        "fewest that chains and trees need, with constant prefixes hashed once, as the tuned "
+        "engine does. A call is one F or H, or in a standard set one block of SHA-2 or SHAKE."
+    )
+    return [" ".join([*windows.values(), rest])] if windows else []
+
+
+def _counts_slhdsa(group: Group) -> bool:
+    return any(row.series.family == "slhdsa" and row.series.work for row in group.rows)
+
+
+def _slhdsa_notes(groups: Sequence[Group]) -> list[str]:
+    note = (
+        "SLH-DSA's calls are the fewest that chains and trees need, with the public seed hashed "
+        "once. A call is one block of SHA-2 or SHAKE, or else one H or 512-bit permutation."
+    )
+    return [note] * any(map(_counts_slhdsa, groups))
+
+
+def _origin(series: Series) -> str | None:
+    if library := series.library:
+        return f"{series.name} is {library.file}, through its {library.interface} interface."
+    if series.kernels and series.hash.startswith("openssl-"):
+        return f"The OpenSSL rows call {series.kernels.wide}."
+    return None
+
+
+def _origins(groups: Sequence[Group]) -> list[str]:
+    found = dict.fromkeys(filter(None, (_origin(r.series) for g in groups for r in g.rows)))
+    return [" ".join(found)] if found else []
+
+
+def winners_table(analysis: Analysis) -> Table:
+    """What SUPERCOP chose to measure."""
+    winners = dict.fromkeys(series.supercop for series in analysis.result.series)
+    rows = [
+        [w.path.removeprefix("crypto_sign/"), w.compiler, w.compiler_version or ""]
+        for w in winners
+        if w
+    ]
+    header = [["implementation"], ["compiler"], ["version"]]
+    return Table("What SUPERCOP measured", header, [rows], text_columns=3)
+
+
+def notes(analysis: Analysis, groups: Sequence[Group]) -> list[str]:
+    """What the columns of these groups' tables need explained."""
+    found = words.research_note(groups) + _stateful_notes(groups) + _slhdsa_notes(groups)
+    found += _origins(groups) + phases.notes(groups)
+    found += plugins.notes_of(row.series for group in groups for row in group.rows)
+    peaks = [
+        f"{rate:.2f} on {isa}"
+        for isa, rate in analysis.aes_peaks().items()
+        if any(isa in group.isas for group in groups)
+    ]
+    if peaks:
+        per = "tick" if analysis.result.method.unit == "ticks" else "cycle"
+        found.append(
+            "The AES limit is an operation's AES rounds at the peak rate measured in this run, "
+            f"in rounds a {per}: {words.listed(peaks)}."
+        )
+    multiples = [row.aes_limit_multiple for group in groups for row in group.rows]
+    if any(multiple and multiple.value < 1 for multiple in multiples):
+        found.append("Below 1, a kernel skips rounds that are constant or reach no output.")
+    ratios = [row.speedup for group in groups for row in group.rows if row.speedup]
+    if any(ratio.low <= 1 <= ratio.high for ratio in ratios):
+        found.append("A speed-up whose interval includes 1 shows no difference.")
+    return found
+
+
+def document(analysis: Analysis) -> Document:
+    tables = []
+    last_of_scheme = {group.scheme: group for group in analysis.groups}
+    for group in analysis.groups:
+        tables += [table(analysis, group), *phases.tables(group)]
+        if (group.of(WORST) or _counts_slhdsa(group)) and group is last_of_scheme[group.scheme]:
+            tables.append(work_table(group))
+    tables += schemes.tables(analysis)
+    if analysis.result.supercop:
+        tables.append(winners_table(analysis))
+    return Document(
+        tables,
+        [words.provenance(analysis), *notes(analysis, analysis.groups), *words.warnings(analysis)],
+    )
+
+
+def _spread(column: str, estimate: Estimate | None) -> Record:
+    parts = {column: "value", f"{column}_low": "low", f"{column}_high": "high"}
+    return {key: getattr(estimate, part, None) for key, part in parts.items()}
+
+
+def _stateful_columns(group: Group, row: Row) -> Record:
+    series = row.series
+    worst = group.of(WORST)[variant(series)].cycles if series.worst else None
+    return {
+        "standard": series.standard,
+        "research": "yes" if words.is_research(series) else "no",
+        "window": series.window.signatures if series.window else None,
+        "worst_index": series.worst.index if series.worst else None,
+        **{key: value and round(float(value)) for key, value in _spread("worst", worst).items()},
+    }
+
+
+def _supercop_columns(series: Series) -> Record:
+    if series.statistic != "stq2":
+        return {}
+    quartiles = stats.stabilised_quartiles(series.samples.values)
+    return {
+        **{f"stq{number}": value for number, value in enumerate(quartiles, 1)},
+        "median": stats.point(series.samples.values, "median"),
+        "implementation": series.supercop.path if series.supercop else None,
+    }
+
+
+def records(analysis: Analysis, groups: Sequence[Group]) -> list[Record]:
+    """The rows of `run --format csv`."""
+    result = analysis.result
+    return [
+        {
+            "scheme": row.series.scheme,
+            "hash": row.series.hash,
+            "isa": row.series.isa,
+            "engine": row.series.engine,
+            "operation": row.series.operation,
+            "cycles": round(row.cycles.value),
+            "low": round(row.cycles.low),
+            "high": round(row.cycles.high),
+            "nanoseconds": row.nanoseconds and round(row.nanoseconds),
+            "unit": result.method.unit,
+            "counter": result.method.counter,
+            "statistic": row.series.statistic,
+            "name": row.series.name,
+            "plugin": row.series.plugin.form if row.series.plugin else None,
+            "kind": result.kind,
+            "method": result.method.name,
+            "cpu": result.machine.description,
+            "code_for": result.method.code_for,
+            "host": result.machine.host,
+            "compiler": words.compiler(result, row.series),
+            "samples": len(row.series.samples.values),
+            "message_bytes": row.series.message_bytes,
+            "check": row.series.check,
+            "noisy": "yes" if analysis.noise.too_high else "no",
+            "speedup_over": group.baseline if row.speedup else None,
+            **_spread("speedup", row.speedup),
+            **_spread("aes_limit_multiple", row.aes_limit_multiple),
+            "hash_calls": round(row.series.work.calls) if row.series.work else None,
+            **{f"{part}_bytes": size or None for part, size in row.series.sizes if part != "seed"},
+            **_stateful_columns(group, row),
+            **_supercop_columns(row.series),
+            **phases.columns(row.series),
+        }
+        for group in groups
+        for row in group.rows
+        if row.section != WORST
+    ]

@@ -1,0 +1,42 @@
+"""The table that sets the three schemes side by side."""
+
+from hbsbench.analysis.signatures import Analysis, Group, variant
+from hbsbench.formats.results import OPERATIONS, Series
+from hbsbench.render import plugins, words
+from hbsbench.render.document import Cells, Table
+
+FAMILIES = {"sphincs256", "xmss", "slhdsa"}
+
+
+def _own(group: Group) -> list[Series]:
+    return [row.series for row in group.of("sign").values() if not row.series.name]
+
+
+def _cells(group: Group, series: Series, label: str) -> Cells:
+    cycles = [group.of(operation)[variant(series)].cycles.value for operation in OPERATIONS]
+    figures = [*cycles, series.sizes.public_key, series.sizes.signature]
+    label += plugins.tag(series.plugin) if label else ""
+    return [label, words.name(group.scheme) + words.mark(series), *map(words.count, figures)]
+
+
+def tables(analysis: Analysis) -> list[Table]:
+    """One for each engine and tier that has all three schemes, with the hashes that they share."""
+    settings: dict[str, dict[str, list[tuple[Group, Series]]]] = {}
+    for group in analysis.groups:
+        for series in _own(group):
+            hashes = settings.setdefault(f"{series.engine} engine on {series.isa}", {})
+            hashes.setdefault(variant(series), []).append((group, series))
+
+    unit = analysis.result.method.unit
+    header = [["hash"], ["scheme"], *(["measured", op] for op in OPERATIONS)]
+    header += [["bytes", "public"], ["bytes", "signature"]]
+    found = []
+    for setting, hashes in settings.items():
+        sections = [
+            [_cells(*member, "" if i else words.name(hash_)) for i, member in enumerate(members)]
+            for hash_, members in hashes.items()
+            if {series.family for _, series in members} == FAMILIES
+        ]
+        title = f"The three schemes in {unit}, {setting}, on {analysis.result.machine.title}"
+        found += [Table(title, header, sections)] if sections else []
+    return found

@@ -1,0 +1,1 @@
+"""Measuring: from a user's selection, through the worker, to a result."""

@@ -1,0 +1,108 @@
+"""Running the worker on other machines, through the user's own ssh."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import IO, TypeVar
+
+from hbsbench.base import console, files
+from hbsbench.base.errors import HbsError
+from hbsbench.toolchain import building, worker
+
+Outcome = TypeVar("Outcome")
+
+_NAME = re.compile(r"[\w\[][\w.@:/\[\]-]*", re.ASCII)
+_READY, _ALIEN = "hbsbench-ready:", "hbsbench-alien:"
+
+# One session owns the worker's folder, and removes it when its input ends, however that happens.
+# It is one line without quotes of its own kind, so that any login shell passes it on.
+_KEEPER = (
+    'kind=$(uname -sm); [ "$kind" = "{kind}" ] || {{ echo; echo "{alien}$kind"; exit; }}; '
+    'd=$(mktemp -d) || exit; trap "rm -rf \\"\\$d\\"" EXIT; trap exit HUP INT PIPE TERM; '
+    'echo; echo "{ready}"; head -c {size} >"$d/hbs-worker" && chmod 700 "$d/hbs-worker" && '
+    '"$d/hbs-worker" info >/dev/null && echo "{ready}$d/hbs-worker" && cat >/dev/null'
+)
+
+
+def check_names(hosts: Sequence[str]) -> list[str]:
+    """ssh hands a host's name to a shell if the configuration has a ProxyCommand."""
+    for host in hosts:
+        if not _NAME.fullmatch(host.strip()):
+            raise HbsError(f"{host!r} is no host name; give one as ssh takes it, such as me@box")
+    if not shutil.which("ssh"):
+        raise HbsError("--host needs ssh; install Debian's openssh-client or its like")
+    return list(dict.fromkeys(map(str.strip, hosts)))
+
+
+def _ssh(host: str) -> tuple[str, ...]:
+    return "ssh", "-T", "--", host
+
+
+def _answer(stream: IO[bytes]) -> str:
+    """The keeper's next line, past whatever a login script prints."""
+    lines = (line.decode(errors="replace").rstrip("\r\n") for line in stream)
+    return next((line for line in lines if line.startswith((_READY, _ALIEN))), "")
+
+
+@contextmanager
+def _session(host: str, program: bytes, kind: str, stops: ExitStack) -> Iterator[worker.Program]:
+    script = _KEEPER.format(kind=kind, size=len(program), ready=_READY, alien=_ALIEN)
+    command = [*_ssh(host), f"sh -c {shlex.quote(script)}"]
+    with (
+        tempfile.TemporaryFile() as complaints,
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=complaints
+        ) as keeper,
+    ):
+        assert keeper.stdin and keeper.stdout
+        stops.callback(keeper.terminate)
+        greeting = _answer(keeper.stdout)
+        if greeting.startswith(_ALIEN):
+            raise HbsError(
+                f"it is {greeting.removeprefix(_ALIEN)}, and the worker is for {kind}; build "
+                "hbsbench there, and copy its result file"
+            )
+        with suppress(BrokenPipeError):
+            keeper.stdin.write(program if greeting else b"")
+            keeper.stdin.flush()
+        if path := _answer(keeper.stdout).removeprefix(_READY):
+            yield worker.Program((*_ssh(host), shlex.quote(path)), through_shell=True)
+            return
+        with suppress(BrokenPipeError):
+            keeper.stdin.close()
+        keeper.wait()
+        complaints.seek(0)
+        said = complaints.read().decode(errors="replace").strip().splitlines() or ["no answer"]
+    if greeting:
+        raise HbsError(
+            f"the worker does not start there ({said[-1]}); set TMPDIR there to a folder "
+            "that can run programs"
+        )
+    raise HbsError(f"it is unreachable ({said[-1].strip()}); check that `ssh {host}` works")
+
+
+def on_each(hosts: Sequence[str], work: Callable[[str], Outcome]) -> dict[str, Outcome | HbsError]:
+    """Does the work for all hosts at once, each with its own worker."""
+    program = files.read(building.made("hbs-worker-static", "install the static C library"))
+    machine = worker.info()["machine"]
+    kind = f"{machine['system']} {machine['architecture']}"
+
+    def visit(host: str) -> Outcome | HbsError:
+        try:
+            with (
+                _session(host, program, kind, stops) as remote,
+                worker.using(remote),
+                console.speaking_for(host),
+            ):
+                return work(host)
+        except HbsError as error:
+            return error
+
+    with ThreadPoolExecutor(len(hosts)) as pool, ExitStack() as stops:
+        stops.callback(worker.stop_all)
+        return dict(zip(hosts, pool.map(visit, hosts), strict=True))

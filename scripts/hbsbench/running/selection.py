@@ -1,0 +1,110 @@
+"""From the names that a user types to the targets that the worker runs."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from itertools import product
+
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import Target
+from hbsbench.toolchain import active, worker
+
+DEFAULT_ENGINE = "tuned"
+_KINDS = {"scheme": "schemes", "hash": "hashes", "tier": "isas", "engine": "engines"}
+
+
+def _canonical(kind: str, name: str) -> str:
+    entries = list(worker.info()[_KINDS[kind]])
+    if kind == "hash":
+        entries += [*worker.info()["openssl_hashes"], *active.plugins]
+    if kind == "tier":
+        entries += worker.info().get("foreign_isas", [])
+    known: dict[str, str] = {entry.lower(): entry for entry in entries}
+    typed = name.strip().lower()
+    if typed in known:
+        return known[typed]
+    nearest = get_close_matches(typed, known, n=1, cutoff=0.5)
+    choices = "see `hbsbench list`" if kind == "scheme" else f"use {', '.join(known.values())}"
+    hint = f"did you mean {known[nearest[0]]}?" if nearest else choices
+    raise HbsError(f"unknown {kind} {name!r}; {hint}")
+
+
+def usable_isas() -> list[str]:
+    """From the narrowest to the widest."""
+    return list(worker.info()["machine"]["isas"])
+
+
+def _usable(name: str, any_cpu: bool) -> str:
+    isa = _canonical("tier", name)
+    if isa not in (worker.info()["isas"] if any_cpu else usable_isas()):
+        raise HbsError(f"this CPU lacks the {isa} tier; use {', '.join(usable_isas())}")
+    return isa
+
+
+def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
+    if scheme not in worker.info()["standards"]:
+        return hashes or [*worker.info()["hashes"], *active.plugins]
+    if hashes:
+        shape = "xmss-10" if scheme.startswith("XMSS") else "slhdsa-128f"
+        flags = "--hash and --plugin" if active.plugins else "--hash"
+        raise HbsError(
+            f"{scheme} has its own hash; leave {flags} out, or use a shape such as {shape}"
+        )
+    return [""]
+
+
+def targets(
+    schemes: Sequence[str],
+    hashes: Sequence[str] = (),
+    isas: Sequence[str] = (),
+    engines: Sequence[str] = (),
+    *,
+    any_cpu: bool = False,
+) -> list[Target]:
+    """Every combination, once. The defaults are every hash that the scheme takes, the widest tier
+    of each, and `tuned`. With `any_cpu`, a tier need not run here."""
+    named_hashes = [_canonical("hash", name) for name in hashes]
+    combinations = product(
+        [_canonical("scheme", name) for name in schemes],
+        [_canonical("engine", name) for name in engines] or [DEFAULT_ENGINE],
+        [_usable(name, any_cpu) for name in isas] or [""],
+    )
+    wanted = dict.fromkeys(
+        (scheme, hash_, isa, engine)
+        for scheme, engine, isa in combinations
+        for hash_ in _hashes_for(scheme, named_hashes)
+    )
+    command = "describe-anywhere" if any_cpu else "describe"
+    replies = zip(wanted, list(worker.replies(command, *map(":".join, wanted))), strict=True)
+    described = {names: reply for names, reply in replies if "wrong_hash" not in reply}
+
+    # A pair that does not exist is left out, unless that leaves one of its names unused.
+    used = {name for names in described for name in names}
+    for scheme, hash_, *_ in wanted:
+        if scheme not in used or (hashes and hash_ not in used):
+            if scheme.startswith("slhdsa") and hash_.startswith("openssl-"):
+                raise HbsError(
+                    f"{scheme} does not take {hash_}; use {hash_.removeprefix('openssl-')}, which "
+                    "gets a row of OpenSSL's own SLH-DSA where version 3.5 or later is found"
+                )
+            raise HbsError(
+                f"{hash_} has no masked form; use {scheme.removesuffix('-masked')}, or a "
+                "short-input hash such as haraka"
+            )
+    return [
+        Target.model_validate(reply | {"isa_chosen": not isas, "plugin": active.facts_of(hash_)})
+        for (_, hash_, *_), reply in described.items()
+    ]
+
+
+def one(
+    scheme: str,
+    hash_: str,
+    isas: Sequence[str] = (),
+    engines: Sequence[str] = (),
+    *,
+    any_cpu: bool = False,
+) -> Target:
+    """On at most one tier and engine. A standard set keeps its own hash."""
+    hashes = [] if scheme in worker.info()["standards"] else [hash_]
+    (target,) = targets([scheme], hashes, isas, engines, any_cpu=any_cpu)
+    return target

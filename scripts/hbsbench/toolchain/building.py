@@ -1,0 +1,74 @@
+"""Running the Makefile, for what a command needs beyond the worker."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from hbsbench.base import files, paths
+from hbsbench.base.errors import HbsError
+
+_OUTER_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
+
+
+def environment(build: Path) -> dict[str, str]:
+    """With the compiler and flags of the last `make`, unless the environment names others."""
+    recorded = build / "settings"
+    lines = files.read_text(recorded).splitlines() if recorded.is_file() else []
+    settings = dict(line.split("=", 1) for line in lines if "=" in line)
+    return settings | {name: value for name, value in os.environ.items() if name not in _OUTER_MAKE}
+
+
+def make(sources: Path, build: Path, targets: Sequence[str]) -> str | None:
+    """Gives the line that says why it failed, if it does. Targets are relative to `build`. No
+    compiler outlives this call."""
+    folder = build.relative_to(sources) if build.is_relative_to(sources) else build
+    command = ["make", f"-j{os.cpu_count() or 1}", f"BUILD={folder}"]
+    try:
+        process = subprocess.Popen(
+            [*command, *(str(folder / target) for target in targets)],
+            cwd=sources,
+            env=environment(build),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except FileNotFoundError as error:
+        raise HbsError("this needs make and a C compiler; install them") from error
+    with process:
+        try:
+            lines = process.communicate()[0].decode(errors="replace").splitlines()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    telling = [line for line in lines if any(w in line for w in ("error", "undefined", "cannot"))]
+    return [*telling, *lines[-1:], "make failed"][0] if process.returncode else None
+
+
+def root() -> Path:
+    """Where `made` runs make. An installed package builds in a copy, in the user's cache."""
+    if not paths.IS_INSTALLED:
+        return paths.SOURCES
+    release = files.digest(files.read(paths.worker()))[:16]
+    copy = paths.cache() / f"build-{release}"
+    if not copy.is_dir():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=copy.parent) as draft:
+            ignored = shutil.ignore_patterns("results")
+            shutil.copytree(paths.SOURCES, Path(draft, "copy"), ignore=ignored)
+            with suppress(OSError):  # another run was first
+                Path(draft, "copy").rename(copy)
+    return copy
+
+
+def made(target: str, remedy: str) -> Path:
+    """Up to date, and built as the worker was."""
+    build = root() / "build" if paths.IS_INSTALLED else paths.worker().parent
+    if fault := make(root(), build, [target]):
+        raise HbsError(f"cannot build {target} ({fault}); {remedy}")
+    return build / target

@@ -1,0 +1,37 @@
+"""What a plug-in may be called. Its name goes into result files, tables and folder names."""
+
+import re
+
+from hbsbench.base.errors import HbsError
+from hbsbench.formats.results import OPERATIONS, UNKNOWN
+from hbsbench.toolchain import worker
+
+LONGEST = 32
+_OTHER_WORDS = (*OPERATIONS, UNKNOWN, "worst", "sphincs256", "sha512", "shake128")
+
+
+def _letters(name: str) -> str:
+    """SUPERCOP's names have no punctuation."""
+    return re.sub(r"[-_]", "", name)
+
+
+def check(name: str) -> None:
+    if not re.fullmatch(rf"[a-z][a-z0-9_-]{{0,{LONGEST - 1}}}", name):
+        raise HbsError(
+            f"a hash cannot be called {name!r}; give up to {LONGEST} small letters, digits, - and "
+            "_, with a letter first"
+        )
+    taken = {*worker.info()["hashes"], *_OTHER_WORDS}
+    stem = re.sub(r"^(masked|generic)", "", _letters(name))
+    if stem in taken or name.startswith("openssl-") or name.endswith("-masked"):
+        raise HbsError(
+            f"a hash called {name} would be mistaken for a built-in name; choose another"
+        )
+
+
+def check_distinct(names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        if _letters(name) in seen:
+            raise HbsError(f"two plug-ins are called {name}; change HBS_PLUGIN_NAME in one")
+        seen.add(_letters(name))

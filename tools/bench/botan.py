@@ -1,0 +1,63 @@
+"""Botan's XMSS-SHA2_10_256 beside ours, in turns on one core and by the wall clock."""
+
+import os
+import re
+import subprocess
+from collections import defaultdict
+from statistics import median
+
+from hbsbench.analysis import stats
+from hbsbench.analysis.stats import Estimate
+from hbsbench.base import console
+from hbsbench.base.errors import CheckFailed
+from hbsbench.formats.results import OPERATIONS, Target
+from hbsbench.running import selection
+from hbsbench.running.measuring import Plan, events_of
+
+SET = "XMSS-SHA2_10_256"
+TURNS = 11
+
+
+def parse_speed(output: str) -> dict[str, float]:
+    """The seconds of each operation, from the totals that `botan speed` prints."""
+    pattern = rf"^{SET} +\d+ (\w+)/sec;.*\((\d+) ops? in ([\d.]+) ms\)"
+    found = {
+        op: float(ms) / 1000 / int(count) for op, count, ms in re.findall(pattern, output, re.M)
+    }
+    if not {"keygen", "verify"} <= set(found):
+        raise CheckFailed(f"`botan speed XMSS` gave no figures for {SET}; it needs Botan 2.19")
+    return found
+
+
+def _theirs(core: int) -> dict[str, float]:
+    """Pinned, because it uses threads."""
+    done = subprocess.run(
+        ["botan", "speed", "--msec=1000", "XMSS"],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: os.sched_setaffinity(0, {core}),
+    )
+    return parse_speed(done.stdout)
+
+
+def _ours(core: int, target: Target) -> dict[str, float]:
+    plan = Plan(seconds=0, min_rounds=1, max_rounds=1, core=core)
+    *lines, end, _ = events_of([target], plan)
+    rounds = [line["samples"] for line in lines if line["event"] == "round"]
+    ticks = [median(sample[0] for sample in column) for column in zip(*rounds, strict=True)]
+    return {op: n / end["ticks_per_second"] for op, n in zip(OPERATIONS, ticks, strict=False)}
+
+
+def speedups(isa: str) -> dict[str, Estimate]:
+    (target,) = selection.targets([SET], isas=[isa])
+    core = max(os.sched_getaffinity(0))
+    seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
+    with console.progress("Taking turns with Botan") as advance:
+        for turn in range(TURNS):
+            for side, figures in (("theirs", _theirs(core)), ("ours", _ours(core, target))):
+                for operation, time in figures.items():
+                    seconds[side, operation].append(time)
+            advance((turn + 1) / TURNS)
+    return {
+        op: stats.ratio(seconds["theirs", op], seconds["ours", op]) for op in ("keygen", "verify")
+    }

@@ -1,0 +1,63 @@
+"""The targets of SLH-DSA."""
+
+from hbsbench.analysis.signatures import Analysis, Group, speedup
+from hbsbench.render.document import Cells, Document
+from hbsbench.running import openssl, selection
+from hbsbench.running.measuring import Plan, measure
+from hbsbench.toolchain import worker
+
+from tools.bench.targets import judged, memory_row, report
+
+LEAST_GAINS_ON_OPENSSL = {
+    ("sha256", "sign"): 4.4,
+    ("shake256", "sign"): 3,
+    ("sha256", "verify"): 2,
+    ("shake256", "verify"): 2,
+}
+MOST_AES_LIMITS = 2.5
+MOST_MEMORY_KIB, MOST_STACK_KIB = 1024, 128
+
+
+def _against_openssl(group: Group) -> list[Cells]:
+    return [
+        judged(
+            f"{row.series.standard} {operation}, against OpenSSL",
+            speedup(group.of(operation)[name].series, over=row.series),
+            least=least,
+        )
+        for (name, operation), least in LEAST_GAINS_ON_OPENSSL.items()
+        for row in group.of(operation).values()
+        if row.series.library and row.series.hash == name
+    ]
+
+
+def _memory() -> list[Cells]:
+    """The worst of every shape and hash, each run on a thread with the smallest allowed stack. The
+    `paper` engine needs no workspace, and recurses deepest in the tallest trees."""
+    shapes = [f"slhdsa-{bits}{kind}" for bits in (128, 192, 256) for kind in "sf"]
+    targets = selection.targets(shapes)
+    targets += selection.targets(["slhdsa-256s"], ["haraka"], engines=["paper"])
+    prints = [worker.ask("footprint", target.spec) for target in targets]
+    return [
+        memory_row("heap and stack", max(p["heap"] + p["stack"] for p in prints), MOST_MEMORY_KIB),
+        memory_row("stack", max(p["stack"] for p in prints), MOST_STACK_KIB),
+    ]
+
+
+def bench() -> Document:
+    widest = selection.usable_isas()[-1:]
+    targets = selection.targets(["slhdsa-128f"], ["sha256", "shake256", "haraka"], widest)
+    guests = openssl.guests(targets)
+    analysis = Analysis(measure(targets, Plan(seconds=10), guests))
+    (group,) = analysis.groups
+
+    ratio = group.of("sign")["haraka"].aes_limit_multiple
+    limit = (
+        [judged("Haraka 128f sign, in AES limits", ratio, most=MOST_AES_LIMITS)] if ratio else []
+    )
+    return report(
+        f"SLH-DSA: tuned on {widest[0]}",
+        [_against_openssl(group), limit, _memory()],
+        analysis,
+        *[openssl.ABSENT] * (not guests),
+    )
