@@ -3,8 +3,8 @@
 #define HBS_HANDLES_H
 
 #include "hbs.h"
-#include "primitives/backend.h"
-#include "sphincs-haraka/slhdsa.h"
+#include "primitives/batch/hash.h"
+#include "sphincs-haraka/slhdsa/slhdsa.h"
 #include "xmss-haraka/hash.h"
 
 typedef enum { HBS_ENGINE_TUNED, HBS_ENGINE_PAPER, HBS_ENGINE_COUNT } hbs_engine;

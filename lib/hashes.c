@@ -1,7 +1,7 @@
 /* The bare hash functions of hbs.h. */
 #include "lib/handles.h"
-#include "primitives/batch.h"
-#include "primitives/blake/blake.h"
+#include "primitives/batch/batch.h"
+#include "primitives/digest/blake.h"
 
 #include <stdlib.h>
 

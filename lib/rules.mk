@@ -15,17 +15,20 @@ CODE_FLAGS := $(strip -std=c11 $(CFLAGS) $(if $(X86),-march=x86-64) $(if $(GCC),
 	-fPIC -fvisibility=hidden)
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(CODE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) -MMD -MP
 
-include primitives/vec/units.mk
+include primitives/simd/backends.mk
 UNITS := $(sort $(UNITS_aes) $(UNITS_words) $(UNITS_shani))
 runs_here = $(if $(if $(filter $(1),$(ARM_UNITS)),$(ARM),$(if $(FLAGS_$(1)),$(X86),any)),$(1))
 
-KERNELS := $(wildcard primitives/*/kernel_*.c)
+# A folder with a family.c holds a family of schemes.
+FAMILY_FOLDERS := $(patsubst %/family.c,%,$(wildcard */family.c */*/family.c))
+LIB_FOLDERS := primitives primitives/* primitives/hashes/* merkle $(FAMILY_FOLDERS) lib
+
+KERNELS := $(wildcard $(LIB_FOLDERS:=/kernel_*.c))
 kind_of = $(word 2,$(subst _, ,$(basename $(notdir $(1)))))
 units_of = $(foreach u,$(UNITS_$(call kind_of,$(1))),$(call runs_here,$(u)))
 KERNEL_BUILDS := $(foreach k,$(KERNELS),$(foreach u,$(call units_of,$(k)),$(k:.c=.$(u))))
 
-LIB_SOURCES := $(filter-out $(KERNELS), \
-	$(wildcard primitives/*.c primitives/*/*.c sphincs-haraka/*.c xmss-haraka/*.c lib/*.c))
+LIB_SOURCES := $(filter-out $(KERNELS),$(wildcard $(LIB_FOLDERS:=/*.c)))
 
 LIB_OBJECTS := $(KERNEL_BUILDS:%=$(BUILD)/%.o) $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 
@@ -53,7 +56,7 @@ $(BUILD)/%.o: %.c $(BUILD)/compile-command $(RULES)
 	$(call compile)
 
 define unit_rule
-$$(BUILD)/%.$(1).o: %.c $$(BUILD)/compile-command $(RULES) primitives/vec/units.mk
+$$(BUILD)/%.$(1).o: %.c $$(BUILD)/compile-command $(RULES) primitives/simd/backends.mk
 	@mkdir -p $$(@D)
 	$$(call compile,-DHBS_UNIT=$(1) $$(FLAGS_$(1)))
 endef

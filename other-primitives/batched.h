@@ -2,7 +2,7 @@
 #ifndef HBS_OTHER_BATCHED_H
 #define HBS_OTHER_BATCHED_H
 
-#include "primitives/batch.h"
+#include "primitives/batch/batch.h"
 
 HBS_INLINE void hbs_batched_f(uint8_t *out, const uint8_t *in, size_t n,
                               const hbs_backend *backend) {

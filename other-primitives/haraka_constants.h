@@ -2,7 +2,7 @@
 #ifndef HBS_OTHER_HARAKA_CONSTANTS_H
 #define HBS_OTHER_HARAKA_CONSTANTS_H
 
-#include "primitives/haraka/haraka.h"
+#include "primitives/hashes/haraka/haraka.h"
 
 extern const hbs_aes_constant hbs_haraka_later_constants[24];
 

@@ -2,7 +2,7 @@
 #ifndef HBS_OTHER_PRIMITIVE_H
 #define HBS_OTHER_PRIMITIVE_H
 
-#include "primitives/cpu.h"
+#include "primitives/cpu/cpu.h"
 
 enum { HBS_WIDEST_CALL = 8, HBS_NONCE_BYTES = 16 };
 

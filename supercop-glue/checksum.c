@@ -1,9 +1,9 @@
 #include "supercop-glue/checksum.h"
 
 #define WORD_BITS 32
-#include "primitives/vec/words.h"
+#include "primitives/simd/words.h"
 
-#include "primitives/chacha12/permute.h"
+#include "primitives/hashes/chacha12/permute.h"
 
 #include <stdlib.h>
 

@@ -64,9 +64,9 @@ def state_of(folder):
 
 
 def test_a_timed_gate_lists_what_is_new_and_touches_nothing(clone):
-    edit(clone / "primitives/backend.c", "X(simpira)", "/* absent */")
+    edit(clone / "primitives/batch/select.c", "X(simpira)", "/* absent */")
     git(clone, "commit", "-qam", "without")
-    edit(clone / "primitives/backend.c", "/* absent */", "X(simpira)")
+    edit(clone / "primitives/batch/select.c", "/* absent */", "X(simpira)")
     git(clone, "add", ".")
     (clone / "notes.txt").write_text("not added")
     before = state_of(clone)
@@ -80,7 +80,7 @@ def test_a_timed_gate_lists_what_is_new_and_touches_nothing(clone):
 
 @pytest.mark.parametrize("flags", [[*ROW, *LENIENT], CALLS], ids=["timed", "counts"])
 def test_a_wrong_signature_fails_whatever_its_speed(clone, flags):
-    edit(clone / "primitives/haraka/hash.c", "0x9d,0x7b", "0x9d,0x7c")
+    edit(clone / "primitives/hashes/haraka/hash.c", "0x9d,0x7b", "0x9d,0x7c")
     done = gate(clone, "--base", "HEAD", *flags)
     assert (done.returncode, "fails its known answer" in done.stderr) == (1, True)
 

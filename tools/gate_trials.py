@@ -20,12 +20,12 @@ from hbsbench.gate import builds
 from hbsbench.render.document import Cells, Document, Table, terminal
 from hbsbench.toolchain import worker
 
-SIGNER = Path("lib/scheme_sphincs256.c")
+SIGNER = Path("sphincs-haraka/sphincs256/family.c")
 TYPE = "const hbs_scheme_type hbs_sphincs256_type"
 ONE_ROW = ("--scheme", "sphincs256", "--hash", "haraka")
 
 _WRAPPER = """\
-#include "primitives/batch.h"
+#include "primitives/batch/batch.h"
 #include <time.h>
 __attribute__((unused)) static double now(void) {
     struct timespec t;

@@ -1,6 +1,6 @@
 #include "xmss-haraka/hash.h"
 
-#include "primitives/batch.h"
+#include "primitives/batch/batch.h"
 
 void hbs_xmss_hasher_start(xmss_hasher *hasher, const xmss_params *params,
                            const hbs_backend *backend, const uint8_t *public_seed,

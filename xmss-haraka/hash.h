@@ -3,7 +3,7 @@
 #ifndef HBS_XMSS_HASH_H
 #define HBS_XMSS_HASH_H
 
-#include "primitives/backend.h"
+#include "primitives/batch/hash.h"
 #include "xmss-haraka/sets.h"
 
 typedef struct xmss_engine xmss_engine;

@@ -1,7 +1,7 @@
 #include "xmss-haraka/leaves.h"
 
-#include "primitives/tree.h"
-#include "primitives/wots.h"
+#include "merkle/tree.h"
+#include "merkle/wots.h"
 
 /* The trees of several places, side by side: one "node" is the values of them all. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "xmss-haraka/sets.h"
 
-#include "primitives/wots.h"
+#include "merkle/wots.h"
 
 /* clang-format off */
 /* Both tables are in the order of the OIDs. */

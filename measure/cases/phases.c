@@ -1,8 +1,8 @@
 #include "measure/cases/phases.h"
 
-#include "primitives/blake/blake.h"
-#include "sphincs-haraka/slhdsa_hash.h"
-#include "sphincs-haraka/sphincs256.h"
+#include "primitives/digest/blake.h"
+#include "sphincs-haraka/slhdsa/hash.h"
+#include "sphincs-haraka/sphincs256/sphincs256.h"
 
 #include <signal.h>
 

@@ -1,10 +1,10 @@
 #include "measure/checks/calls.h"
 
 #include "measure/base/random.h"
-#include "primitives/batch.h"
-#include "primitives/one_lane.h"
-#include "sphincs-haraka/slhdsa_hash.h"
-#include "sphincs-haraka/sphincs256.h"
+#include "primitives/batch/batch.h"
+#include "primitives/batch/one_lane.h"
+#include "sphincs-haraka/slhdsa/hash.h"
+#include "sphincs-haraka/sphincs256/sphincs256.h"
 
 static hbs_backend real;
 static hbs_calls *tally;

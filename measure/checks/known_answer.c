@@ -5,7 +5,7 @@
 #include "measure/base/random.h"
 #include "measure/checks/signed.h"
 #include "measure/checks/spec.h"
-#include "primitives/batch.h"
+#include "primitives/batch/batch.h"
 
 #include <stdio.h>
 #include <stdlib.h>

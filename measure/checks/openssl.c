@@ -2,7 +2,7 @@
 
 #include "have_openssl.h"
 #include "measure/base/fail.h"
-#include "primitives/one_lane.h"
+#include "primitives/batch/one_lane.h"
 
 #define PREFIX "openssl-"
 static const char *const names[] = {PREFIX "sha256", PREFIX "shake256"};
@@ -24,7 +24,7 @@ const char *hbs_openssl_twin(const char *hash) {
 
 #if HBS_HAVE_OPENSSL
 #    define OPENSSL_SUPPRESS_DEPRECATED
-#    include "primitives/sha256/constants.h"
+#    include "primitives/digest/sha256_constants.h"
 
 #    include <openssl/evp.h>
 #    include <openssl/sha.h>

@@ -3,7 +3,7 @@
 #include "measure/timing/machine.h"
 #include "measure/isolation/plugin.h"
 #include "measure/base/random.h"
-#include "primitives/batch.h"
+#include "primitives/batch/batch.h"
 
 #include <strings.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #define HBS_AES_PEAK_H
 
 #include "measure/timing/sampler.h"
-#include "primitives/cpu.h"
+#include "primitives/cpu/cpu.h"
 
 /* A subject that does nothing but AES rounds in the registers of a tier, and the number of
  * 16-byte rounds in one of its samples. Returns 0 for a tier without AES instructions, and for

@@ -1,6 +1,6 @@
 /* This machine's timer, cycle counter and calibration loop. */
 #include "measure/timing/counter.h"
-#include "primitives/cpu.h"
+#include "primitives/cpu/cpu.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef HBS_MACHINE_H
 #define HBS_MACHINE_H
 
-#include "primitives/cpu.h"
+#include "primitives/cpu/cpu.h"
 
 #include <stdio.h>
 

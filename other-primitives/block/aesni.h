@@ -1,5 +1,5 @@
 /* block.h for AES-NI. */
-#include "primitives/vec/aes.h"
+#include "primitives/simd/aes.h"
 
 #define vec_read(bytes, i) vec_load((const hbs_node *)(bytes), i)
 #define vec_write(bytes, i, x) vec_store((hbs_node *)(bytes), i, x)

@@ -1,4 +1,4 @@
-/* primitives/vec/aes.h for a single block, with what key schedules and modes need besides.
+/* primitives/simd/aes.h for a single block, with what key schedules and modes need besides.
  * HBS_UNIT picks it: aesni, portable, or traced, which only counts AES rounds.
  *
  *   vec_read(bytes, i), vec_write(bytes, i, x)   block i of a string
@@ -17,8 +17,8 @@
 #define HBS_OTHER_BLOCK_H
 
 #include "other-primitives/primitive.h"
-#include "primitives/vec/aes_constant.h"
-#include "primitives/vec/units.h"
+#include "primitives/simd/aes_constant.h"
+#include "primitives/simd/backends.h"
 
 #define HBS_UNIT_portable 101
 #define HBS_UNIT_traced 102

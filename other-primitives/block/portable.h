@@ -1,6 +1,6 @@
 /* block.h in portable C and constant time. Each round is bitsliced by itself, so this is a
  * fallback and a check, and says nothing of how fast a CPU without AES instructions can be. */
-#include "primitives/vec/bitslice.h"
+#include "primitives/simd/bitslice.h"
 
 #define BYTEWISE(value)                                                                            \
     vec result;                                                                                    \

@@ -1,6 +1,6 @@
 #include "other-primitives/block/block.h"
 
-#include "primitives/areion/permute.h"
+#include "primitives/hashes/areion/permute.h"
 
 #define KERNEL areion
 #define FAMILY "areion"

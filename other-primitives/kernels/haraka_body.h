@@ -2,7 +2,7 @@
 #include "other-primitives/block/block.h"
 #include "other-primitives/haraka_constants.h"
 
-#include "primitives/haraka/permute.h"
+#include "primitives/hashes/haraka/permute.h"
 
 #define FAMILY "haraka"
 #define F_IN_FLIGHT 6

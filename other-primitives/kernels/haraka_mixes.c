@@ -3,7 +3,7 @@
 #include "other-primitives/block/block.h"
 #include "other-primitives/haraka_constants.h"
 
-#include "primitives/haraka/permute.h"
+#include "primitives/hashes/haraka/permute.h"
 
 #define KERNEL haraka_mixes
 

@@ -1,6 +1,6 @@
 #include "other-primitives/block/block.h"
 
-#include "primitives/simpira/permute.h"
+#include "primitives/hashes/simpira/permute.h"
 
 #define KERNEL simpira
 #define FAMILY "simpira"

@@ -1,9 +1,9 @@
 /* A pair of permutations by themselves, in the Davies-Meyer mode, and in Areion's Merkle-Damgard
- * mode. Include it after what primitives/vec/davies_meyer.h asks for, and:
+ * mode. Include it after what primitives/simd/davies_meyer.h asks for, and:
  *
  *   invert256(x, n), invert512(x, n)   the inverses
  *   FAMILY, VARIANT                    strings, of which the names are made */
-#include "primitives/vec/davies_meyer.h"
+#include "primitives/simd/davies_meyer.h"
 
 typedef enum { FORWARD, INVERSE, DAVIES_MEYER } use;
 

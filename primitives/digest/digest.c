@@ -1,7 +1,7 @@
 #include "primitives/digest/digest.h"
 
 #include "primitives/digest/sha512_constants.h"
-#include "primitives/sha256/constants.h"
+#include "primitives/digest/sha256_constants.h"
 
 static bool is_sha2(const hbs_digest_backend *backend) {
     return backend->id == HBS_SHA256 || backend->id == HBS_SHA512;

@@ -4,8 +4,8 @@
 #ifndef HBS_DIGEST_H
 #define HBS_DIGEST_H
 
-#include "primitives/cpu.h"
-#include "primitives/tweak.h"
+#include "primitives/cpu/cpu.h"
+#include "primitives/simd/tweak.h"
 
 typedef enum { HBS_SHA256, HBS_SHA512, HBS_SHAKE128, HBS_SHAKE256 } hbs_digest_id;
 

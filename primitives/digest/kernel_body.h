@@ -1,4 +1,4 @@
-/* Makes an hbs_digest_kernel. Include it last, after vec/words.h and:
+/* Makes an hbs_digest_kernel. Include it last, after simd/words.h and:
  *
  *   KERNEL_DIGEST     the kernel is hbs_digest_<digest>_<unit>
  *   STATE_WORDS, OUTPUT_BIG_ENDIAN

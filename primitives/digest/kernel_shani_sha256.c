@@ -2,8 +2,8 @@
  * beside that unit, and let this kernel share everything else with the others. */
 #define WORD_BITS 32
 #include "primitives/digest/digest.h"
-#include "primitives/sha256/shani.h"
-#include "primitives/vec/words.h"
+#include "primitives/digest/shani.h"
+#include "primitives/simd/words.h"
 
 #define KERNEL_DIGEST sha256
 enum { STATE_WORDS = 8, OUTPUT_BIG_ENDIAN = true, IN_FLIGHT = 1 };

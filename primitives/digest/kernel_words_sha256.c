@@ -1,9 +1,9 @@
 #define WORD_BITS 32
 #include "primitives/digest/digest.h"
-#include "primitives/sha256/constants.h"
-#include "primitives/vec/words.h"
+#include "primitives/digest/sha256_constants.h"
+#include "primitives/simd/words.h"
 
-#include "primitives/sha256/sha2.h"
+#include "primitives/digest/sha2.h"
 
 #if VEC_HAS_ZIP /* a part is a word of every lane */
 typedef vec part;

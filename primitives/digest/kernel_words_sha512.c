@@ -1,6 +1,6 @@
 #define WORD_BITS 64
 #include "primitives/digest/sha512_constants.h"
-#include "primitives/vec/words.h"
+#include "primitives/simd/words.h"
 
 #define KERNEL_DIGEST sha512
 #define SHA2_CONSTANTS sha512_k

@@ -1,7 +1,7 @@
 #define WORD_BITS 64
-#include "primitives/vec/words.h"
+#include "primitives/simd/words.h"
 
-#include "primitives/shake256/keccak.h"
+#include "primitives/digest/keccak.h"
 
 #define KERNEL_DIGEST shake
 enum { STATE_WORDS = 25, OUTPUT_BIG_ENDIAN = false, IN_FLIGHT = 1 };

@@ -1,6 +1,6 @@
 /* The digest kernel of SHA-2, for the including file's KERNEL_DIGEST and SHA2_CONSTANTS. */
 #include "primitives/digest/digest.h"
-#include "primitives/sha256/sha2.h"
+#include "primitives/digest/sha2.h"
 
 enum { STATE_WORDS = 8, OUTPUT_BIG_ENDIAN = true, IN_FLIGHT = SHA2_IN_FLIGHT };
 

@@ -2,7 +2,7 @@
 #ifndef HBS_PLUGIN_ENTRY_H
 #define HBS_PLUGIN_ENTRY_H
 
-#include "primitives/backend.h"
+#include "primitives/batch/hash.h"
 
 typedef struct {
     void (*single)(uint8_t *out, const uint8_t *in);

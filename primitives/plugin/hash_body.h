@@ -3,7 +3,7 @@
 #include "primitives/plugin/entry.h"
 
 #if defined(HBS_PLUGIN_VECTOR_AES)
-#    include "primitives/vec/aes_plans.h"
+#    include "primitives/batch/aes_plans.h"
 HBS_DEFINE_AES_PLANS(user);
 
 #elif defined(HBS_PLUGIN_VECTOR_WORDS)

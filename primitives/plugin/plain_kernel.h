@@ -1,6 +1,6 @@
 /* Makes a kernel with one lane of a plug-in's single or batched F and H. Inputs are masked into one
  * buffer and hashed into another, so the plug-in never meets an overlap or an odd address. */
-#include "primitives/one_lane.h"
+#include "primitives/batch/one_lane.h"
 
 #if defined(HBS_PLUGIN_BATCHED)
 #    define HBS_PLUGIN_FORM "batched"

@@ -7,10 +7,10 @@
 #endif
 
 #if defined(HBS_PLUGIN_VECTOR_AES)
-#    include "primitives/vec/aes.h"
+#    include "primitives/simd/aes.h"
 #elif HBS_PLUGIN_VECTOR_WORDS == 32 || HBS_PLUGIN_VECTOR_WORDS == 64
 #    define WORD_BITS HBS_PLUGIN_VECTOR_WORDS
-#    include "primitives/vec/words.h"
+#    include "primitives/simd/words.h"
 #else
 #    error "HBS_PLUGIN_VECTOR_WORDS must be 32 or 64"
 #endif
@@ -55,7 +55,7 @@ static inline void hbs_plugin_by_round(uint8_t *out, const uint8_t *in, size_t a
 #    define H_IN_FLIGHT (HBS_PLUGIN_H_IN_FLIGHT)
 #    define hash_f plugin_vec_f
 #    define hash_h plugin_vec_h
-#    include "primitives/vec/kernel_body.h"
+#    include "primitives/simd/kernel_body.h"
 #    undef hash_f
 #    undef hash_h
 #endif

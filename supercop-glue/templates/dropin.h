@@ -2,7 +2,7 @@
 #ifndef HBS_DROPIN_H
 #define HBS_DROPIN_H
 
-#include "primitives/backend.h"
+#include "primitives/batch/hash.h"
 
 extern const hbs_hash_type HBS_CHOSEN_HASH_TYPE;
 

@@ -1,6 +1,6 @@
 /* The hash functions of the SPHINCS-256 reference code. An output may overlap an input. */
-#include "primitives/batch.h"
-#include "primitives/blake/blake.h"
+#include "primitives/batch/batch.h"
+#include "primitives/digest/blake.h"
 #include "supercop-glue/templates/dropin.h"
 
 int hash_n_n(unsigned char *out, const unsigned char *in);

@@ -1,8 +1,8 @@
 /* Every tier's batches, chains and levels against the portable tier's single calls. */
 #include "tests/c/check.h"
 
-#include "primitives/batch.h"
-#include "primitives/wots.h"
+#include "primitives/batch/batch.h"
+#include "merkle/wots.h"
 
 enum { NODE = HBS_NODE_BYTES, MOST = 97, STEPS = 3 };
 static uint64_t random_state;

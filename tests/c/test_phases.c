@@ -1,8 +1,8 @@
 /* Phases on a clock that ticks once for each hash call, so that each count follows from the
  * definition of its scheme. */
 #include "measure/cases/phases.h"
-#include "primitives/one_lane.h"
-#include "sphincs-haraka/slhdsa_hash.h"
+#include "primitives/batch/one_lane.h"
+#include "sphincs-haraka/slhdsa/hash.h"
 #include "tests/c/check.h"
 
 static hbs_scheme plain;

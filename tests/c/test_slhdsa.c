@@ -3,7 +3,7 @@
 
 #include "measure/checks/calls.h"
 #include "measure/checks/signed.h"
-#include "sphincs-haraka/slhdsa_tuned.h"
+#include "sphincs-haraka/slhdsa/tuned.h"
 
 static uint64_t random_state;
 

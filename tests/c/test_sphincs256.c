@@ -4,7 +4,7 @@
 
 #include "measure/checks/calls.h"
 #include "measure/checks/signed.h"
-#include "sphincs-haraka/sphincs256.h"
+#include "sphincs-haraka/sphincs256/sphincs256.h"
 
 enum { SIGNATURE_BYTES = HBS_SPHINCS256_SIGNATURE_BYTES };
 static uint64_t random_state;

@@ -89,16 +89,14 @@ def hash_c(tiers: Sequence[Target]) -> str:
     """For one scheme and hash, as described on every tier."""
     target = tiers[0]
     hash_, family = sources.backend_hash(target), target.family
-    needed = sources.matching(
-        *(f"primitives/{name}.c" for name in ("backend", "batch", "cpu", "wots"))
-    )
+    needed = sources.matching("primitives/batch/*.c", "primitives/cpu/*.c", "merkle/wots.c")
     needed += sources.hash_sources(target)
     if target.trees:
         needed += sources.matching(
-            "primitives/digest/*.c", "xmss-haraka/hash.c", "xmss-haraka/sets.c"
+            "primitives/digest/[ds]*.c", "xmss-haraka/hash.c", "xmss-haraka/sets.c"
         )
     else:
-        needed += sources.matching("primitives/blake/*.c")
+        needed += sources.matching("primitives/digest/blake*.c")
     symbols = set().union(*(sources.kernel_symbols(tier, wide=False) for tier in tiers))
     needed += sources.kernel_sources(target, sources.on_every_architecture(symbols))
     hooks = Source(f"supercop-glue/templates/dropin_{family}.c")

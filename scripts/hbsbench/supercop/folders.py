@@ -81,6 +81,9 @@ def implementation(target: Target) -> dict[str, str]:
     kernels = sources.kernel_symbols(target)
     needed = sources.matching(
         "primitives/*.c",
+        "primitives/cpu/*.c",
+        "primitives/batch/*.c",
+        "merkle/*.c",
         "lib/handles.c",
         "lib/signatures.c",
         "supercop-glue/adapters.c",

@@ -10,12 +10,12 @@ from hbsbench.formats.results import Target
 from hbsbench.toolchain import active, standalone
 
 INCLUDE = re.compile(r'^#\s*include "([^"]+)".*\n', re.M)
-UNITS = "primitives/vec/units.mk"
-BITSLICE = "primitives/vec/bitslice.c"
+UNITS = "primitives/simd/backends.mk"
+BITSLICE = "primitives/simd/bitslice.c"
 _SCHEME_SOURCES = {
-    "sphincs256": ["sphincs-haraka/sphincs256*.c", "primitives/blake/*.c"],
-    "slhdsa": ["sphincs-haraka/slhdsa*.c", "primitives/digest/*.c"],
-    "xmss": ["xmss-haraka/*.c", "primitives/digest/*.c"],
+    "sphincs256": ["sphincs-haraka/sphincs256/*.c", "primitives/digest/blake*.c"],
+    "slhdsa": ["sphincs-haraka/slhdsa/*.c", "primitives/digest/[ds]*.c"],
+    "xmss": ["xmss-haraka/*.c", "primitives/digest/[ds]*.c"],
 }
 _NARROW_UNITS = ("bitsliced", "scalar", "aesni", "bmi2", "shani", "armv8", "armsha")
 _DIGESTS = {"sha256": "sha256", "sha512": "sha512", "shake128": "shake", "shake256": "shake"}
@@ -94,7 +94,7 @@ def _plugin_kernels(plugin: active.Compiled | None) -> dict[str, Source]:
 def kernels() -> dict[str, tuple[str, Source]]:
     """The C type and the source of each built-in kernel, by its symbol."""
     found = {}
-    for file in sorted(paths.SOURCES.glob("primitives/*/kernel_*.c")):
+    for file in sorted(paths.SOURCES.glob("[ps][rp]*/**/kernel_*.c")):
         path = file.relative_to(paths.SOURCES).as_posix()
         named = re.search(r"#define KERNEL_(HASH|DIGEST) (\w+)", text_of(path))
         c_type, stem = "hbs_prg", "prg"
@@ -118,7 +118,7 @@ def hash_sources(target: Target) -> list[Source]:
     """Kernels are left out."""
     if target.plugin:
         return [Source(_path_of(target.hash))]
-    return matching(f"primitives/{backend_hash(target)}/*.c")
+    return matching(f"primitives/hashes/{backend_hash(target)}/*.c")
 
 
 def kernel_symbols(target: Target, *, wide: bool = True) -> set[str]:
@@ -148,7 +148,7 @@ def kernel_sources(target: Target, symbols: Collection[str]) -> list[Source]:
 
 
 def scheme_sources(target: Target) -> list[Source]:
-    return matching(f"lib/scheme_{target.family}.c", *_SCHEME_SOURCES[target.family])
+    return matching(*_SCHEME_SOURCES[target.family])
 
 
 def headers(roots: Iterable[str]) -> list[str]:
@@ -188,10 +188,10 @@ def stubs(sources: Collection[Source], hashes: Iterable[str]) -> Iterator[str]:
         extra = f"&hbs_hash_{active.STEM}" if plugin else "NULL"
         yield f"const hbs_hash_type *hbs_extra_hash = {extra};"
     for name in hashes:
-        if f"primitives/{name}/hash.c" not in has:
+        if f"primitives/hashes/{name}/hash.c" not in has:
             yield f'const hbs_hash_type hbs_hash_{name} = {{.name = ""}};'
-    for name in _SCHEME_SOURCES:
-        if "lib/handles.c" in has and f"lib/scheme_{name}.c" not in has:
+    for name, (folder, _) in _SCHEME_SOURCES.items():
+        if "lib/handles.c" in has and folder.replace("*", "family") not in has:
             yield f"const hbs_scheme_type hbs_{name}_type = {{0}};"
 
 

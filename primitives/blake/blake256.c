@@ -1,3 +1,0 @@
-#define WORD_BITS 32
-#define BLAKE_PIECES hbs_blake256_pieces
-#include "primitives/blake/body.h"

@@ -1,3 +1,0 @@
-#define WORD_BITS 64
-#define BLAKE_PIECES hbs_blake512_pieces
-#include "primitives/blake/body.h"

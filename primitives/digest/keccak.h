@@ -1,0 +1,50 @@
+/* Keccak-f[1600] (FIPS 202, section 3) over simd/words.h. Word x + 5y is lane (x, y). */
+
+static const uint64_t keccak_constants[24] = {
+    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
+    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
+    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
+    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
+    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
+    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
+};
+
+static const uint8_t keccak_rotations[5][5] = {
+    {0, 1, 62, 28, 27},  {36, 44, 6, 55, 20}, {3, 10, 43, 25, 39},
+    {41, 45, 15, 21, 8}, {18, 2, 61, 56, 14},
+};
+
+/* Makes one row of the output at a time, which keeps few values live. */
+HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant) {
+    vec parity[5], theta[5][2]; /* in two terms, where adding both is one instruction */
+    HBS_EACH (x, 5)
+        parity[x] = vec_xor3(vec_xor3(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
+    HBS_EACH (x, 5) {
+        const vec left = parity[(x + 4) % 5], right = vec_rotl(parity[(x + 1) % 5], 1);
+        theta[x][0] = VEC_HAS_XOR3 ? left : left ^ right;
+        theta[x][1] = VEC_HAS_XOR3 ? right : vec_of(0);
+    }
+    HBS_EACH (y, 5) {
+        vec row[5];
+        HBS_EACH (x, 5) { /* pi brings lane (x + 3y, x) to (x, y) */
+            const size_t from = (x + 3 * y) % 5;
+            row[x] = vec_rotl(vec_xor3(in[from + 5 * x], theta[from][0], theta[from][1]),
+                              keccak_rotations[x][from]);
+        }
+        HBS_EACH (x, 5)
+            out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
+    }
+    out[0] ^= constant;
+}
+
+/* The first and last rounds stand outside the loop, so that the compiler can fold the caller's
+ * constant input words and drop the output words that it never reads. */
+HBS_INLINE void keccak_permute(vec state[25]) {
+    vec other[25];
+    keccak_round(other, state, keccak_constants[0]);
+    for (size_t round = 1; round < 23; round += 2) {
+        keccak_round(state, other, keccak_constants[round]);
+        keccak_round(other, state, keccak_constants[round + 1]);
+    }
+    keccak_round(state, other, keccak_constants[23]);
+}

@@ -1,0 +1,252 @@
+/* Makes an hbs_kernel of a hash that is written over a vector type. Include it last, after:
+ *
+ *   simd/aes.h or simd/words.h   the vector type
+ *   KERNEL_HASH                the hash's name; the kernel is hbs_<hash>_<unit>
+ *   F_IN_FLIGHT, H_IN_FLIGHT   how many packs to hash at once, from 1 to 8: enough to hide the
+ *                              latency of a round, and few enough to stay in registers
+ *   hash_f(x, n)               x[p] = F(x[p]) for each of n packs, where x[p] has NODE_VECS vectors
+ *   hash_h(x, n)               the same for H: x[p] has twice as many, and the first half gets
+ *                              the result
+ *
+ * A hash may also define H_PREPARES_LEFT, with a hash_h_after of its own, or H_IS_NEVER_FOLDED; and
+ * HASH_H_AS_PUBLISHED, for the kernel's `as_published`. */
+#include "primitives/simd/kernel.h"
+
+#if !defined(VEC_WALKS_BY_STEP)
+#    define VEC_WALKS_BY_STEP(steps) false
+#endif
+
+HBS_INLINE vec broadcast_word(const hbs_node *node, size_t i) {
+    return vec_broadcast(node->bytes + i * sizeof *node / NODE_VECS);
+}
+
+HBS_INLINE void mask_packs(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
+    HBS_EACH (i, NODE_VECS) {
+        const vec mask_word = broadcast_word(mask, i);
+        HBS_EACH (p, n)
+            x[p][i] = vec_xor(x[p][i], mask_word);
+    }
+}
+
+HBS_INLINE void step_packs(vec x[][NODE_VECS], const hbs_node *masks, size_t steps, size_t n) {
+#if HBS_UNIT_IS(vaes512)
+    /* The next step's mask joins this one's feed-forward in one instruction. */
+    static const hbs_node zeros;
+    const hbs_node *after_last = hbs_opaque(&zeros);
+    mask_packs(x, steps > 0 ? masks : after_last, n);
+    for (size_t s = 0; s < steps; s++) {
+        hash_f(x, n);
+        mask_packs(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
+    }
+#else
+    for (size_t s = 0; s < steps; s++) {
+        mask_packs(x, &masks[s], n);
+        hash_f(x, n);
+    }
+#endif
+}
+
+HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_node *masks,
+                                 size_t steps, size_t n) {
+    vec x[F_IN_FLIGHT][NODE_VECS];
+    HBS_EACH (p, n)
+        HBS_EACH (i, NODE_VECS)
+            x[p][i] = vec_load(in + p * VEC_LANES, i);
+    step_packs(x, masks, steps, n);
+    HBS_EACH (p, n)
+        HBS_EACH (i, NODE_VECS)
+            vec_store(out + p * VEC_LANES, i, x[p][i]);
+}
+
+/* The left (0) or right (1) input of H. */
+HBS_INLINE void load_side(vec x[][2 * NODE_VECS], size_t side, const hbs_node *in, size_t stride,
+                          const hbs_node *mask, size_t n) {
+    HBS_EACH (i, NODE_VECS) {
+        const vec mask_word = broadcast_word(mask, i);
+        HBS_EACH (p, n)
+            x[p][side * NODE_VECS + i] = vec_xor(vec_load(in + p * stride, i), mask_word);
+    }
+}
+
+HBS_INLINE void store_results(hbs_node *out, vec x[][2 * NODE_VECS], size_t n) {
+    HBS_EACH (p, n)
+        HBS_EACH (i, NODE_VECS)
+            vec_store(out + p * VEC_LANES, i, x[p][i]);
+}
+
+HBS_INLINE void join_in_flight(hbs_node *out, const hbs_node *left, const hbs_node *right,
+                               size_t stride, const hbs_node masks[2], bool as_published,
+                               size_t n) {
+    vec x[H_IN_FLIGHT][2 * NODE_VECS];
+    load_side(x, 0, left, stride, &masks[0], n);
+    load_side(x, 1, right, stride, &masks[1], n);
+#if defined(HASH_H_AS_PUBLISHED)
+    if (as_published)
+        HASH_H_AS_PUBLISHED(x, n);
+#endif
+    if (!as_published)
+        hash_h(x, n);
+    store_results(out, x, n);
+}
+
+/* A small group is bound by latency, so 8 packs go as 4 + 4 rather than as 6 + 2. */
+HBS_INLINE bool takes_full_group(size_t packs, size_t most) {
+    const size_t halved = most == 3 ? 4 : most > 4 && most < 8 ? 8 : 0;
+    return packs >= most && packs != halved;
+}
+
+/* Runs `step(n)` on groups of n packs: `most` at a time, then the rest in powers of two. */
+#define IN_GROUPS(packs, most, step)                                                               \
+    do {                                                                                           \
+        for (; takes_full_group(packs, most); (packs) -= (most))                                   \
+            step(most);                                                                            \
+        for (; (most) > 4 && (packs) >= 4; (packs) -= 4)                                           \
+            step((most) > 4 ? 4 : 1);                                                              \
+        for (; (most) > 2 && (packs) >= 2; (packs) -= 2)                                           \
+            step((most) > 2 ? 2 : 1);                                                              \
+        if ((most) > 1 && (packs) == 1)                                                            \
+            step(1);                                                                               \
+    } while (0)
+
+HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t packs,
+                                 const hbs_node *masks, size_t steps) {
+    size_t at = 0;
+#define CHAINS(n) (chains_in_flight(out + at, in + at, masks, steps, n), at += VEC_LANES * (n))
+    IN_GROUPS(packs, F_IN_FLIGHT, CHAINS);
+}
+
+/* A group stays in registers for all steps. Or all groups take each step in turn, through the
+ * cache, so that one's last rounds run beside the next one's first. */
+static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
+                   size_t steps) {
+    if (!VEC_WALKS_BY_STEP(steps))
+        chains_in_groups(out, in, packs, masks, steps);
+    else if (steps == 0)
+        memmove(out, in, packs * VEC_LANES * sizeof *in);
+    else
+        for (size_t s = 0; s < steps; s++, in = out)
+            chains_in_groups(out, in, packs, &masks[s], 1);
+}
+
+HBS_INLINE void join_in_groups(hbs_node *out, const hbs_node *left, const hbs_node *right,
+                               size_t stride, size_t packs, const hbs_node mask[2],
+                               bool as_published) {
+    size_t at = 0;
+#define JOIN(n)                                                                                    \
+    (join_in_flight(out + at, left + at * stride, right + at * stride, stride * VEC_LANES, mask,   \
+                    as_published, n),                                                              \
+     at += VEC_LANES * (n))
+    IN_GROUPS(packs, H_IN_FLIGHT, JOIN);
+}
+
+static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, size_t stride,
+                 size_t packs, const hbs_node mask[2]) {
+    join_in_groups(out, left, right, stride, packs, mask, false);
+}
+
+#if !defined(H_IS_NEVER_FOLDED)
+#    if !defined(H_PREPARES_LEFT)
+/* Every pack gets the same left vectors, so the compiler does their first rounds once. */
+HBS_INLINE void hash_h_after(const hbs_left *left, vec x[][2 * NODE_VECS], size_t n) {
+    HBS_EACH (i, NODE_VECS) {
+        const vec shared = broadcast_word(&left->node, i);
+        HBS_EACH (p, n)
+            x[p][i] = shared;
+    }
+    hash_h(x, n);
+}
+#    endif
+
+HBS_INLINE void extend_in_flight(hbs_node *out, const hbs_left *left, const hbs_node *right,
+                                 const hbs_node *mask, bool xor_into, size_t n) {
+    vec x[H_IN_FLIGHT][2 * NODE_VECS];
+    load_side(x, 1, right, VEC_LANES, mask, n);
+    hash_h_after(left, x, n);
+    if (xor_into)
+        HBS_EACH (p, n)
+            HBS_EACH (i, NODE_VECS)
+                x[p][i] = vec_xor(x[p][i], vec_load(out + p * VEC_LANES, i));
+    store_results(out, x, n);
+}
+
+static void extend(hbs_node *out, const hbs_left *left, const hbs_node *right, size_t packs,
+                   const hbs_node *mask, bool xor_into) {
+    size_t at = 0;
+#    define EXTEND(n)                                                                              \
+        (extend_in_flight(out + at, left, right + at, mask, xor_into, n), at += VEC_LANES * (n))
+    IN_GROUPS(packs, H_IN_FLIGHT, EXTEND);
+}
+#endif
+
+/* Sorts items of `arity` nodes into `arity` packs at a time, or back. */
+HBS_INLINE void change_layout(hbs_node *out, const hbs_node *in, size_t packs, size_t arity,
+                              bool packing) {
+    for (; packs > 0; packs--, in += arity * VEC_LANES, out += arity * VEC_LANES) {
+#if VEC_HAS_ZIP
+        vec x[2 * NODE_VECS];
+        HBS_EACH (i, arity * NODE_VECS)
+            x[i] = vec_load(in, i);
+        (packing ? vec_deinterleave : vec_interleave)(x, arity * NODE_VECS);
+        HBS_EACH (i, arity * NODE_VECS)
+            vec_store(out, i, x[i]);
+#else /* packs are plain nodes, so only pairs need sorting */
+        (void)packing;
+        hbs_node x[2 * VEC_LANES];
+        memcpy(x, in, arity * VEC_LANES * sizeof *in);
+        HBS_EACH (i, arity * VEC_LANES)
+            out[i % arity * VEC_LANES + i / arity] = x[i];
+#endif
+    }
+}
+
+static void pack(hbs_node *out, const hbs_node *in, size_t packs) {
+    change_layout(out, in, packs, 1, true);
+}
+
+static void pack_pairs(hbs_node *out, const hbs_node *in, size_t packs) {
+    change_layout(out, in, packs, 2, true);
+}
+
+static void unpack(hbs_node *out, const hbs_node *in, size_t packs) {
+    change_layout(out, in, packs, 1, false);
+}
+
+#define KERNEL_LAYOUT {VEC_LANES, VEC_HAS_ZIP ? sizeof(hbs_node) / NODE_VECS : sizeof(hbs_node)}
+
+#if defined(H_HAS_SPONGE)
+#    include "primitives/simd/sponge.h"
+#endif
+
+#define KERNEL_UNIT_AND_LAYOUT                                                                     \
+    .name = HBS_STRING(HBS_UNIT), .needs = VEC_NEEDS, .layout = KERNEL_LAYOUT, .pack = pack,       \
+    .pack_pairs = pack_pairs, .unpack = unpack
+
+#if defined(HASH_H_AS_PUBLISHED)
+static void join_as_published(hbs_node *out, const hbs_node *left, const hbs_node *right,
+                              size_t stride, size_t packs, const hbs_node mask[2]) {
+    join_in_groups(out, left, right, stride, packs, mask, true);
+}
+
+static void chains_in_registers(hbs_node *out, const hbs_node *in, size_t packs,
+                                const hbs_node *masks, size_t steps) {
+    chains_in_groups(out, in, packs, masks, steps);
+}
+
+static const hbs_kernel published = {
+    .chains = chains_in_registers, .join = join_as_published, KERNEL_UNIT_AND_LAYOUT};
+#endif
+
+const hbs_kernel HBS_PASTE(HBS_PASTE(hbs_, KERNEL_HASH), HBS_PASTE(_, HBS_UNIT)) = {
+    .chains = chains,
+    .join = join,
+#if !defined(H_IS_NEVER_FOLDED)
+    .extend = extend,
+#endif
+#if defined(H_HAS_SPONGE)
+    .sponge = &sponge,
+#endif
+#if defined(HASH_H_AS_PUBLISHED)
+    .as_published = &published,
+#endif
+    KERNEL_UNIT_AND_LAYOUT,
+};

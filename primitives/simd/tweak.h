@@ -1,0 +1,44 @@
+/* The tweakable hashes of SLH-DSA (FIPS 205, section 4.1), in lanes. Each hashes an address, and
+ * `count` values of n bytes. A value takes a node, whose other bytes may hold anything. */
+#ifndef HBS_TWEAK_H
+#define HBS_TWEAK_H
+
+#include "primitives/simd/layout.h"
+#include "primitives/simd/aes_constant.h"
+
+enum { HBS_COMPRESSED_ADDRESS_BYTES = 22 }; /* in the SHA2 sets; zeros follow it in its node */
+
+/* The address of a lane is its node of `addresses` ^ `change`. Addresses that differ in every lane
+ * in the same bits, as those of a chain's steps do, are thus put into lanes only once. */
+typedef struct {
+    const void *key; /* what the hash has made of PK.seed */
+    size_t n;
+    const hbs_row *addresses;
+    hbs_node change;
+} hbs_tweak;
+
+/* Hashes in[0] to in[count - 1] in the first `lanes` lanes, and whatever is in the other lanes of
+ * their packs. `out` may be among the inputs. */
+typedef void hbs_tweak_fn(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
+                          size_t lanes);
+
+typedef struct {
+    hbs_layout layout;
+    hbs_tweak_fn *hash;
+} hbs_tweak_kernel;
+
+enum { HBS_SPONGE_MOST_CONSTANTS = 40 };
+
+/* The hashes of SPHINCS+-Haraka, over the 512-bit permutation of any AES hash. Their key is a set
+ * of round constants, and their layout that of the hbs_kernel. */
+typedef struct {
+    const hbs_aes_constant *constants; /* the hash's own */
+    size_t constant_count;
+    hbs_tweak_fn *f, *t; /* for one value, and for several */
+    /* In one lane. `absorb` adds each block to state[0] and permutes the state. */
+    void (*h)(hbs_node *out, const hbs_node in[2], const hbs_aes_constant *constants);
+    void (*absorb)(hbs_node state[2], const uint8_t *blocks, size_t count,
+                   const hbs_aes_constant *constants);
+} hbs_sponge;
+
+#endif

@@ -1,0 +1,142 @@
+/* What SLH-DSA's body, forms and engines know of each other. */
+#ifndef HBS_SLHDSA_HASH_H
+#define HBS_SLHDSA_HASH_H
+
+#include "sphincs-haraka/slhdsa/slhdsa.h"
+
+/* ---- Addresses (FIPS 205, section 4.2) ---- */
+
+/* A leaf of the hypertree. */
+typedef struct {
+    size_t layer;
+    uint64_t tree;
+    size_t leaf;
+} slhdsa_place;
+
+/* The leaf that signs the root of this one's tree. */
+static inline slhdsa_place slhdsa_above(const slhdsa_set *set, slhdsa_place place) {
+    return (slhdsa_place){place.layer + 1, place.tree >> set->tree_height,
+                          (size_t)(place.tree % (UINT64_C(1) << set->tree_height))};
+}
+
+typedef enum {
+    SLHDSA_WOTS_HASH,
+    SLHDSA_WOTS_PK,
+    SLHDSA_TREE,
+    SLHDSA_FORS_TREE,
+    SLHDSA_FORS_ROOTS,
+    SLHDSA_WOTS_PRF,
+    SLHDSA_FORS_PRF,
+} slhdsa_address_type;
+
+/* `row` is the chain or the height, and `column` the step or the node's index. */
+HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, slhdsa_place place,
+                                   slhdsa_address_type type, uint64_t row, uint64_t column) {
+    const uint64_t layer = place.layer, kind = type, leaf = type == SLHDSA_TREE ? 0 : place.leaf;
+    uint64_t words[4] = {layer << 32, place.tree, kind << 32 | leaf, row << 32 | column};
+    if (set->form == SLHDSA_SHA2) { /* compressed: a byte each for layer and type, 8 for the tree */
+        words[0] = layer << 56 | place.tree >> 8;
+        words[1] = place.tree << 56 | kind << 48 | leaf << 16 | row >> 16;
+        words[2] = row << 48 | column << 16;
+        words[3] = 0;
+    }
+    /* In whole blocks, since a kernel's load of one would wait for smaller stores to retire. */
+    typedef uint64_t block __attribute__((vector_size(16)));
+    hbs_node address;
+    HBS_EACH (i, 4)
+        words[i] = HBS_BIG_ENDIAN ? words[i] : __builtin_bswap64(words[i]);
+    HBS_EACH (i, 2)
+        memcpy(address.bytes + 16 * i, &(block){words[2 * i], words[2 * i + 1]}, 16);
+    return address;
+}
+
+/* ---- Forms ---- */
+
+/* One of the two functions of a form in lanes. */
+typedef struct {
+    hbs_tweak_kernel kernel;
+    const void *key;
+} slhdsa_lanes;
+
+/* The hashing of one operation. */
+typedef struct {
+    const slhdsa_params *params;
+    const slhdsa_set *set;
+    const hbs_backend *backend;
+    const uint8_t *public_seed;
+    const uint8_t *secret_seed; /* NULL when verifying */
+
+    slhdsa_lanes f, t; /* F and PRF; H and T */
+    union {
+        hbs_digest digests[2];
+        hbs_aes_constant constants[HBS_SPONGE_MOST_CONSTANTS];
+        hbs_left folded;
+    } key;
+} slhdsa_hasher;
+
+struct slhdsa_form {
+    /* Fills in the rest of a hasher, from its seed and its back ends. */
+    void (*start)(slhdsa_hasher *hasher);
+    /* F or PRF of one value, H of two, or T of more. `out` may be among them. */
+    void (*hash)(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
+                 const uint8_t *values, size_t count);
+    /* PRF_msg, and `length` bytes of H_msg. */
+    void (*randomize)(const slhdsa_hasher *hasher, uint8_t *r, const uint8_t *secret,
+                      const uint8_t *randomness, const slhdsa_message *message);
+    void (*digest)(const slhdsa_hasher *hasher, uint8_t *out, size_t length, const uint8_t *r,
+                   const uint8_t *root, const slhdsa_message *message);
+};
+
+extern const slhdsa_form hbs_slhdsa_sha2, hbs_slhdsa_shake, hbs_slhdsa_sponge, hbs_slhdsa_generic;
+
+/* SHAKE's PRF_msg and H_msg, which the generic form shares. */
+void hbs_slhdsa_shake_randomize(const slhdsa_hasher *hasher, uint8_t *r, const uint8_t *secret,
+                                const uint8_t *randomness, const slhdsa_message *message);
+void hbs_slhdsa_shake_digest(const slhdsa_hasher *hasher, uint8_t *out, size_t length,
+                             const uint8_t *r, const uint8_t *root, const slhdsa_message *message);
+
+static inline void slhdsa_hash(const slhdsa_hasher *hasher, uint8_t *out, hbs_node address,
+                               const uint8_t *values, size_t count) {
+    hasher->params->form->hash(hasher, out, &address, values, count);
+}
+
+/* ---- Engines ---- */
+
+/* What a message's digest selects: a leaf of layer 0, and one in each of its FORS trees. These are
+ * counted through all trees, as addresses count them. */
+typedef struct {
+    slhdsa_place place;
+    size_t leaves[SLHDSA_MAX_FORS_TREES];
+} slhdsa_selection;
+
+/* Values have n bytes, and lie one after another. */
+struct slhdsa_engine {
+    bool keeps_prefix; /* if not, every call hashes PK.seed anew */
+    size_t (*workspace_bytes)(const slhdsa_set *set, bool signing);
+
+    /* The root of the top tree. */
+    void (*root)(const slhdsa_hasher *hasher, void *workspace, uint8_t *root);
+    /* The two parts of a signature. FORS gives the roots of its trees too. */
+    void (*sign_fors)(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
+                      uint8_t *roots, const slhdsa_selection *selection);
+    void (*sign_layers)(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
+                        const uint8_t *message, slhdsa_place place);
+
+    /* What the parts of a signature lead to: FORS's roots, and the ends of a leaf's chains. */
+    void (*fors_roots)(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
+                       const slhdsa_selection *selection);
+    void (*chain_ends)(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
+                       const uint8_t *digits, slhdsa_place place);
+};
+
+extern const slhdsa_engine hbs_slhdsa_paper, hbs_slhdsa_tuned;
+
+/* Takes `node`, which is leaf `position` of a tree of that type, up a path. */
+void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, slhdsa_place place,
+                      slhdsa_address_type type, size_t position, const uint8_t *path);
+
+/* Replaces `node` by the root that a layer's signature of it leads to. */
+void hbs_slhdsa_layer_root(const slhdsa_hasher *hasher, uint8_t *node, const uint8_t *signature,
+                           slhdsa_place place);
+
+#endif

@@ -1,0 +1,87 @@
+/* SLH-DSA (FIPS 205), SPHINCS+-Haraka and this project's research forms, which docs/slhdsa.md
+ * defines. One body (slhdsa.c) serves them all: a *form* brings the hash functions, and an
+ * *engine* the order in which chains and trees are computed. */
+#ifndef HBS_SLHDSA_H
+#define HBS_SLHDSA_H
+
+#include "primitives/batch/hash.h"
+#include "primitives/digest/digest.h"
+
+/* ---- Parameter sets (section 11) ---- */
+
+enum {
+    SLHDSA_MAX_N = 32,
+    SLHDSA_MAX_CHAINS = 2 * SLHDSA_MAX_N + 3,
+    SLHDSA_MAX_FORS_TREES = 35,
+    SLHDSA_MAX_CONTEXT_BYTES = 255,
+};
+
+typedef enum {
+    SLHDSA_SHA2,
+    SLHDSA_SHAKE,
+    SLHDSA_SPONGE,  /* SPHINCS+-Haraka-simple 3.1, with any AES hash in Haraka's place */
+    SLHDSA_GENERIC, /* a fold of any H */
+} slhdsa_form_id;
+
+typedef struct {
+    const char *standard; /* its name in FIPS 205, or NULL */
+    slhdsa_form_id form;
+    size_t n, chains;
+    size_t layers, tree_height;     /* d and h' */
+    size_t fors_trees, fors_height; /* k and a */
+} slhdsa_set;
+
+/* The six shapes, the same with -generic, then the standard names. */
+enum { SLHDSA_SHAPES = 6, SLHDSA_FIRST_STANDARD_NAME = 12, SLHDSA_NAMES = 24 };
+
+const char *hbs_slhdsa_name(size_t i);
+
+/* The set of name number `i`. A shape needs a back end; a standard name ignores it. */
+slhdsa_set hbs_slhdsa_set(size_t i, const hbs_backend *backend);
+
+static inline size_t slhdsa_fors_tree_bytes(const slhdsa_set *set) {
+    return (1 + set->fors_height) * set->n;
+}
+
+static inline size_t slhdsa_layer_bytes(const slhdsa_set *set) {
+    return (set->chains + set->tree_height) * set->n;
+}
+
+static inline size_t slhdsa_signature_bytes(const slhdsa_set *set) {
+    return set->n + set->fors_trees * slhdsa_fors_tree_bytes(set) +
+           set->layers * slhdsa_layer_bytes(set);
+}
+
+/* ---- The scheme ---- */
+
+typedef struct slhdsa_form slhdsa_form;
+typedef struct slhdsa_engine slhdsa_engine;
+
+typedef struct {
+    slhdsa_set set;
+    const slhdsa_form *form;
+    const slhdsa_engine *engine;
+    /* Of F and PRF, and of all other functions. They differ in the SHA2 sets with n > 16. */
+    hbs_digest_backend digest, long_digest;
+} slhdsa_params;
+
+typedef struct {
+    const uint8_t *bytes, *context;
+    size_t length, context_length;
+} slhdsa_message;
+
+/* A seed is SK.seed || SK.prf || PK.seed, a public key PK.seed || PK.root, and a secret key
+ * SK.seed || SK.prf || the public key. The workspace is aligned to 64 bytes. */
+void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_backend *backend, void *workspace,
+                       uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed);
+
+/* `randomness` has n bytes, or is NULL for a deterministic signature. */
+void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_backend *backend, void *workspace,
+                     uint8_t *signature, const slhdsa_message *message, const uint8_t *secret_key,
+                     const uint8_t *randomness);
+
+bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_backend *backend,
+                       const uint8_t *signature, const slhdsa_message *message,
+                       const uint8_t *public_key);
+
+#endif

@@ -1,0 +1,188 @@
+/* The `tuned` engine, and its hypertree.
+ *
+ * Each lane makes a whole leaf, so values stay in packs from PRF to the end of T. No tree depends
+ * on another, so the low trees of the `f` sets share a row, across layers. Only the digits that a
+ * leaf signs depend on the layer below: the signing leaf's chains are therefore kept at every step,
+ * and its signature is a copy. */
+#include "sphincs-haraka/slhdsa/tuned.h"
+
+#include "merkle/wots.h"
+
+typedef struct {
+    hbs_row secret_seed, addresses;
+    hbs_row steps[CHAIN_VALUES]; /* of the chains at work */
+    hbs_row ends[];              /* one for each chain; then the leaves, then the kept chains */
+} tree_workspace;
+
+static size_t trees_per_row(const slhdsa_set *set) {
+    const size_t whole = HBS_ROW_LANES >> set->tree_height;
+    return whole ? whole : 1;
+}
+
+static uint8_t *leaves_in(tree_workspace *w, const slhdsa_set *set) {
+    return (uint8_t *)(w->ends + set->chains);
+}
+
+static size_t leaves_bytes(const slhdsa_set *set) {
+    return (trees_per_row(set) << set->tree_height) * set->n;
+}
+
+/* Where a value of a tree's signing leaf is kept, in bytes from the leaves. */
+static size_t kept_at(const slhdsa_set *set, size_t tree, size_t chain, size_t step) {
+    return leaves_bytes(set) + ((tree * set->chains + chain) * CHAIN_VALUES + step) * set->n;
+}
+
+static size_t workspace_bytes(const slhdsa_set *set, bool signing) {
+    const size_t trees = sizeof(tree_workspace) + set->chains * sizeof(hbs_row) +
+                         kept_at(set, signing ? trees_per_row(set) : 0, 0, 0);
+    const size_t fors = signing ? hbs_slhdsa_fors_workspace_bytes(set) : 0;
+    return trees > fors ? trees : fors;
+}
+
+/* ---- Key generation and signing ---- */
+
+/* Of leaf `i`, counted through a forest. */
+static slhdsa_place place_of(const slhdsa_forest *forest, size_t i) {
+    slhdsa_place place = forest->trees[i >> forest->to].place;
+    place.leaf = i % ((size_t)1 << forest->to);
+    return place;
+}
+
+static void keep_chain(const slhdsa_hasher *hasher, tree_workspace *w, size_t tree, size_t chain,
+                       size_t lane) {
+    const hbs_layout layout = hasher->f.kernel.layout;
+    const size_t n = hasher->set->n;
+    uint8_t *kept = leaves_in(w, hasher->set) + kept_at(hasher->set, tree, chain, 0);
+    for (size_t step = 0; step < CHAIN_VALUES; step++)
+        slhdsa_get(layout, kept + step * n, &w->steps[step], lane, n);
+}
+
+/* Fills w->ends for `count` leaves from `first` on. If they are too few for a row, several chains
+ * of each go side by side. That number is a power of two, so XOR adds to a lane's chain. */
+static void walk_leaves(const slhdsa_hasher *hasher, tree_workspace *w, const slhdsa_forest *forest,
+                        size_t first, size_t count) {
+    const slhdsa_set *set = hasher->set;
+    size_t abreast = 1;
+    while (2 * abreast * count <= HBS_ROW_LANES)
+        abreast *= 2;
+    for (size_t chain = 0, lane = 0; chain < abreast; chain++)
+        for (size_t i = first; i < first + count; i++)
+            slhdsa_put_address(&hasher->f, &w->addresses, lane++,
+                               slhdsa_address(set, place_of(forest, i), 0, chain, 0));
+
+    for (size_t chain = 0; chain < set->chains; chain += abreast) {
+        const size_t chains = hbs_min(abreast, set->chains - chain), lanes = chains * count;
+        slhdsa_hash_rows(hasher, w->steps, &w->secret_seed, 1, lanes, &w->addresses,
+                         SLHDSA_WOTS_PRF, chain, 0);
+        for (size_t step = 0; step < WOTS_STEPS; step++)
+            slhdsa_hash_rows(hasher, &w->steps[step + 1], &w->steps[step], 1, lanes, &w->addresses,
+                             SLHDSA_WOTS_HASH, chain, step);
+
+        for (size_t i = 0; i < chains; i++) {
+            for (size_t tree = 0; tree < forest->count; tree++) {
+                const size_t leaf = (tree << forest->to) + forest->trees[tree].leaf;
+                if (forest->trees[tree].path && leaf >= first && leaf < first + count)
+                    keep_chain(hasher, w, tree, chain + i, i * count + leaf - first);
+            }
+            hbs_slhdsa_hand_over(hasher, &w->ends[chain + i], &w->steps[WOTS_STEPS], i * count,
+                                 count);
+        }
+    }
+}
+
+static void make_leaves(const slhdsa_hasher *hasher, tree_workspace *w,
+                        const slhdsa_forest *forest) {
+    const slhdsa_set *set = hasher->set;
+    const size_t total = forest->count << forest->to;
+    for (size_t first = 0; first < total; first += HBS_ROW_LANES) {
+        const size_t count = hbs_min(total - first, HBS_ROW_LANES);
+        walk_leaves(hasher, w, forest, first, count);
+        for (size_t lane = 0; lane < count; lane++)
+            slhdsa_put_address(
+                &hasher->t, &w->addresses, lane,
+                slhdsa_address(set, place_of(forest, first + lane), SLHDSA_WOTS_PK, 0, 0));
+        slhdsa_hash_rows(hasher, w->ends, w->ends, set->chains, count, &w->addresses, 0, 0, 0);
+        for (size_t lane = 0; lane < count; lane++)
+            slhdsa_get(hasher->t.kernel.layout, leaves_in(w, set) + (first + lane) * set->n,
+                       w->ends, lane, set->n);
+    }
+}
+
+static void top_root(const slhdsa_hasher *hasher, void *workspace, uint8_t *root) {
+    const slhdsa_set *set = hasher->set;
+    tree_workspace *w = workspace;
+    const slhdsa_forest top = {.type = SLHDSA_TREE,
+                               .count = 1,
+                               .to = set->tree_height,
+                               .trees = {{.place.layer = set->layers - 1}}};
+    hbs_slhdsa_spread_secret(hasher, &w->secret_seed);
+    make_leaves(hasher, w, &top);
+    hbs_slhdsa_reduce(hasher, &top, leaves_in(w, set));
+    memcpy(root, leaves_in(w, set), set->n);
+}
+
+static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
+                        const uint8_t *message, slhdsa_place place) {
+    const slhdsa_set *set = hasher->set;
+    const size_t n = set->n;
+    tree_workspace *w = workspace;
+    uint8_t *nodes = leaves_in(w, set), digits[SLHDSA_MAX_CHAINS];
+    hbs_slhdsa_spread_secret(hasher, &w->secret_seed);
+    hbs_wots_digits(digits, message, n, HBS_HIGH_NIBBLE_FIRST);
+
+    slhdsa_forest forest = {.type = SLHDSA_TREE, .to = set->tree_height};
+    while (place.layer < set->layers) {
+        forest.count = hbs_min(trees_per_row(set), set->layers - place.layer);
+        for (size_t tree = 0; tree < forest.count; tree++, place = slhdsa_above(set, place)) {
+            forest.trees[tree].place = place;
+            forest.trees[tree].leaf = place.leaf;
+            forest.trees[tree].path = signature + tree * slhdsa_layer_bytes(set) + set->chains * n;
+        }
+        make_leaves(hasher, w, &forest);
+        hbs_slhdsa_reduce(hasher, &forest, nodes);
+        for (size_t tree = 0; tree < forest.count; tree++, signature += slhdsa_layer_bytes(set)) {
+            for (size_t chain = 0; chain < set->chains; chain++)
+                memcpy(signature + chain * n, nodes + kept_at(set, tree, chain, digits[chain]), n);
+            hbs_wots_digits(digits, nodes + tree * n, n, HBS_HIGH_NIBBLE_FIRST);
+        }
+    }
+}
+
+/* ---- Verification ---- */
+
+/* Chains start apart but end together. So, sorted by their digits, those that are under way at any
+ * step fill the first lanes. */
+static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
+                       const uint8_t *digits, slhdsa_place place) {
+    enum { ROWS = (SLHDSA_MAX_CHAINS + HBS_ROW_LANES - 1) / HBS_ROW_LANES };
+    const slhdsa_set *set = hasher->set;
+    const hbs_layout layout = hasher->f.kernel.layout;
+    const size_t n = set->n;
+    uint8_t order[SLHDSA_MAX_CHAINS];
+    hbs_wots_order(order, digits, set->chains);
+
+    hbs_row addresses[ROWS], values[ROWS];
+    for (size_t lane = 0; lane < set->chains; lane++)
+        slhdsa_put_address(&hasher->f, addresses, lane,
+                           slhdsa_address(set, place, SLHDSA_WOTS_HASH, order[lane], 0));
+    for (size_t step = 0, entered = 0; step <= WOTS_STEPS; step++) {
+        for (; entered < set->chains && digits[order[entered]] == step; entered++)
+            slhdsa_put(layout, values, entered, signature + order[entered] * n, n);
+        for (size_t row = 0; step < WOTS_STEPS && row * HBS_ROW_LANES < entered; row++)
+            slhdsa_hash_rows(hasher, &values[row], &values[row], 1,
+                             hbs_min(entered - row * HBS_ROW_LANES, HBS_ROW_LANES), &addresses[row],
+                             0, 0, step);
+    }
+    for (size_t lane = 0; lane < set->chains; lane++)
+        slhdsa_get(layout, ends + order[lane] * n, values, lane, n);
+}
+
+const slhdsa_engine hbs_slhdsa_tuned = {
+    .keeps_prefix = true,
+    .workspace_bytes = workspace_bytes,
+    .root = top_root,
+    .sign_fors = hbs_slhdsa_sign_fors,
+    .sign_layers = sign_layers,
+    .fors_roots = hbs_slhdsa_fors_roots,
+    .chain_ends = chain_ends,
+};

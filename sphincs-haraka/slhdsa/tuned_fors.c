@@ -1,0 +1,137 @@
+/* FORS in the `tuned` engine.
+ *
+ * In signing, each lane builds a subtree depth first, so nodes stay in packs from PRF to the
+ * subtree's root, and one pair of rows for each height is all the memory. Trees are taken in
+ * groups of a power of two, each cut into as many subtrees as fill the row: 33 trees go as 32 whole
+ * ones, and one in 32 parts. */
+#include "sphincs-haraka/slhdsa/tuned.h"
+
+typedef struct {
+    hbs_row secret_seed, leaf;
+    struct {
+        hbs_row addresses; /* of each subtree's first node of this height */
+        hbs_row pair[2];
+    } levels[];
+} fors_workspace;
+
+size_t hbs_slhdsa_fors_workspace_bytes(const slhdsa_set *set) {
+    const fors_workspace *w = NULL;
+    return sizeof *w + (set->fors_height + 1) * sizeof *w->levels;
+}
+
+/* The lane of the subtree that holds a tree's selected leaf. */
+static size_t lane_of(const slhdsa_forest *group, size_t tree) {
+    const size_t parts = (size_t)1 << (group->to - group->from);
+    return tree * parts + (group->trees[tree].leaf >> group->from & (parts - 1));
+}
+
+/* `row` has node `index` of this height in every subtree. Copies it to `offset` bytes from the
+ * path of each tree whose selected leaf lies below that node. */
+static void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, const uint16_t *leaves,
+                   hbs_layout layout, const hbs_row *row, size_t height, size_t index,
+                   ptrdiff_t offset) {
+    uint32_t wanted = 0;
+    for (size_t tree = 0; tree < group->count; tree++)
+        wanted |= (uint32_t)((size_t)leaves[tree] >> height == index) << tree;
+    for (; wanted; wanted &= wanted - 1) {
+        const size_t tree = (size_t)__builtin_ctz(wanted);
+        slhdsa_get(layout, group->trees[tree].path + offset, row, lane_of(group, tree),
+                   hasher->set->n);
+    }
+}
+
+/* Leaves the subtrees' roots in the first row of the pair of their height. */
+static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
+                           const slhdsa_forest *group) {
+    const slhdsa_set *set = hasher->set;
+    const ptrdiff_t n = (ptrdiff_t)set->n;
+    const size_t top = group->from, first_leaf = group->trees->leaf >> group->to << group->to;
+    for (size_t height = 0; height <= top; height++)
+        for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
+            slhdsa_put_address(height ? &hasher->t : &hasher->f, &w->levels[height].addresses, lane,
+                               slhdsa_address(set, group->trees->place, 0, height,
+                                              (first_leaf + (lane << top)) >> height));
+    uint16_t leaves[HBS_ROW_LANES]; /* within their subtrees */
+    for (size_t tree = 0; tree < group->count; tree++)
+        leaves[tree] = (uint16_t)(group->trees[tree].leaf % ((size_t)1 << top));
+
+    for (size_t leaf = 0; leaf < (size_t)1 << top; leaf++) {
+        const hbs_row *addresses = &w->levels[0].addresses;
+        slhdsa_hash_rows(hasher, &w->leaf, &w->secret_seed, 1, HBS_ROW_LANES, addresses,
+                         SLHDSA_FORS_PRF, 0, leaf);
+        reveal(hasher, group, leaves, hasher->f.kernel.layout, &w->leaf, 0, leaf, -n);
+        slhdsa_hash_rows(hasher, &w->leaf, &w->leaf, 1, HBS_ROW_LANES, addresses, SLHDSA_FORS_TREE,
+                         0, leaf);
+        hbs_slhdsa_hand_over(hasher, &w->levels[0].pair[leaf % 2], &w->leaf, 0, HBS_ROW_LANES);
+
+        for (size_t height = 0, index = leaf; height < top; height++, index /= 2) {
+            const hbs_row *pair = w->levels[height].pair;
+            reveal(hasher, group, leaves, hasher->t.kernel.layout, &pair[index % 2], height,
+                   index ^ 1, (ptrdiff_t)height * n);
+            if (index % 2 == 0)
+                break;
+            slhdsa_hash_rows(hasher, &w->levels[height + 1].pair[index / 2 % 2], pair, 2,
+                             HBS_ROW_LANES, &w->levels[height + 1].addresses, SLHDSA_FORS_TREE, 0,
+                             index / 2);
+        }
+    }
+}
+
+void hbs_slhdsa_sign_fors(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
+                          uint8_t *roots, const slhdsa_selection *selection) {
+    const slhdsa_set *set = hasher->set;
+    const size_t n = set->n;
+    fors_workspace *w = workspace;
+    hbs_slhdsa_spread_secret(hasher, &w->secret_seed);
+
+    slhdsa_forest group = {.type = SLHDSA_FORS_TREE,
+                           .count = HBS_ROW_LANES,
+                           .from = set->fors_height,
+                           .to = set->fors_height};
+    for (size_t first = 0; first < set->fors_trees; first += group.count) {
+        for (; first + group.count > set->fors_trees; group.count /= 2)
+            group.from--;
+        for (size_t tree = 0; tree < group.count; tree++) {
+            group.trees[tree].place = selection->place;
+            group.trees[tree].leaf = selection->leaves[first + tree];
+            group.trees[tree].path = signature + (first + tree) * slhdsa_fors_tree_bytes(set) + n;
+        }
+        build_subtrees(hasher, w, &group);
+
+        uint8_t nodes[HBS_ROW_LANES * SLHDSA_MAX_N];
+        for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
+            slhdsa_get(hasher->t.kernel.layout, nodes + lane * n, w->levels[group.from].pair, lane,
+                       n);
+        hbs_slhdsa_reduce(hasher, &group, nodes);
+        memcpy(roots + first * n, nodes, group.count * n);
+    }
+}
+
+/* Each lane climbs one path. */
+void hbs_slhdsa_fors_roots(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
+                           const slhdsa_selection *selection) {
+    const slhdsa_set *set = hasher->set;
+    const size_t n = set->n;
+    hbs_row addresses, pair[2];
+    for (size_t first = 0; first < set->fors_trees; first += HBS_ROW_LANES) {
+        const size_t lanes = hbs_min(set->fors_trees - first, HBS_ROW_LANES);
+        for (size_t height = 0; height <= set->fors_height; height++) {
+            const slhdsa_lanes *function = height ? &hasher->t : &hasher->f;
+            const hbs_layout layout = function->kernel.layout;
+            for (size_t lane = 0, tree = first; lane < lanes; lane++, tree++) {
+                const size_t leaf = selection->leaves[tree];
+                const size_t side = height ? ~leaf >> (height - 1) & 1 : 0; /* of the given value */
+                slhdsa_put_address(function, &addresses, lane,
+                                   slhdsa_address(set, selection->place, SLHDSA_FORS_TREE, height,
+                                                  leaf >> height));
+                slhdsa_put(layout, &pair[side], lane,
+                           signature + tree * slhdsa_fors_tree_bytes(set) + height * n, n);
+                if (height)
+                    slhdsa_put(layout, &pair[1 - side], lane, roots + tree * n, n);
+            }
+            slhdsa_hash_rows(hasher, pair, pair, height ? 2 : 1, lanes, &addresses, 0, 0, 0);
+            for (size_t lane = 0; lane < lanes; lane++)
+                slhdsa_get(layout, roots + (first + lane) * n, pair, lane, n);
+        }
+    }
+}
