@@ -75,7 +75,7 @@ hbs_status hbs_isa_check(const char *isa) {
     return isa ? hbs_isa_find(&found, isa, hbs_cpu_features()) : HBS_ERR_ARGUMENT;
 }
 
-hbs_status hbs_backend_find(hbs_backend *backend, const char *hash, const char *isa,
+hbs_status hbs_kernels_find(hbs_kernels *kernels, const char *hash, const char *isa,
                             hbs_features cpu) {
     size_t i;
     if (!hash)
@@ -85,7 +85,7 @@ hbs_status hbs_backend_find(hbs_backend *backend, const char *hash, const char *
     hbs_isa tier;
     const hbs_status status = hbs_isa_find(&tier, isa, cpu);
     if (status == HBS_OK)
-        *backend = hbs_backend_select(hash_type(i), tier, cpu);
+        *kernels = hbs_kernels_select(hash_type(i), tier, cpu);
     return status;
 }
 
@@ -120,15 +120,15 @@ hbs_status hbs_scheme_new(hbs_scheme **scheme, const char *name, const char *has
 }
 
 hbs_status hbs_hash_new(hbs_hash **hash, const char *name, const char *isa) {
-    hbs_backend found;
+    hbs_kernels found;
     const hbs_status status =
-        hash ? hbs_backend_find(&found, name, isa, hbs_cpu_features()) : HBS_ERR_ARGUMENT;
+        hash ? hbs_kernels_find(&found, name, isa, hbs_cpu_features()) : HBS_ERR_ARGUMENT;
     if (status != HBS_OK)
         return status;
     hbs_hash *made = malloc(sizeof *made);
     if (!made)
         return HBS_ERR_MEMORY;
-    made->backend = found;
+    made->kernels = found;
     *hash = made;
     return HBS_OK;
 }
@@ -142,7 +142,7 @@ void hbs_hash_free(hbs_hash *hash) {
 }
 
 const char *hbs_scheme_isa(const hbs_scheme *scheme) {
-    return scheme ? hbs_isa_name(scheme->backend.isa) : NULL;
+    return scheme ? hbs_isa_name(scheme->kernels.isa) : NULL;
 }
 
 const char *hbs_scheme_standard(const hbs_scheme *scheme) {
@@ -156,5 +156,5 @@ uint32_t hbs_scheme_oid(const hbs_scheme *scheme) {
 }
 
 const char *hbs_hash_isa(const hbs_hash *hash) {
-    return hash ? hbs_isa_name(hash->backend.isa) : NULL;
+    return hash ? hbs_isa_name(hash->kernels.isa) : NULL;
 }

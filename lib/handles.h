@@ -58,7 +58,7 @@ struct hbs_scheme {
     const hbs_scheme_type *type;
     const char *name, *hash;
     hbs_engine engine;
-    hbs_backend backend;
+    hbs_kernels kernels;
     size_t seed_bytes, public_key_bytes, secret_key_bytes, signature_bytes;
     size_t keygen_workspace_bytes, sign_workspace_bytes;
     size_t most_context_bytes, hedge_bytes; /* 0 if it has no contexts, or no hedged mode */
@@ -68,12 +68,12 @@ struct hbs_scheme {
 };
 
 struct hbs_hash {
-    hbs_backend backend;
+    hbs_kernels kernels;
 };
 
 /* Look names up as hbs_scheme_new does, for a CPU with these features. */
 hbs_status hbs_isa_find(hbs_isa *isa, const char *name, hbs_features cpu);
-hbs_status hbs_backend_find(hbs_backend *backend, const char *hash, const char *isa,
+hbs_status hbs_kernels_find(hbs_kernels *kernels, const char *hash, const char *isa,
                             hbs_features cpu);
 hbs_status hbs_scheme_find(hbs_scheme *scheme, const char *name, const char *hash, const char *isa,
                            const char *engine, hbs_features cpu);

@@ -27,9 +27,9 @@ static hbs_status run_batch(const hbs_hash *hash, uint8_t *out, const uint8_t *i
     if (!result)
         return HBS_ERR_MEMORY;
     if (arity == 1)
-        hbs_batch_chains(&hash->backend, result, (const hbs_node *)in, count, masks, mask_count);
+        hbs_batch_chains(&hash->kernels, result, (const hbs_node *)in, count, masks, mask_count);
     else
-        hbs_batch_level(&hash->backend, result, (const hbs_node *)in, count, masks);
+        hbs_batch_level(&hash->kernels, result, (const hbs_node *)in, count, masks);
     if (detour) {
         memcpy(out, result, count * sizeof *result);
         free(result);

@@ -6,7 +6,7 @@
 #include "other-primitives/batched.h"
 
 enum { PORTABLE, AESNI, TIERS };
-static hbs_backend backends[TIERS];
+static hbs_kernels backends[TIERS];
 
 /* clang-format off */
 #define WIDTHS(X, function, tier)                                                                  \
@@ -61,6 +61,6 @@ const hbs_primitive *hbs_plugin_primitive(const char *name) {
 
 void hbs_plugin_set_up(const char *plugin) {
     const hbs_hash_type *hash = hbs_plugin_load(hbs_plugin_path(plugin))->hash;
-    backends[PORTABLE] = hbs_backend_select(hash, HBS_ISA_PORTABLE, 0);
-    backends[AESNI] = hbs_backend_select(hash, HBS_ISA_AESNI, hbs_tiers[HBS_ISA_AESNI].needs);
+    backends[PORTABLE] = hbs_kernels_select(hash, HBS_ISA_PORTABLE, 0);
+    backends[AESNI] = hbs_kernels_select(hash, HBS_ISA_AESNI, hbs_tiers[HBS_ISA_AESNI].needs);
 }

@@ -38,7 +38,7 @@ static void slowed(%s) {
 }
 """
 EXTRA_F = """hbs_node x = {{0}};
-    hbs_batch_chains(&scheme->backend, &x, &x, 1, hbs_no_mask, 1);
+    hbs_batch_chains(&scheme->kernels, &x, &x, 1, hbs_no_mask, 1);
     SIGN;"""
 
 

@@ -14,15 +14,15 @@ static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, cons
         /* A back end settles the tier. This one has kernels for the same tiers as the digest. */
         hash = set->digest == HBS_SHA256 ? "sha256" : "shake256";
     }
-    const hbs_status status = hbs_backend_find(&scheme->backend, hash, isa, cpu);
+    const hbs_status status = hbs_kernels_find(&scheme->kernels, hash, isa, cpu);
     if (status != HBS_OK)
         return status;
-    if (!hbs_xmss_set(&params->set, i, scheme->backend.hash->name))
+    if (!hbs_xmss_set(&params->set, i, scheme->kernels.hash->name))
         return HBS_ERR_HASH_MISMATCH;
 
-    params->digest = hbs_digest_select(set->digest, scheme->backend.isa, cpu);
+    params->digest = hbs_digest_select(set->digest, scheme->kernels.isa, cpu);
     params->engine = scheme->engine == HBS_ENGINE_PAPER ? &hbs_xmss_paper : &hbs_xmss_tuned;
-    scheme->hash = set->standard ? params->digest.name : scheme->backend.hash->name;
+    scheme->hash = set->standard ? params->digest.name : scheme->kernels.hash->name;
     scheme->seed_bytes = 3 * set->n;
     scheme->public_key_bytes = XMSS_OID_BYTES + 2 * set->n;
     scheme->secret_key_bytes = hbs_xmss_key_bytes(set);
@@ -81,7 +81,7 @@ static hbs_status check_public_key(const hbs_scheme *scheme, const uint8_t *key,
 
 static void keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
                    uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
-    hbs_xmss_keygen(&scheme->xmss, &scheme->backend, workspace, public_key, secret_key, seed,
+    hbs_xmss_keygen(&scheme->xmss, &scheme->kernels, workspace, public_key, secret_key, seed,
                     options.index, options.progress, options.context);
 }
 
@@ -89,14 +89,14 @@ static void sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
                  const uint8_t *message, size_t length, uint8_t *secret_key,
                  hbs_message_options options) {
     (void)options;
-    hbs_xmss_sign(&scheme->xmss, &scheme->backend, workspace, signature, message, length,
+    hbs_xmss_sign(&scheme->xmss, &scheme->kernels, workspace, signature, message, length,
                   secret_key);
 }
 
 static bool verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
                    size_t length, const uint8_t *public_key, hbs_message_options options) {
     (void)options;
-    return hbs_xmss_verify(&scheme->xmss, &scheme->backend, signature, message, length, public_key);
+    return hbs_xmss_verify(&scheme->xmss, &scheme->kernels, signature, message, length, public_key);
 }
 
 const hbs_scheme_type hbs_xmss_type = {

@@ -3,10 +3,10 @@
 #include "primitives/batch/batch.h"
 
 void hbs_xmss_hasher_start(xmss_hasher *hasher, const xmss_params *params,
-                           const hbs_backend *backend, const uint8_t *public_seed,
+                           const hbs_kernels *kernels, const uint8_t *public_seed,
                            const uint8_t *secret_seed) {
     hasher->params = params;
-    hasher->backend = backend;
+    hasher->kernels = kernels;
     hasher->public_seed = public_seed;
     hasher->secret_seed = secret_seed;
     params->engine->start(hasher);
@@ -32,7 +32,7 @@ void hbs_xmss_absorb(const xmss_hasher *hasher, xmss_prefix *hash, const uint8_t
         hbs_digest_absorb(&hash->digest, bytes, length);
     else
         for (size_t at = 0; at < length; at += sizeof(hbs_node))
-            hbs_single_join(hasher->backend, &hash->folded.node, &hash->folded.node,
+            hbs_single_join(hasher->kernels, &hash->folded.node, &hash->folded.node,
                             (const hbs_node *)(bytes + at), hbs_no_mask);
 }
 
@@ -70,9 +70,9 @@ void hbs_xmss_hash_values(const xmss_hasher *hasher, uint8_t *out, uint8_t *valu
         key_or_mask(hasher, key, public_seed, address, 0);
         hbs_xmss_keyed(hasher, out, count == 1 ? XMSS_F : XMSS_H, key, values, count * n);
     } else if (count == 1) {
-        hbs_batch_chains(hasher->backend, (hbs_node *)out, (hbs_node *)values, 1, hbs_no_mask, 1);
+        hbs_batch_chains(hasher->kernels, (hbs_node *)out, (hbs_node *)values, 1, hbs_no_mask, 1);
     } else {
-        hbs_batch_level(hasher->backend, (hbs_node *)out, (hbs_node *)values, 1, hbs_no_mask);
+        hbs_batch_level(hasher->kernels, (hbs_node *)out, (hbs_node *)values, 1, hbs_no_mask);
     }
 }
 

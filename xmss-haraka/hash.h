@@ -10,7 +10,7 @@ typedef struct xmss_engine xmss_engine;
 
 typedef struct {
     xmss_set set;
-    hbs_digest_backend digest;
+    hbs_digest_kernels digest;
     const xmss_engine *engine;
 } xmss_params;
 
@@ -32,7 +32,7 @@ static inline size_t xmss_rows(const xmss_set *set) {
 /* The hashing of one operation. */
 typedef struct {
     const xmss_params *params;
-    const hbs_backend *backend;
+    const hbs_kernels *kernels;
     const uint8_t *public_seed;
     const uint8_t *secret_seed; /* NULL when verifying */
 
@@ -44,7 +44,7 @@ typedef struct {
 } xmss_hasher;
 
 void hbs_xmss_hasher_start(xmss_hasher *hasher, const xmss_params *params,
-                           const hbs_backend *backend, const uint8_t *public_seed,
+                           const hbs_kernels *kernels, const uint8_t *public_seed,
                            const uint8_t *secret_seed);
 
 /* One hash at a time. A research form absorbs multiples of 32 bytes. The output has n bytes. */

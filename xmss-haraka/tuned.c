@@ -19,14 +19,14 @@ typedef struct {
 
 HBS_INLINE batch batch_of(xmss_hasher *hasher, size_t count) {
     const xmss_params *params = hasher->params;
-    const hbs_backend *backend = hasher->backend;
+    const hbs_kernels *kernels = hasher->kernels;
     batch b = {
-        .hasher = hasher, .kernel = backend->wide, .n = params->set.n, .change = hbs_no_mask};
+        .hasher = hasher, .kernel = kernels->wide, .n = params->set.n, .change = hbs_no_mask};
     if (params->set.standard)
         b.digest =
             count <= params->digest.narrow_up_to ? params->digest.narrow : params->digest.wide;
-    else if (count <= backend->narrow_up_to)
-        b.kernel = backend->narrow;
+    else if (count <= kernels->narrow_up_to)
+        b.kernel = kernels->narrow;
     b.layout = b.digest ? b.digest->layout : b.kernel->layout;
     b.rows = xmss_rows(&params->set);
     b.lanes = count;
@@ -214,8 +214,8 @@ static void start_prefix(xmss_hasher *hasher, xmss_domain domain, const uint8_t 
     hbs_xmss_begin(hasher, prefix, domain);
     hbs_xmss_absorb(hasher, prefix, first, first ? set->n : 0);
     hbs_xmss_absorb(hasher, prefix, second, second ? set->n : 0);
-    if (!set->standard && hasher->backend->hash->prepare_left)
-        hasher->backend->hash->prepare_left(&prefix->folded);
+    if (!set->standard && hasher->kernels->hash->prepare_left)
+        hasher->kernels->hash->prepare_left(&prefix->folded);
 }
 
 static void start(xmss_hasher *hasher) {

@@ -22,14 +22,14 @@ static xmss_place place_of(const xmss_set *set, uint64_t index, size_t layer) {
                         (size_t)(index & ((UINT64_C(1) << set->tree_height) - 1))};
 }
 
-void hbs_xmss_keygen(const xmss_params *params, const hbs_backend *backend, uint8_t *scratch,
+void hbs_xmss_keygen(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
                      uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed, uint64_t index,
                      hbs_progress_fn *report, void *context) {
     const xmss_set *set = &params->set;
     const xmss_key key = hbs_xmss_key(set, memset(secret_key, 0, hbs_xmss_key_bytes(set)));
     memcpy(key.secret_seed, seed, 3 * set->n);
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, params, backend, key.public_seed, key.secret_seed);
+    hbs_xmss_hasher_start(&hasher, params, kernels, key.public_seed, key.secret_seed);
 
     xmss_progress progress = {report, context, 0, 0};
     for (size_t i = 0; i < set->layers; i++)
@@ -63,13 +63,13 @@ static void advance(xmss_hasher *hasher, uint8_t *scratch, uint8_t *state, uint6
     }
 }
 
-void hbs_xmss_sign(const xmss_params *params, const hbs_backend *backend, uint8_t *scratch,
+void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
                    uint8_t *signature, const uint8_t *message, size_t length, uint8_t *secret_key) {
     const xmss_set *set = &params->set;
     const xmss_key key = hbs_xmss_key(set, secret_key);
     const uint64_t index = hbs_xmss_key_index(secret_key);
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, params, backend, key.public_seed, key.secret_seed);
+    hbs_xmss_hasher_start(&hasher, params, kernels, key.public_seed, key.secret_seed);
 
     uint8_t counter[32], digest[XMSS_MAX_N], *r = signature + index_bytes(set);
     hbs_store_be(signature, index_bytes(set), index);
@@ -95,7 +95,7 @@ void hbs_xmss_sign(const xmss_params *params, const hbs_backend *backend, uint8_
     hbs_xmss_key_seal(set, secret_key, index + 1);
 }
 
-bool hbs_xmss_verify(const xmss_params *params, const hbs_backend *backend,
+bool hbs_xmss_verify(const xmss_params *params, const hbs_kernels *kernels,
                      const uint8_t *signature, const uint8_t *message, size_t length,
                      const uint8_t *public_key) {
     const xmss_set *set = &params->set;
@@ -104,7 +104,7 @@ bool hbs_xmss_verify(const xmss_params *params, const hbs_backend *backend,
     if (index >> set->height)
         return false;
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, params, backend, root + set->n, NULL);
+    hbs_xmss_hasher_start(&hasher, params, kernels, root + set->n, NULL);
 
     uint8_t node[XMSS_MAX_N];
     hbs_xmss_hash_message(&hasher, node, signature + index_bytes(set), root, index, message,

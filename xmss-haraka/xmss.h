@@ -14,15 +14,15 @@ enum { XMSS_OID_BYTES = 4 };
 size_t hbs_xmss_signature_bytes(const xmss_set *set);
 
 /* Makes the key of a seed, ready to sign at `index`. `report` may be NULL. */
-void hbs_xmss_keygen(const xmss_params *params, const hbs_backend *backend, uint8_t *scratch,
+void hbs_xmss_keygen(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
                      uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed, uint64_t index,
                      hbs_progress_fn *report, void *context);
 
 /* Signs, and advances the key, which is not used up. The message may overlap the key. */
-void hbs_xmss_sign(const xmss_params *params, const hbs_backend *backend, uint8_t *scratch,
+void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
                    uint8_t *signature, const uint8_t *message, size_t length, uint8_t *secret_key);
 
-bool hbs_xmss_verify(const xmss_params *params, const hbs_backend *backend,
+bool hbs_xmss_verify(const xmss_params *params, const hbs_kernels *kernels,
                      const uint8_t *signature, const uint8_t *message, size_t length,
                      const uint8_t *public_key);
 

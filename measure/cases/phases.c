@@ -66,25 +66,25 @@ static int last_hashed;
     static void kernel##_chains(hbs_node *out, const hbs_node *in, size_t packs,                   \
                                 const hbs_node *masks, size_t steps) {                             \
         last_hashed = HBS_CHAINS;                                                                  \
-        DURING(HBS_CHAINS, real.backend.kernel->chains(out, in, packs, masks, steps));             \
+        DURING(HBS_CHAINS, real.kernels.kernel->chains(out, in, packs, masks, steps));             \
     }                                                                                              \
     static void kernel##_join(hbs_node *out, const hbs_node *left, const hbs_node *right,          \
                               size_t stride, size_t packs, const hbs_node mask[2]) {               \
         last_hashed = HBS_TREES;                                                                   \
-        DURING(HBS_TREES, real.backend.kernel->join(out, left, right, stride, packs, mask));       \
+        DURING(HBS_TREES, real.kernels.kernel->join(out, left, right, stride, packs, mask));       \
     }                                                                                              \
     static void kernel##_pack(hbs_node *out, const hbs_node *in, size_t packs) {                   \
-        DURING(HBS_CHAINS, real.backend.kernel->pack(out, in, packs));                             \
+        DURING(HBS_CHAINS, real.kernels.kernel->pack(out, in, packs));                             \
     }                                                                                              \
     static void kernel##_pack_pairs(hbs_node *out, const hbs_node *in, size_t packs) {             \
-        DURING(HBS_TREES, real.backend.kernel->pack_pairs(out, in, packs));                        \
+        DURING(HBS_TREES, real.kernels.kernel->pack_pairs(out, in, packs));                        \
     }                                                                                              \
     static void kernel##_unpack(hbs_node *out, const hbs_node *in, size_t packs) {                 \
-        DURING(last_hashed, real.backend.kernel->unpack(out, in, packs));                          \
+        DURING(last_hashed, real.kernels.kernel->unpack(out, in, packs));                          \
     }                                                                                              \
     static const hbs_kernel *marking_##kernel(void) {                                              \
         static hbs_kernel copy;                                                                    \
-        copy = *real.backend.kernel;                                                               \
+        copy = *real.kernels.kernel;                                                               \
         copy.chains = kernel##_chains;                                                             \
         copy.join = kernel##_join;                                                                 \
         copy.pack = kernel##_pack;                                                                 \
@@ -101,28 +101,28 @@ static void prg_stream(uint8_t *out, size_t length, const uint8_t key[32]) {
     const hbs_piece pieces[] = {{key, 32}, {key, 8}};
     uint8_t unused[32];
     DURING(STREAM_KEY_AGAIN, hbs_blake256_pieces(unused, pieces, HBS_COUNT(pieces)));
-    DURING(HBS_PRG, real.backend.prg->stream(out, length, key));
+    DURING(HBS_PRG, real.kernels.prg->stream(out, length, key));
 }
 
 static void prg_start(hbs_streams *streams, const hbs_node *seed,
                       const uint64_t addresses[HBS_ROW_LANES], uint32_t spacing,
                       size_t word_bytes) {
-    DURING(HBS_PRG, real.backend.prg->start(streams, seed, addresses, spacing, word_bytes));
+    DURING(HBS_PRG, real.kernels.prg->start(streams, seed, addresses, spacing, word_bytes));
 }
 
 static void prg_next(hbs_row out[2], hbs_streams *streams) {
-    DURING(HBS_PRG, real.backend.prg->next(out, streams));
+    DURING(HBS_PRG, real.kernels.prg->next(out, streams));
 }
 
-static void mark_backend(hbs_backend *backend) {
+static void mark_kernels(hbs_kernels *kernels) {
     static hbs_prg prg;
-    prg = *backend->prg;
+    prg = *kernels->prg;
     prg.stream = prg_stream;
     prg.start = prg_start;
     prg.next = prg_next;
-    backend->wide = marking_wide();
-    backend->narrow = marking_narrow();
-    backend->prg = &prg;
+    kernels->wide = marking_wide();
+    kernels->narrow = marking_narrow();
+    kernels->prg = &prg;
 }
 
 static void sphincs256_message_again(const hbs_signed *item, bool signing) {
@@ -181,7 +181,7 @@ static void xmss_message_again(const hbs_signed *item, bool signing) {
     static const uint8_t zeros[XMSS_MAX_N];
     uint8_t unused[XMSS_MAX_N];
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, &real.xmss, &real.backend, zeros, NULL);
+    hbs_xmss_hasher_start(&hasher, &real.xmss, &real.kernels, zeros, NULL);
     if (signing)
         DURING(MESSAGE_AGAIN,
                hbs_xmss_keyed(&hasher, unused, XMSS_PRF, zeros, zeros, sizeof(hbs_node)));
@@ -242,7 +242,7 @@ hbs_scheme hbs_marking(const hbs_scheme *scheme) {
     else if (scheme->slhdsa.form)
         copy.slhdsa.form = &form;
     else
-        mark_backend(&copy.backend);
+        mark_kernels(&copy.kernels);
     return copy;
 }
 

@@ -53,15 +53,15 @@ hbs_subject hbs_target_open(hbs_target *target, const hbs_scheme *scheme, hbs_ru
 }
 
 hbs_target_facts hbs_target_facts_of(const hbs_target *target) {
-    const hbs_backend *backend = &target->scheme.backend;
+    const hbs_kernels *kernels = &target->scheme.kernels;
     return (hbs_target_facts){.task_count = target->task_count,
                               .stateful = target->window > 0,
-                              .has_aes_rounds = backend->hash->f_aes_rounds > 0,
-                              .isa = backend->isa};
+                              .has_aes_rounds = kernels->hash->f_aes_rounds > 0,
+                              .isa = kernels->isa};
 }
 
 void hbs_target_close(hbs_target *target, FILE *out) {
-    const hbs_hash_type *hash = target->scheme.backend.hash;
+    const hbs_hash_type *hash = target->scheme.kernels.hash;
     fprintf(out, "{\"event\":\"target\",\"check\":\"%s\",\"work\":[", target->check);
     for (size_t task = 0; task < target->task_count; task++) {
         const hbs_calls *work = &target->work[task];

@@ -6,7 +6,7 @@
 #include "sphincs-haraka/slhdsa/hash.h"
 #include "sphincs-haraka/sphincs256/sphincs256.h"
 
-static hbs_backend real;
+static hbs_kernels real;
 static hbs_calls *tally;
 
 static void chains(hbs_node *out, const hbs_node *in, size_t count, const hbs_node *masks,
@@ -46,7 +46,7 @@ static hbs_tweak_fn *real_f, *real_t;
 /* A hash of `count` values in each of `lanes`. */
 static void count_tweaked(size_t count, size_t lanes, bool with_prefix) {
     const slhdsa_set *set = &real_params.set;
-    const hbs_digest_backend *digest = count == 1 ? &real_params.digest : &real_params.long_digest;
+    const hbs_digest_kernels *digest = count == 1 ? &real_params.digest : &real_params.long_digest;
     const size_t length = count * set->n, node = sizeof(hbs_node);
     if (set->form == SLHDSA_SHA2)
         tally->blocks += lanes * (with_prefix +
@@ -87,13 +87,13 @@ static const slhdsa_form *counting_form(const slhdsa_params *params) {
 }
 
 hbs_scheme hbs_counting(const hbs_scheme *scheme, hbs_calls *calls) {
-    real = scheme->backend;
+    real = scheme->kernels;
     tally = calls;
     hbs_scheme copy = *scheme;
     if (scheme->slhdsa.form)
         copy.slhdsa.form = counting_form(&scheme->slhdsa);
     else
-        copy.backend.wide = copy.backend.narrow = &counting_kernel;
+        copy.kernels.wide = copy.kernels.narrow = &counting_kernel;
     return copy;
 }
 

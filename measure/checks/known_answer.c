@@ -22,16 +22,16 @@ void hbs_refuse(const hbs_scheme *scheme, const char *fault) {
 }
 
 /* A batch of F and of H must equal the same calls made singly. */
-static bool batches_agree(const hbs_backend *backend) {
+static bool batches_agree(const hbs_kernels *kernels) {
     enum { COUNT = HBS_ROW_LANES + 1 };
     hbs_node in[2 * COUNT], f[COUNT], h[COUNT];
     hbs_random_fill(&(uint64_t){0}, in, sizeof in);
-    hbs_batch_chains(backend, f, in, COUNT, hbs_no_mask, 1);
-    hbs_batch_level(backend, h, in, COUNT, hbs_no_mask);
+    hbs_batch_chains(kernels, f, in, COUNT, hbs_no_mask, 1);
+    hbs_batch_level(kernels, h, in, COUNT, hbs_no_mask);
     for (size_t i = 0; i < COUNT; i++) {
         hbs_node single[2];
-        hbs_batch_chains(backend, &single[0], &in[i], 1, hbs_no_mask, 1);
-        hbs_single_join(backend, &single[1], &in[2 * i], &in[2 * i + 1], hbs_no_mask);
+        hbs_batch_chains(kernels, &single[0], &in[i], 1, hbs_no_mask, 1);
+        hbs_single_join(kernels, &single[1], &in[2 * i], &in[2 * i + 1], hbs_no_mask);
         if (memcmp(single, (const hbs_node[]){f[i], h[i]}, sizeof single) != 0)
             return false;
     }
@@ -54,7 +54,7 @@ static hbs_node sign_case(const hbs_scheme *scheme, const hbs_answer *answer, hb
         signer = scheme_of(&(hbs_answer){.scheme = name, .hash = answer->hash},
                            hbs_openssl_twin(scheme->hash), engine);
     }
-    signer.backend = scheme->backend;
+    signer.kernels = scheme->kernels;
     signer.xmss.digest = scheme->xmss.digest;
     signer.slhdsa.digest = scheme->slhdsa.digest;
     signer.slhdsa.long_digest = scheme->slhdsa.long_digest;
@@ -66,7 +66,7 @@ static hbs_node sign_case(const hbs_scheme *scheme, const hbs_answer *answer, hb
     hbs_signed_keygen(&signer, &item);
     hbs_signed_sign(&signer, &item);
 
-    const hbs_digest_backend sha256 = hbs_digest_select(HBS_SHA256, HBS_ISA_PORTABLE, 0);
+    const hbs_digest_kernels sha256 = hbs_digest_select(HBS_SHA256, HBS_ISA_PORTABLE, 0);
     hbs_digest digest;
     hbs_node result;
     hbs_digest_start(&digest, &sha256);
@@ -134,7 +134,7 @@ static void require_agreement(const hbs_scheme *scheme, const hbs_answer *inputs
 }
 
 const char *hbs_check_scheme(const hbs_scheme *scheme) {
-    if (!batches_agree(&scheme->backend))
+    if (!batches_agree(&scheme->kernels))
         hbs_refuse(scheme, "gives other values in a batch than singly");
 
     const hbs_answer *best = hbs_answers;

@@ -119,12 +119,12 @@ static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
     (void)rows;
     uint8_t tail[2 * HBS_DIGEST_BLOCK_BYTES];
     const size_t padded = hbs_digest_tail(tail, prefix, pieces, count);
-    const size_t held = prefix->length % prefix->backend->block_bytes;
+    const size_t held = prefix->length % prefix->kernels->block_bytes;
     for (size_t lane = 0; lane < lanes; lane++) {
         for (size_t i = 0; i < count; i++)
             mask_node((hbs_node *)(tail + held) + i, &pieces[i].row->packs[lane], pieces[i].mask);
         hbs_node digest;
-        if (prefix->backend->id == HBS_SHA256)
+        if (prefix->kernels->id == HBS_SHA256)
             sha256_blocks(digest.bytes, prefix->state.words32, tail, padded);
         else
             shake256(digest.bytes, sizeof digest, tail, held + count * sizeof digest);
@@ -149,9 +149,9 @@ void hbs_openssl_take_over(hbs_scheme *scheme) {
                                     .chains = sha256 ? sha256_chains : shake256_chains,
                                     .join = sha256 ? sha256_join : shake256_join,
                                     HBS_ONE_LANE};
-    scheme->backend.wide = scheme->backend.narrow = &kernels[!sha256];
+    scheme->kernels.wide = scheme->kernels.narrow = &kernels[!sha256];
 
-    hbs_digest_backend *digest = &scheme->xmss.digest;
+    hbs_digest_kernels *digest = &scheme->xmss.digest;
     if (digest->narrow) { /* EVP has no bare permutation, so a longer message stays with ours */
         digests[!sha256] = (hbs_digest_kernel){
             .name = version,

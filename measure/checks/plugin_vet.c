@@ -123,7 +123,7 @@ static void require_kernels(const function *fn, const hbs_hash_type *hash) {
     const hbs_features cpu = hbs_machine_features();
     hbs_node out[HBS_ROW_LANES];
     for (const hbs_plan *plan = hash->plans;; plan++) {
-        const hbs_backend backend = {.hash = hash,
+        const hbs_kernels kernels = {.hash = hash,
                                      .wide = plan->wide,
                                      .narrow = plan->narrow,
                                      .narrow_up_to = plan->narrow_up_to};
@@ -131,9 +131,9 @@ static void require_kernels(const function *fn, const hbs_hash_type *hash) {
         for (size_t count = 1; runs && count <= HBS_ROW_LANES; count++) {
             hbs_sandbox_beat();
             if (fn->arity == 1)
-                hbs_batch_chains(&backend, out, &fn->in[count], count, hbs_no_mask, 1);
+                hbs_batch_chains(&kernels, out, &fn->in[count], count, hbs_no_mask, 1);
             else
-                hbs_batch_level(&backend, out, &fn->in[2 * count], count, hbs_no_mask);
+                hbs_batch_level(&kernels, out, &fn->in[2 * count], count, hbs_no_mask);
             if (memcmp(out, &fn->out[count], count * NODE) != 0)
                 REFUSE("%s disagrees with its own %s kernel, on %zu input%s", fn->name,
                        plan->wide->name, count, count > 1 ? "s" : "");

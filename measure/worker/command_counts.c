@@ -70,7 +70,7 @@ static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
                          const hbs_lane_piece *pieces, size_t count, size_t lanes, bool xor_into) {
     uint8_t tail[sizeof(uint64_t) * HBS_DIGEST_TAIL_WORDS];
     calls.blocks +=
-        lanes * hbs_digest_tail(tail, prefix, pieces, count) / prefix->backend->block_bytes;
+        lanes * hbs_digest_tail(tail, prefix, pieces, count) / prefix->kernels->block_bytes;
     scalar->finish_lanes(out, rows, prefix, pieces, count, lanes, xor_into);
 }
 
@@ -95,7 +95,7 @@ static hbs_scheme counting(const hbs_scheme *scheme) {
 void hbs_command_count(char **arguments) {
     const hbs_scheme scheme = hbs_parse_target(arguments[0]);
     const hbs_scheme counted = counting(&scheme);
-    const hbs_hash_type *hash = scheme.backend.hash;
+    const hbs_hash_type *hash = scheme.kernels.hash;
     hbs_signed item = seeded_item(&scheme);
     for (size_t i = 0; i < HBS_COUNT(operations); i++) {
         calls = (hbs_calls){0};

@@ -47,11 +47,11 @@ static void print_kernels(const char *wide, const char *narrow) {
     printf("\"wide\":\"%s\",\"narrow\":\"%s\"", wide, narrow);
 }
 
-static void print_slhdsa_kernels(const slhdsa_params *params, const hbs_backend *backend) {
+static void print_slhdsa_kernels(const slhdsa_params *params, const hbs_kernels *kernels) {
     if (params->set.standard)
         print_kernels(params->digest.wide->name, params->digest.narrow->name);
     else
-        print_kernels(backend->wide->name, backend->narrow->name);
+        print_kernels(kernels->wide->name, kernels->narrow->name);
     if (params->set.form == SLHDSA_GENERIC)
         printf(",\"digest\":\"%s\"", params->digest.narrow->name);
     if (params->long_digest.id == HBS_SHA512)
@@ -60,7 +60,7 @@ static void print_slhdsa_kernels(const slhdsa_params *params, const hbs_backend 
 }
 
 static void print_target(const hbs_scheme *scheme) {
-    const hbs_backend *backend = &scheme->backend;
+    const hbs_kernels *kernels = &scheme->kernels;
     const xmss_set *set = &scheme->xmss.set;
     printf("{\"scheme\":\"%s\",\"hash\":\"%s\",\"isa\":\"%s\",\"engine\":\"%s\",", scheme->name,
            scheme->hash, hbs_scheme_isa(scheme), hbs_engine_name(scheme->engine));
@@ -72,13 +72,13 @@ static void print_target(const hbs_scheme *scheme) {
         printf("\"form\":\"%s\",", scheme->slhdsa.set.form == SLHDSA_SPONGE ? "sponge" : "generic");
     fputs("\"kernels\":{", stdout);
     if (scheme->slhdsa.form) {
-        print_slhdsa_kernels(&scheme->slhdsa, backend);
+        print_slhdsa_kernels(&scheme->slhdsa, kernels);
     } else if (set->standard) {
         print_kernels(scheme->xmss.digest.wide->name, scheme->xmss.digest.narrow->name);
     } else {
-        print_kernels(backend->wide->name, backend->narrow->name);
+        print_kernels(kernels->wide->name, kernels->narrow->name);
         printf(",\"%s\":\"%s\"", set->layers ? "digest" : "prg",
-               set->layers ? scheme->xmss.digest.narrow->name : backend->prg->name);
+               set->layers ? scheme->xmss.digest.narrow->name : kernels->prg->name);
     }
     printf("},\"sizes\":{\"seed\":%zu,\"public_key\":%zu,\"secret_key\":%zu,\"signature\":%zu}}\n",
            scheme->seed_bytes, scheme->public_key_bytes, scheme->secret_key_bytes,

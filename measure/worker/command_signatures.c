@@ -113,7 +113,7 @@ void hbs_command_pace(char **arguments) {
     memset(scratch, 0, scheme.keygen_workspace_bytes); /* so that no page fault is timed */
     const uint8_t seed[XMSS_MAX_N] = {0};
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, &scheme.xmss, &scheme.backend, seed, seed);
+    hbs_xmss_hasher_start(&hasher, &scheme.xmss, &scheme.kernels, seed, seed);
 
     double (*now)(void) = hbs_real_clocks(false).read_seconds;
     const double start = now();

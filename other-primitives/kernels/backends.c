@@ -5,12 +5,12 @@
 #define KERNEL backends
 
 extern const hbs_hash_type hbs_hash_chacha12, hbs_hash_shake256;
-static hbs_backend chacha12, shake256;
+static hbs_kernels chacha12, shake256;
 
 static void set_up(void) {
     const hbs_isa isa = HBS_UNIT_IS(aesni) ? HBS_ISA_AESNI : HBS_ISA_PORTABLE;
-    chacha12 = hbs_backend_select(&hbs_hash_chacha12, isa, hbs_tiers[isa].needs);
-    shake256 = hbs_backend_select(&hbs_hash_shake256, isa, hbs_tiers[isa].needs);
+    chacha12 = hbs_kernels_select(&hbs_hash_chacha12, isa, hbs_tiers[isa].needs);
+    shake256 = hbs_kernels_select(&hbs_hash_shake256, isa, hbs_tiers[isa].needs);
 }
 
 DEFINE_CALLS(chacha12_f, hbs_batched_f, &chacha12)

@@ -67,43 +67,43 @@ HBS_INLINE void level(const hbs_kernel *kernel, hbs_node *out, const hbs_node *i
 }
 
 /* How many of `count` nodes go to the wide kernel. */
-static size_t wide_share(const hbs_backend *backend, size_t count) {
-    const size_t rest = count & (backend->wide->layout.lanes - 1);
-    return rest <= backend->narrow_up_to ? count - rest : count;
+static size_t wide_share(const hbs_kernels *kernels, size_t count) {
+    const size_t rest = count & (kernels->wide->layout.lanes - 1);
+    return rest <= kernels->narrow_up_to ? count - rest : count;
 }
 
-void hbs_batch_chains(const hbs_backend *backend, hbs_node *out, const hbs_node *in, size_t count,
+void hbs_batch_chains(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in, size_t count,
                       const hbs_node *masks, size_t steps) {
-    const size_t wide = wide_share(backend, count);
+    const size_t wide = wide_share(kernels, count);
     if (wide > 0)
-        chains(backend->wide, out, in, wide, masks, steps);
+        chains(kernels->wide, out, in, wide, masks, steps);
     if (wide < count)
-        chains(backend->narrow, out + wide, in + wide, count - wide, masks, steps);
+        chains(kernels->narrow, out + wide, in + wide, count - wide, masks, steps);
 }
 
-void hbs_batch_level(const hbs_backend *backend, hbs_node *out, const hbs_node *in, size_t count,
+void hbs_batch_level(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in, size_t count,
                      const hbs_node mask[2]) {
-    const size_t wide = wide_share(backend, count);
+    const size_t wide = wide_share(kernels, count);
     if (wide > 0)
-        level(backend->wide, out, in, wide, mask);
+        level(kernels->wide, out, in, wide, mask);
     if (wide < count)
-        level(backend->narrow, out + wide, in + 2 * wide, count - wide, mask);
+        level(kernels->narrow, out + wide, in + 2 * wide, count - wide, mask);
 }
 
-void hbs_single_join(const hbs_backend *backend, hbs_node *out, const hbs_node *left,
+void hbs_single_join(const hbs_kernels *kernels, hbs_node *out, const hbs_node *left,
                      const hbs_node *right, const hbs_node mask[2]) {
-    if (backend->narrow->layout.lanes == 1)
-        backend->narrow->join(out, left, right, 1, 1, mask);
+    if (kernels->narrow->layout.lanes == 1)
+        kernels->narrow->join(out, left, right, 1, 1, mask);
     else
-        level_in_packs(backend->narrow, out, (const hbs_node[]){*left, *right}, 1, mask);
+        level_in_packs(kernels->narrow, out, (const hbs_node[]){*left, *right}, 1, mask);
 }
 
 /* Chains start apart but end together. So, sorted by their starts, those that are under way at any
  * step fill the first lanes, and share that step's mask. */
-void hbs_batch_finish_chains(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+void hbs_batch_finish_chains(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                              const uint8_t *starts, size_t count, const hbs_node *masks,
                              size_t steps) {
-    const hbs_kernel *kernel = backend->wide;
+    const hbs_kernel *kernel = kernels->wide;
     const hbs_layout layout = kernel->layout;
     uint8_t order[HBS_FINISH_CHAINS];
     const hbs_wots_ends ends = hbs_wots_order(order, starts, count);

@@ -8,22 +8,22 @@
 extern const hbs_node hbs_no_mask[2];
 
 /* out[i] is in[i] after the steps x = F(x ^ masks[s]), for s = 0 to steps - 1. */
-void hbs_batch_chains(const hbs_backend *backend, hbs_node *out, const hbs_node *in, size_t count,
+void hbs_batch_chains(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in, size_t count,
                       const hbs_node *masks, size_t steps);
 
 /* out[i] = H((in[2i] ^ mask[0]) || (in[2i + 1] ^ mask[1])). */
-void hbs_batch_level(const hbs_backend *backend, hbs_node *out, const hbs_node *in, size_t count,
+void hbs_batch_level(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in, size_t count,
                      const hbs_node mask[2]);
 
 /* *out = H((*left ^ mask[0]) || (*right ^ mask[1])). `out` may be either input. */
-void hbs_single_join(const hbs_backend *backend, hbs_node *out, const hbs_node *left,
+void hbs_single_join(const hbs_kernels *kernels, hbs_node *out, const hbs_node *left,
                      const hbs_node *right, const hbs_node mask[2]);
 
 enum { HBS_FINISH_CHAINS = 3 * HBS_ROW_LANES, HBS_FINISH_STEPS = 15 };
 
 /* Chains of unequal length: out[i] is in[i] after steps starts[i] to steps - 1. Takes at most
  * HBS_FINISH_CHAINS chains and HBS_FINISH_STEPS steps, and branches on `starts`. */
-void hbs_batch_finish_chains(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+void hbs_batch_finish_chains(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                              const uint8_t *starts, size_t count, const hbs_node *masks,
                              size_t steps);
 

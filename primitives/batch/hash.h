@@ -36,10 +36,10 @@ typedef struct {
     const hbs_kernel *narrow;
     size_t narrow_up_to;
     const hbs_prg *prg;
-} hbs_backend;
+} hbs_kernels;
 
 /* `isa` is HBS_ISA_BEST, or a tier that `cpu` has. */
-hbs_backend hbs_backend_select(const hbs_hash_type *hash, hbs_isa isa, hbs_features cpu);
+hbs_kernels hbs_kernels_select(const hbs_hash_type *hash, hbs_isa isa, hbs_features cpu);
 
 /* The widest PRG of tier `isa` or below that `cpu` runs. */
 const hbs_prg *hbs_prg_select(hbs_isa isa, hbs_features cpu);

@@ -37,7 +37,7 @@ static hbs_isa best_tier(hbs_features cpu) {
     return isa;
 }
 
-hbs_backend hbs_backend_select(const hbs_hash_type *hash, hbs_isa isa, hbs_features cpu) {
+hbs_kernels hbs_kernels_select(const hbs_hash_type *hash, hbs_isa isa, hbs_features cpu) {
     const hbs_plan *plan = hash->plans;
     while (plan->isa > isa || !hbs_cpu_has(cpu, plan->wide->needs | plan->narrow->needs))
         plan++;
@@ -47,7 +47,7 @@ hbs_backend hbs_backend_select(const hbs_hash_type *hash, hbs_isa isa, hbs_featu
     if (isa == HBS_ISA_BEST)
         isa = plan->isa > best_tier(cpu) ? plan->isa : best_tier(cpu);
 
-    return (hbs_backend){
+    return (hbs_kernels){
         .hash = hash,
         .isa = isa,
         .wide = plan->wide,

@@ -3,23 +3,23 @@
 #include "primitives/digest/sha512_constants.h"
 #include "primitives/digest/sha256_constants.h"
 
-static bool is_sha2(const hbs_digest_backend *backend) {
-    return backend->id == HBS_SHA256 || backend->id == HBS_SHA512;
+static bool is_sha2(const hbs_digest_kernels *kernels) {
+    return kernels->id == HBS_SHA256 || kernels->id == HBS_SHA512;
 }
 
-void hbs_digest_start(hbs_digest *digest, const hbs_digest_backend *backend) {
-    digest->backend = backend;
+void hbs_digest_start(hbs_digest *digest, const hbs_digest_kernels *kernels) {
+    digest->kernels = kernels;
     digest->length = 0;
-    if (backend->id == HBS_SHA256)
+    if (kernels->id == HBS_SHA256)
         memcpy(&digest->state, sha256_iv, sizeof sha256_iv);
-    else if (backend->id == HBS_SHA512)
+    else if (kernels->id == HBS_SHA512)
         memcpy(&digest->state, sha512_iv, sizeof sha512_iv);
     else
         memset(&digest->state, 0, sizeof digest->state);
 }
 
 void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length) {
-    const size_t block_bytes = digest->backend->block_bytes;
+    const size_t block_bytes = digest->kernels->block_bytes;
     size_t held = digest->length % block_bytes;
     digest->length += length;
     for (const uint8_t *next = bytes; length > 0; held = 0) {
@@ -27,31 +27,31 @@ void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length) {
         if (taken < block_bytes)
             memcpy(digest->held + held, next, taken);
         if (held + taken == block_bytes)
-            digest->backend->narrow->absorb(&digest->state, held ? digest->held : next,
+            digest->kernels->narrow->absorb(&digest->state, held ? digest->held : next,
                                             block_bytes);
         next += taken;
         length -= taken;
     }
 }
 
-size_t hbs_digest_blocks(const hbs_digest_backend *backend, size_t length) {
-    const size_t length_field = is_sha2(backend) ? backend->block_bytes / 8 : 0;
-    return (length + length_field) / backend->block_bytes + 1;
+size_t hbs_digest_blocks(const hbs_digest_kernels *kernels, size_t length) {
+    const size_t length_field = is_sha2(kernels) ? kernels->block_bytes / 8 : 0;
+    return (length + length_field) / kernels->block_bytes + 1;
 }
 
 size_t hbs_digest_tail(uint8_t *tail, const hbs_digest *prefix, const hbs_lane_piece *pieces,
                        size_t count) {
-    const hbs_digest_backend *backend = prefix->backend;
-    const size_t held = prefix->length % backend->block_bytes;
+    const hbs_digest_kernels *kernels = prefix->kernels;
+    const size_t held = prefix->length % kernels->block_bytes;
     memcpy(tail, prefix->held, held);
     size_t end = held;
     for (size_t i = 0; i < count; end += pieces[i++].bytes)
         memcpy(tail + end, pieces[i].mask, pieces[i].bytes);
 
-    const size_t padded = hbs_digest_blocks(backend, end) * backend->block_bytes;
+    const size_t padded = hbs_digest_blocks(kernels, end) * kernels->block_bytes;
     memset(tail + end, 0, padded - end);
-    tail[end] = is_sha2(backend) ? 0x80 : 0x1f;
-    if (is_sha2(backend))
+    tail[end] = is_sha2(kernels) ? 0x80 : 0x1f;
+    if (is_sha2(kernels))
         hbs_store_le64(tail + padded - 8, __builtin_bswap64(8 * (prefix->length + end - held)));
     else
         tail[padded - 1] |= 0x80;
@@ -59,22 +59,22 @@ size_t hbs_digest_tail(uint8_t *tail, const hbs_digest *prefix, const hbs_lane_p
 }
 
 void hbs_digest_finish(hbs_digest *digest, uint8_t *out, size_t length) {
-    const hbs_digest_backend *backend = digest->backend;
-    if (backend->narrow->short_message && digest->length < backend->block_bytes) {
-        backend->narrow->short_message(out, length, digest->held, (size_t)digest->length);
+    const hbs_digest_kernels *kernels = digest->kernels;
+    if (kernels->narrow->short_message && digest->length < kernels->block_bytes) {
+        kernels->narrow->short_message(out, length, digest->held, (size_t)digest->length);
         return;
     }
     uint8_t tail[2 * HBS_DIGEST_BLOCK_BYTES];
     const size_t padded = hbs_digest_tail(tail, digest, NULL, 0);
-    for (size_t at = 0; at < padded; at += backend->block_bytes)
-        backend->narrow->absorb(&digest->state, tail + at, backend->block_bytes);
+    for (size_t at = 0; at < padded; at += kernels->block_bytes)
+        kernels->narrow->absorb(&digest->state, tail + at, kernels->block_bytes);
 
     const hbs_digest_state *state = &digest->state;
     for (size_t i = 0; 8 * i < length; i++) {
-        const uint64_t word = backend->id == HBS_SHA256 ? (uint64_t)state->words32[2 * i] << 32 |
+        const uint64_t word = kernels->id == HBS_SHA256 ? (uint64_t)state->words32[2 * i] << 32 |
                                                               state->words32[2 * i + 1]
                                                         : state->words64[i];
-        hbs_store_le64(tail + 8 * i, is_sha2(backend) ? __builtin_bswap64(word) : word);
+        hbs_store_le64(tail + 8 * i, is_sha2(kernels) ? __builtin_bswap64(word) : word);
     }
     memcpy(out, tail, length);
 }

@@ -28,10 +28,10 @@ typedef struct {
     size_t block_bytes;
     const hbs_digest_kernel *wide, *narrow;
     size_t narrow_up_to;
-} hbs_digest_backend;
+} hbs_digest_kernels;
 
 typedef struct {
-    const hbs_digest_backend *backend;
+    const hbs_digest_kernels *kernels;
     uint64_t length;
     hbs_digest_state state;
     uint8_t held[HBS_DIGEST_BLOCK_BYTES]; /* the last length % block_bytes of the message */
@@ -72,16 +72,16 @@ struct hbs_digest_kernel {
 };
 
 /* The fastest kernels of tier `isa` or below that `cpu` runs. */
-hbs_digest_backend hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu);
+hbs_digest_kernels hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu);
 
-void hbs_digest_start(hbs_digest *digest, const hbs_digest_backend *backend);
+void hbs_digest_start(hbs_digest *digest, const hbs_digest_kernels *kernels);
 void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length);
 
 /* The first `length` bytes of the output, at most 32 for SHA-256 and 64 for the others. */
 void hbs_digest_finish(hbs_digest *digest, uint8_t *out, size_t length);
 
 /* The blocks that a message of this length has with its padding. */
-size_t hbs_digest_blocks(const hbs_digest_backend *backend, size_t length);
+size_t hbs_digest_blocks(const hbs_digest_kernels *kernels, size_t length);
 
 /* For kernels: what all lanes share of the blocks that remain, which is the held bytes, the masks
  * and the padding. Returns its length. */

@@ -47,8 +47,8 @@ static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
                          const hbs_lane_piece *pieces, size_t count, size_t packs, bool xor_into) {
     uint8_t tail[HBS_DIGEST_TAIL_WORDS * sizeof(word)];
     const size_t words = hbs_digest_tail(tail, prefix, pieces, count) / sizeof(word);
-    const size_t block_words = prefix->backend->block_bytes / sizeof(word);
-    const size_t held = prefix->length % prefix->backend->block_bytes;
+    const size_t block_words = prefix->kernels->block_bytes / sizeof(word);
+    const size_t held = prefix->length % prefix->kernels->block_bytes;
 
     for (size_t first = 0; first < packs; first += IN_FLIGHT) {
         const size_t n = hbs_min(packs - first, IN_FLIGHT);

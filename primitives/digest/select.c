@@ -48,7 +48,7 @@ static const plan shake_plans[] = {
     {HBS_ISA_PORTABLE, &hbs_digest_shake_generic, &hbs_digest_shake_scalar, 1},
 };
 
-hbs_digest_backend hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu) {
+hbs_digest_kernels hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu) {
     static const struct {
         const char *name;
         size_t block_bytes;
@@ -62,6 +62,6 @@ hbs_digest_backend hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features
     const plan *best = functions[id].plans;
     while (best->isa > isa || !hbs_cpu_has(cpu, best->wide->needs | best->narrow->needs))
         best++;
-    return (hbs_digest_backend){id,         functions[id].name, functions[id].block_bytes,
+    return (hbs_digest_kernels){id,         functions[id].name, functions[id].block_bytes,
                                 best->wide, best->narrow,       best->narrow_up_to};
 }

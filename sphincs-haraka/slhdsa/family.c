@@ -16,22 +16,22 @@ static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, cons
         /* A back end settles the tier. This one has kernels for the same tiers as the digest. */
         hash = hbs_slhdsa_set(i, NULL).form == SLHDSA_SHA2 ? "sha256" : "shake256";
     }
-    const hbs_status status = hbs_backend_find(&scheme->backend, hash, isa, cpu);
+    const hbs_status status = hbs_kernels_find(&scheme->kernels, hash, isa, cpu);
     if (status != HBS_OK)
         return status;
 
     slhdsa_params *params = &scheme->slhdsa;
     const slhdsa_set *set = &params->set;
-    params->set = hbs_slhdsa_set(i, &scheme->backend);
+    params->set = hbs_slhdsa_set(i, &scheme->kernels);
     params->form = forms[set->form];
     params->engine = scheme->engine == HBS_ENGINE_PAPER ? &hbs_slhdsa_paper : &hbs_slhdsa_tuned;
     const bool sha2 = set->form == SLHDSA_SHA2;
-    params->digest = hbs_digest_select(sha2 ? HBS_SHA256 : HBS_SHAKE256, scheme->backend.isa, cpu);
+    params->digest = hbs_digest_select(sha2 ? HBS_SHA256 : HBS_SHAKE256, scheme->kernels.isa, cpu);
     params->long_digest = sha2 && set->n > 16
-                              ? hbs_digest_select(HBS_SHA512, scheme->backend.isa, cpu)
+                              ? hbs_digest_select(HBS_SHA512, scheme->kernels.isa, cpu)
                               : params->digest;
 
-    scheme->hash = scheme->backend.hash->name;
+    scheme->hash = scheme->kernels.hash->name;
     scheme->seed_bytes = 3 * set->n;
     scheme->public_key_bytes = 2 * set->n;
     scheme->secret_key_bytes = 4 * set->n;
@@ -46,21 +46,21 @@ static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, cons
 static void keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
                    uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
     (void)options;
-    hbs_slhdsa_keygen(&scheme->slhdsa, &scheme->backend, workspace, public_key, secret_key, seed);
+    hbs_slhdsa_keygen(&scheme->slhdsa, &scheme->kernels, workspace, public_key, secret_key, seed);
 }
 
 static void sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
                  const uint8_t *message, size_t length, uint8_t *secret_key,
                  hbs_message_options options) {
     const slhdsa_message whole = {message, options.context, length, options.context_length};
-    hbs_slhdsa_sign(&scheme->slhdsa, &scheme->backend, workspace, signature, &whole, secret_key,
+    hbs_slhdsa_sign(&scheme->slhdsa, &scheme->kernels, workspace, signature, &whole, secret_key,
                     options.randomness);
 }
 
 static bool verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
                    size_t length, const uint8_t *public_key, hbs_message_options options) {
     const slhdsa_message whole = {message, options.context, length, options.context_length};
-    return hbs_slhdsa_verify(&scheme->slhdsa, &scheme->backend, signature, &whole, public_key);
+    return hbs_slhdsa_verify(&scheme->slhdsa, &scheme->kernels, signature, &whole, public_key);
 }
 
 const hbs_scheme_type hbs_slhdsa_type = {

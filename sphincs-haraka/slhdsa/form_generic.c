@@ -7,7 +7,7 @@
 static void begin(const slhdsa_hasher *hasher, hbs_node *state) {
     hbs_node seed = {{0}};
     memcpy(&seed, hasher->public_seed, hasher->set->n);
-    hbs_single_join(hasher->backend, state, hbs_no_mask, &seed, hbs_no_mask);
+    hbs_single_join(hasher->kernels, state, hbs_no_mask, &seed, hbs_no_mask);
 }
 
 static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
@@ -17,12 +17,12 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
         state = hasher->key.folded.node;
     else
         begin(hasher, &state);
-    hbs_single_join(hasher->backend, &state, &state, address, hbs_no_mask);
+    hbs_single_join(hasher->kernels, &state, &state, address, hbs_no_mask);
     const size_t length = count * hasher->set->n;
     for (size_t at = 0; at < length; at += sizeof state) {
         hbs_node piece = {{0}};
         memcpy(&piece, values + at, hbs_min(sizeof piece, length - at));
-        hbs_single_join(hasher->backend, &state, &state, &piece, hbs_no_mask);
+        hbs_single_join(hasher->kernels, &state, &state, &piece, hbs_no_mask);
     }
     memcpy(out, &state, hasher->set->n);
 }
@@ -77,7 +77,7 @@ static const hbs_row *piece_of(hbs_layout layout, hbs_row *scratch, const hbs_ro
 static void fold(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
                  size_t lanes) {
     const slhdsa_hasher *hasher = tweak->key;
-    const hbs_kernel *kernel = hasher->backend->wide;
+    const hbs_kernel *kernel = hasher->kernels->wide;
     const hbs_left *prefix = &hasher->key.folded;
     const size_t packs = hbs_packs_for(kernel->layout, lanes), length = count * tweak->n;
     hbs_row state, scratch;
@@ -99,9 +99,9 @@ static void start(slhdsa_hasher *hasher) {
     if (!hasher->params->engine->keeps_prefix)
         return;
     begin(hasher, &hasher->key.folded.node);
-    if (hasher->backend->hash->prepare_left)
-        hasher->backend->hash->prepare_left(&hasher->key.folded);
-    hasher->f = hasher->t = (slhdsa_lanes){{hasher->backend->wide->layout, fold}, hasher};
+    if (hasher->kernels->hash->prepare_left)
+        hasher->kernels->hash->prepare_left(&hasher->key.folded);
+    hasher->f = hasher->t = (slhdsa_lanes){{hasher->kernels->wide->layout, fold}, hasher};
 }
 
 const slhdsa_form hbs_slhdsa_generic = {start, hash, hbs_slhdsa_shake_randomize,

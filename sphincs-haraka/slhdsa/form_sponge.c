@@ -12,7 +12,7 @@ typedef struct {
 } sponge;
 
 static sponge begin(const slhdsa_hasher *hasher, const hbs_aes_constant *constants) {
-    return (sponge){.kernel = hasher->backend->narrow->sponge, .constants = constants};
+    return (sponge){.kernel = hasher->kernels->narrow->sponge, .constants = constants};
 }
 
 static void absorb_block(sponge *s) {
@@ -50,7 +50,7 @@ static void squeeze(sponge *s, uint8_t *out, size_t length) {
 
 /* PK.seed gives the round constants, for either engine once in an operation. */
 static void start(slhdsa_hasher *hasher) {
-    const hbs_kernel *wide = hasher->backend->wide;
+    const hbs_kernel *wide = hasher->kernels->wide;
     hbs_aes_constant *constants = hasher->key.constants;
     uint8_t blocks[HBS_SPONGE_MOST_CONSTANTS][16];
     sponge s = begin(hasher, wide->sponge->constants);
@@ -70,7 +70,7 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
     if (count == 1) {
         hbs_node nodes[2] = {*address};
         memcpy(&nodes[1], values, n);
-        hasher->backend->narrow->sponge->h(nodes, nodes, hasher->key.constants);
+        hasher->kernels->narrow->sponge->h(nodes, nodes, hasher->key.constants);
         memcpy(out, nodes, n);
         return;
     }

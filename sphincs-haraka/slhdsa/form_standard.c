@@ -1,7 +1,7 @@
 /* The two forms of FIPS 205, section 11: SHA2 and SHAKE. */
 #include "sphincs-haraka/slhdsa/hash.h"
 
-static const hbs_digest_backend *digest_for(const slhdsa_hasher *hasher, size_t count) {
+static const hbs_digest_kernels *digest_for(const slhdsa_hasher *hasher, size_t count) {
     return count == 1 ? &hasher->params->digest : &hasher->params->long_digest;
 }
 
@@ -10,7 +10,7 @@ static void begin(const slhdsa_hasher *hasher, hbs_digest *digest, size_t count)
     hbs_digest_start(digest, digest_for(hasher, count));
     hbs_digest_absorb(digest, hasher->public_seed, hasher->set->n);
     if (hasher->set->form == SLHDSA_SHA2)
-        hbs_digest_absorb(digest, zeros, digest->backend->block_bytes - hasher->set->n);
+        hbs_digest_absorb(digest, zeros, digest->kernels->block_bytes - hasher->set->n);
 }
 
 static const hbs_digest *prefix_for(const slhdsa_hasher *hasher, size_t count) {
@@ -88,7 +88,7 @@ static void begin_hmac(const slhdsa_hasher *hasher, hbs_digest *digest, const ui
     memset(block, pad, sizeof block);
     hbs_xor_bytes(block, key, hasher->set->n);
     hbs_digest_start(digest, &hasher->params->long_digest);
-    hbs_digest_absorb(digest, block, digest->backend->block_bytes);
+    hbs_digest_absorb(digest, block, digest->kernels->block_bytes);
 }
 
 static void sha2_randomize(const slhdsa_hasher *hasher, uint8_t *r, const uint8_t *secret,

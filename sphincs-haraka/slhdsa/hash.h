@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     const slhdsa_params *params;
     const slhdsa_set *set;
-    const hbs_backend *backend;
+    const hbs_kernels *kernels;
     const uint8_t *public_seed;
     const uint8_t *secret_seed; /* NULL when verifying */
 

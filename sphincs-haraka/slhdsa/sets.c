@@ -32,17 +32,17 @@ const char *hbs_slhdsa_name(size_t i) {
     return i < SLHDSA_NAMES ? names[i / SLHDSA_SHAPES][i % SLHDSA_SHAPES] : NULL;
 }
 
-static slhdsa_form_id form_of(size_t row, const hbs_backend *backend) {
-    if (row == SHA2 || (row == PLAIN && strcmp(backend->hash->name, "sha256") == 0))
+static slhdsa_form_id form_of(size_t row, const hbs_kernels *kernels) {
+    if (row == SHA2 || (row == PLAIN && strcmp(kernels->hash->name, "sha256") == 0))
         return SLHDSA_SHA2;
-    if (row == SHAKE || (row == PLAIN && strcmp(backend->hash->name, "shake256") == 0))
+    if (row == SHAKE || (row == PLAIN && strcmp(kernels->hash->name, "shake256") == 0))
         return SLHDSA_SHAKE;
-    return row == PLAIN && backend->wide->sponge ? SLHDSA_SPONGE : SLHDSA_GENERIC;
+    return row == PLAIN && kernels->wide->sponge ? SLHDSA_SPONGE : SLHDSA_GENERIC;
 }
 
-slhdsa_set hbs_slhdsa_set(size_t i, const hbs_backend *backend) {
+slhdsa_set hbs_slhdsa_set(size_t i, const hbs_kernels *kernels) {
     slhdsa_set set = shapes[i % SLHDSA_SHAPES];
-    set.form = form_of(i / SLHDSA_SHAPES, backend);
+    set.form = form_of(i / SLHDSA_SHAPES, kernels);
     if (set.form == SLHDSA_SHA2 || set.form == SLHDSA_SHAKE)
         set.standard = names[set.form == SLHDSA_SHA2 ? SHA2 : SHAKE][i % SLHDSA_SHAPES];
     return set;

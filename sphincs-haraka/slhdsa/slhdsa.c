@@ -5,11 +5,11 @@
 #include "merkle/tree.h"
 #include "merkle/wots.h"
 
-static void start(slhdsa_hasher *hasher, const slhdsa_params *params, const hbs_backend *backend,
+static void start(slhdsa_hasher *hasher, const slhdsa_params *params, const hbs_kernels *kernels,
                   const uint8_t *public_seed, const uint8_t *secret_seed) {
     hasher->params = params;
     hasher->set = &params->set;
-    hasher->backend = backend;
+    hasher->kernels = kernels;
     hasher->public_seed = public_seed;
     hasher->secret_seed = secret_seed;
     params->form->start(hasher);
@@ -101,23 +101,23 @@ static void join_roots(const slhdsa_hasher *hasher, uint8_t *roots, slhdsa_place
 
 /* ---- The three operations ---- */
 
-void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_backend *backend, void *workspace,
+void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
                        uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed) {
     const size_t n = params->set.n;
     slhdsa_hasher hasher;
-    start(&hasher, params, backend, seed + 2 * n, seed);
+    start(&hasher, params, kernels, seed + 2 * n, seed);
     memcpy(secret_key, seed, 3 * n);
     params->engine->root(&hasher, workspace, secret_key + 3 * n);
     memcpy(public_key, secret_key + 2 * n, 2 * n);
 }
 
-void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_backend *backend, void *workspace,
+void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
                      uint8_t *signature, const slhdsa_message *message, const uint8_t *secret_key,
                      const uint8_t *randomness) {
     const slhdsa_set *set = &params->set;
     const size_t n = set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, backend, secret_key + 2 * n, secret_key);
+    start(&hasher, params, kernels, secret_key + 2 * n, secret_key);
     params->form->randomize(&hasher, signature, secret_key + n,
                             randomness ? randomness : hasher.public_seed, message);
     const slhdsa_selection selection =
@@ -131,13 +131,13 @@ void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_backend *backend, vo
     params->engine->sign_layers(&hasher, workspace, signature, roots, selection.place);
 }
 
-bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_backend *backend,
+bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_kernels *kernels,
                        const uint8_t *signature, const slhdsa_message *message,
                        const uint8_t *public_key) {
     const slhdsa_set *set = &params->set;
     const uint8_t *root = public_key + set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, backend, public_key, NULL);
+    start(&hasher, params, kernels, public_key, NULL);
     const slhdsa_selection selection = select_leaves(&hasher, signature, root, message);
     signature += set->n;
 

@@ -37,7 +37,7 @@ enum { SLHDSA_SHAPES = 6, SLHDSA_FIRST_STANDARD_NAME = 12, SLHDSA_NAMES = 24 };
 const char *hbs_slhdsa_name(size_t i);
 
 /* The set of name number `i`. A shape needs a back end; a standard name ignores it. */
-slhdsa_set hbs_slhdsa_set(size_t i, const hbs_backend *backend);
+slhdsa_set hbs_slhdsa_set(size_t i, const hbs_kernels *kernels);
 
 static inline size_t slhdsa_fors_tree_bytes(const slhdsa_set *set) {
     return (1 + set->fors_height) * set->n;
@@ -62,7 +62,7 @@ typedef struct {
     const slhdsa_form *form;
     const slhdsa_engine *engine;
     /* Of F and PRF, and of all other functions. They differ in the SHA2 sets with n > 16. */
-    hbs_digest_backend digest, long_digest;
+    hbs_digest_kernels digest, long_digest;
 } slhdsa_params;
 
 typedef struct {
@@ -72,15 +72,15 @@ typedef struct {
 
 /* A seed is SK.seed || SK.prf || PK.seed, a public key PK.seed || PK.root, and a secret key
  * SK.seed || SK.prf || the public key. The workspace is aligned to 64 bytes. */
-void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_backend *backend, void *workspace,
+void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
                        uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed);
 
 /* `randomness` has n bytes, or is NULL for a deterministic signature. */
-void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_backend *backend, void *workspace,
+void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
                      uint8_t *signature, const slhdsa_message *message, const uint8_t *secret_key,
                      const uint8_t *randomness);
 
-bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_backend *backend,
+bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_kernels *kernels,
                        const uint8_t *signature, const slhdsa_message *message,
                        const uint8_t *public_key);
 

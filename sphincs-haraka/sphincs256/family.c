@@ -18,14 +18,14 @@ static const hbs_kernel *as_published(const hbs_kernel *kernel) {
 static hbs_status configure(hbs_scheme *scheme, size_t i, const char *hash, const char *isa,
                             hbs_features cpu) {
     (void)i;
-    const hbs_status status = hbs_backend_find(&scheme->backend, hash, isa, cpu);
+    const hbs_status status = hbs_kernels_find(&scheme->kernels, hash, isa, cpu);
     if (status != HBS_OK)
         return status;
     if (scheme->engine == HBS_ENGINE_PAPER) {
-        scheme->backend.wide = as_published(scheme->backend.wide);
-        scheme->backend.narrow = as_published(scheme->backend.narrow);
+        scheme->kernels.wide = as_published(scheme->kernels.wide);
+        scheme->kernels.narrow = as_published(scheme->kernels.narrow);
     }
-    scheme->hash = scheme->backend.hash->name;
+    scheme->hash = scheme->kernels.hash->name;
     scheme->seed_bytes = HBS_SPHINCS256_SEED_BYTES;
     scheme->public_key_bytes = HBS_SPHINCS256_PUBLIC_KEY_BYTES;
     scheme->secret_key_bytes = HBS_SPHINCS256_SECRET_KEY_BYTES;
@@ -41,21 +41,21 @@ static void keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_ke
     const sphincs256_secret_key *secret = memcpy(secret_key, seed, sizeof *secret);
     sphincs256_public_key *public = (sphincs256_public_key *)public_key;
     memcpy(public->masks, secret->masks, sizeof public->masks);
-    engine_of(scheme)->root(&scheme->backend, &public->root, secret);
+    engine_of(scheme)->root(&scheme->kernels, &public->root, secret);
 }
 
 static void sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
                  const uint8_t *message, size_t length, uint8_t *secret_key,
                  hbs_message_options options) {
     (void)options;
-    engine_of(scheme)->sign(&scheme->backend, workspace, (sphincs256_signature *)signature, message,
+    engine_of(scheme)->sign(&scheme->kernels, workspace, (sphincs256_signature *)signature, message,
                             length, (const sphincs256_secret_key *)secret_key);
 }
 
 static bool verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
                    size_t length, const uint8_t *public_key, hbs_message_options options) {
     (void)options;
-    return hbs_sphincs256_verify(engine_of(scheme), &scheme->backend,
+    return hbs_sphincs256_verify(engine_of(scheme), &scheme->kernels,
                                  (const sphincs256_signature *)signature, message, length,
                                  (const sphincs256_public_key *)public_key);
 }

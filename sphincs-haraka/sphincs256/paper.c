@@ -9,68 +9,68 @@
 
 enum { BATCH = 8, HORST_LEAVES = 1 << HORST_HEIGHT };
 
-static void expand_seed(const hbs_backend *backend, hbs_node *out, size_t count,
+static void expand_seed(const hbs_kernels *kernels, hbs_node *out, size_t count,
                         const sphincs256_secret_key *key, uint64_t address) {
     uint8_t address_bytes[8], stream_key[32];
     hbs_store_le64(address_bytes, address);
     const hbs_piece pieces[] = {{&key->seed, sizeof key->seed}, {address_bytes, 8}};
     hbs_blake256_pieces(stream_key, pieces, HBS_COUNT(pieces));
-    backend->prg->stream((uint8_t *)out, count * sizeof *out, stream_key);
+    kernels->prg->stream((uint8_t *)out, count * sizeof *out, stream_key);
 }
 
 /* Steps `from` to `to` - 1 of `count` chains: one call for each step. */
-static void walk(const hbs_backend *backend, hbs_node *chains, size_t count, const hbs_node *masks,
+static void walk(const hbs_kernels *kernels, hbs_node *chains, size_t count, const hbs_node *masks,
                  size_t from, size_t to) {
     for (size_t step = from; step < to; step++)
-        hbs_batch_chains(backend, chains, chains, count, &masks[step], 1);
+        hbs_batch_chains(kernels, chains, chains, count, &masks[step], 1);
 }
 
 /* The first `batched` pairs eight at a time, and the rest one at a time. */
-static void level_in_calls(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+static void level_in_calls(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                            size_t count, const hbs_node mask[2], size_t batched) {
     for (size_t i = 0; i < batched; i += BATCH)
-        hbs_batch_level(backend, out + i, in + 2 * i, BATCH, mask);
+        hbs_batch_level(kernels, out + i, in + 2 * i, BATCH, mask);
     for (size_t i = batched; i < count; i++)
-        hbs_single_join(backend, &out[i], &in[2 * i], &in[2 * i + 1], mask);
+        hbs_single_join(kernels, &out[i], &in[2 * i], &in[2 * i + 1], mask);
 }
 
-static void level_singly(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+static void level_singly(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                          size_t count, const hbs_node mask[2]) {
-    level_in_calls(backend, out, in, count, mask, 0);
+    level_in_calls(kernels, out, in, count, mask, 0);
 }
 
-static void level_by_eights(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+static void level_by_eights(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                             size_t count, const hbs_node mask[2]) {
-    level_in_calls(backend, out, in, count, mask, count / BATCH * BATCH);
+    level_in_calls(kernels, out, in, count, mask, count / BATCH * BATCH);
 }
 
 /* By eights while more than eight pairs remain. */
-static void level_of_ltree(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+static void level_of_ltree(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                            size_t count, const hbs_node mask[2]) {
-    level_in_calls(backend, out, in, count, mask, (count - 1) / BATCH * BATCH);
+    level_in_calls(kernels, out, in, count, mask, (count - 1) / BATCH * BATCH);
 }
 
-static void wots_public_key(const hbs_backend *backend, hbs_node ends[WOTS_CHAINS],
+static void wots_public_key(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAINS],
                             const sphincs256_secret_key *key, uint64_t address) {
-    expand_seed(backend, ends, WOTS_CHAINS, key, address);
+    expand_seed(kernels, ends, WOTS_CHAINS, key, address);
     size_t k = 0;
     for (; k + BATCH <= WOTS_CHAINS; k += BATCH)
-        walk(backend, ends + k, BATCH, key->masks, 0, WOTS_STEPS);
+        walk(kernels, ends + k, BATCH, key->masks, 0, WOTS_STEPS);
     for (; k < WOTS_CHAINS; k++)
-        walk(backend, ends + k, 1, key->masks, 0, WOTS_STEPS);
+        walk(kernels, ends + k, 1, key->masks, 0, WOTS_STEPS);
 }
 
-static void wots_sign(const hbs_backend *backend, hbs_node chains[WOTS_CHAINS],
+static void wots_sign(const hbs_kernels *kernels, hbs_node chains[WOTS_CHAINS],
                       const hbs_node *message, const sphincs256_secret_key *key, uint64_t address) {
     uint8_t digits[WOTS_CHAINS];
     sphincs256_digits(digits, message);
-    expand_seed(backend, chains, WOTS_CHAINS, key, address);
+    expand_seed(kernels, chains, WOTS_CHAINS, key, address);
     for (size_t k = 0; k < WOTS_CHAINS; k++)
-        walk(backend, chains + k, 1, key->masks, 0, digits[k]);
+        walk(kernels, chains + k, 1, key->masks, 0, digits[k]);
 }
 
 /* Takes `count` chains from their digits to their ends together, for as long as the longest. */
-static void wots_finish_group(const hbs_backend *backend, hbs_node *ends, const hbs_node *starts,
+static void wots_finish_group(const hbs_kernels *kernels, hbs_node *ends, const hbs_node *starts,
                               const uint8_t *digits, size_t count, const hbs_node *masks) {
     size_t first = WOTS_STEPS;
     for (size_t k = 0; k < count; k++) {
@@ -78,31 +78,31 @@ static void wots_finish_group(const hbs_backend *backend, hbs_node *ends, const 
         ends[k] = starts[k];
     }
     for (size_t step = first; step < WOTS_STEPS; step++) {
-        walk(backend, ends, count, masks, step, step + 1);
+        walk(kernels, ends, count, masks, step, step + 1);
         for (size_t k = 0; k < count; k++)
             if (digits[k] > step) /* has not started yet */
                 ends[k] = starts[k];
     }
 }
 
-static void wots_finish(const hbs_backend *backend, hbs_node ends[WOTS_CHAINS],
+static void wots_finish(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAINS],
                         const hbs_node signature[WOTS_CHAINS], const hbs_node *message,
                         const hbs_node *masks) {
     uint8_t digits[WOTS_CHAINS];
     sphincs256_digits(digits, message);
     size_t k = 0;
     for (; k + BATCH <= WOTS_CHAINS; k += BATCH)
-        wots_finish_group(backend, ends + k, signature + k, digits + k, BATCH, masks);
+        wots_finish_group(kernels, ends + k, signature + k, digits + k, BATCH, masks);
     for (; k < WOTS_CHAINS; k++)
-        wots_finish_group(backend, ends + k, signature + k, digits + k, 1, masks);
+        wots_finish_group(kernels, ends + k, signature + k, digits + k, 1, masks);
 }
 
-static void ltree(const hbs_backend *backend, hbs_node nodes[WOTS_CHAINS], const hbs_node *masks) {
-    hbs_sphincs256_reduce(backend, level_of_ltree, nodes, WOTS_CHAINS, masks, NULL, 0);
+static void ltree(const hbs_kernels *kernels, hbs_node nodes[WOTS_CHAINS], const hbs_node *masks) {
+    hbs_sphincs256_reduce(kernels, level_of_ltree, nodes, WOTS_CHAINS, masks, NULL, 0);
 }
 
 typedef struct {
-    const hbs_backend *backend;
+    const hbs_kernels *kernels;
     const hbs_node *masks;
 } eight_ltrees;
 
@@ -114,28 +114,28 @@ static void level_of_eight_ltrees(void *context, void *level, size_t count, size
         hbs_node pairs[2 * BATCH];
         for (size_t k = 0; k < HBS_COUNT(pairs); k++)
             pairs[k] = nodes[2 * i + k % 2][k / 2];
-        hbs_batch_level(trees->backend, nodes[i], pairs, BATCH,
+        hbs_batch_level(trees->kernels, nodes[i], pairs, BATCH,
                         sphincs256_level_mask(trees->masks, height));
     }
 }
 
-static void build_leaves(const hbs_backend *backend, hbs_node leaves[BATCH],
+static void build_leaves(const hbs_kernels *kernels, hbs_node leaves[BATCH],
                          const sphincs256_secret_key *key, size_t layer, uint64_t tree,
                          size_t first) {
-    const bool side_by_side = backend->hash->paper_ltrees_side_by_side;
+    const bool side_by_side = kernels->hash->paper_ltrees_side_by_side;
     hbs_node ends[WOTS_CHAINS], all_ends[WOTS_CHAINS][BATCH];
     for (size_t t = 0; t < BATCH; t++) {
-        wots_public_key(backend, ends, key, sphincs256_address(layer, tree, first + t));
+        wots_public_key(kernels, ends, key, sphincs256_address(layer, tree, first + t));
         if (side_by_side) {
             for (size_t k = 0; k < WOTS_CHAINS; k++)
                 all_ends[k][t] = ends[k];
         } else {
-            ltree(backend, ends, key->masks);
+            ltree(kernels, ends, key->masks);
             leaves[t] = ends[0];
         }
     }
     if (side_by_side) {
-        eight_ltrees trees = {backend, key->masks};
+        eight_ltrees trees = {kernels, key->masks};
         hbs_tree_reduce(level_of_eight_ltrees, &trees, all_ends, sizeof all_ends[0], WOTS_CHAINS,
                         NULL, 0);
         memcpy(leaves, all_ends[0], sizeof all_ends[0]);
@@ -143,89 +143,89 @@ static void build_leaves(const hbs_backend *backend, hbs_node leaves[BATCH],
 }
 
 /* Builds a tree of 32 leaves. Unless `path` is NULL, it gets the siblings of `leaf`. */
-static void build_tree(const hbs_backend *backend, hbs_node *root, hbs_node *path,
+static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *path,
                        const sphincs256_secret_key *key, size_t layer, uint64_t tree, size_t leaf) {
     hbs_node leaves[TREE_LEAVES];
     for (size_t first = 0; first < TREE_LEAVES; first += BATCH)
-        build_leaves(backend, leaves + first, key, layer, tree, first);
-    hbs_sphincs256_reduce(backend, level_singly, leaves, TREE_LEAVES,
+        build_leaves(kernels, leaves + first, key, layer, tree, first);
+    hbs_sphincs256_reduce(kernels, level_singly, leaves, TREE_LEAVES,
                           sphincs256_tree_mask(key->masks, 0), path, leaf);
     *root = leaves[0];
 }
 
 /* Each level overwrites the one below, so `nodes` needs room for the leaves alone. */
-static void horst_sign(const hbs_backend *backend, hbs_node nodes[HORST_LEAVES], hbs_node *root,
+static void horst_sign(const hbs_kernels *kernels, hbs_node nodes[HORST_LEAVES], hbs_node *root,
                        sphincs256_signature *signature, const uint16_t positions[HORST_OPENINGS],
                        const sphincs256_secret_key *key, uint64_t index) {
-    expand_seed(backend, nodes, HORST_LEAVES, key, sphincs256_horst_address(index));
+    expand_seed(kernels, nodes, HORST_LEAVES, key, sphincs256_horst_address(index));
     for (size_t i = 0; i < HORST_OPENINGS; i++)
         signature->openings[i].secret = nodes[positions[i]];
     for (size_t i = 0; i < HORST_LEAVES; i += BATCH)
-        walk(backend, nodes + i, BATCH, hbs_no_mask, 0, 1);
+        walk(kernels, nodes + i, BATCH, hbs_no_mask, 0, 1);
 
     for (size_t h = 0; h < HORST_PATH; h++) {
         for (size_t i = 0; i < HORST_OPENINGS; i++)
             signature->openings[i].path[h] = nodes[positions[i] >> h ^ 1];
-        level_by_eights(backend, nodes, nodes, (size_t)HORST_LEAVES >> (h + 1),
+        level_by_eights(kernels, nodes, nodes, (size_t)HORST_LEAVES >> (h + 1),
                         sphincs256_level_mask(key->masks, h));
     }
     memcpy(signature->cap, nodes, sizeof signature->cap);
-    hbs_sphincs256_reduce(backend, level_by_eights, nodes, HORST_CAP,
+    hbs_sphincs256_reduce(kernels, level_by_eights, nodes, HORST_CAP,
                           sphincs256_level_mask(key->masks, HORST_PATH), NULL, 0);
     *root = nodes[0];
 }
 
-static bool horst_climb(const hbs_backend *backend, hbs_node *root,
+static bool horst_climb(const hbs_kernels *kernels, hbs_node *root,
                         const sphincs256_signature *signature,
                         const uint16_t positions[HORST_OPENINGS], const hbs_node *masks) {
     bool hold = true;
     for (size_t i = 0; i < HORST_OPENINGS; i++) {
         const sphincs256_opening *opening = &signature->openings[i];
         hbs_node node = opening->secret;
-        walk(backend, &node, 1, hbs_no_mask, 0, 1);
-        hbs_sphincs256_climb_path(backend, &node, positions[i], opening->path, HORST_PATH, masks);
+        walk(kernels, &node, 1, hbs_no_mask, 0, 1);
+        hbs_sphincs256_climb_path(kernels, &node, positions[i], opening->path, HORST_PATH, masks);
         hold &= memcmp(&node, &signature->cap[positions[i] >> HORST_PATH], sizeof node) == 0;
     }
     hbs_node nodes[HORST_CAP];
     memcpy(nodes, signature->cap, sizeof nodes);
-    hbs_sphincs256_reduce(backend, level_singly, nodes, HORST_CAP,
+    hbs_sphincs256_reduce(kernels, level_singly, nodes, HORST_CAP,
                           sphincs256_level_mask(masks, HORST_PATH), NULL, 0);
     *root = nodes[0];
     return hold;
 }
 
-static void top_root(const hbs_backend *backend, hbs_node *root, const sphincs256_secret_key *key) {
-    build_tree(backend, root, NULL, key, LAYERS - 1, 0, 0);
+static void top_root(const hbs_kernels *kernels, hbs_node *root, const sphincs256_secret_key *key) {
+    build_tree(kernels, root, NULL, key, LAYERS - 1, 0, 0);
 }
 
-static void sign(const hbs_backend *backend, void *workspace, sphincs256_signature *signature,
+static void sign(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
                  const uint8_t *message, size_t length, const sphincs256_secret_key *key) {
     const uint64_t index = hbs_sphincs256_randomize(signature, message, length, key);
     hbs_node root;
     uint16_t positions[HORST_OPENINGS];
-    top_root(backend, &root, key);
+    top_root(kernels, &root, key);
     hbs_sphincs256_positions(positions, &signature->r, key->masks, &root, message, length);
-    horst_sign(backend, workspace, &root, signature, positions, key, index);
+    horst_sign(kernels, workspace, &root, signature, positions, key, index);
 
     for (size_t layer = 0; layer < LAYERS; layer++) {
         const uint64_t tree = sphincs256_tree(index, layer);
         const size_t leaf = sphincs256_leaf(index, layer);
         sphincs256_layer *part = &signature->layers[layer];
-        wots_sign(backend, part->wots, &root, key, sphincs256_address(layer, tree, leaf));
-        build_tree(backend, &root, part->path, key, layer, tree, leaf);
+        wots_sign(kernels, part->wots, &root, key, sphincs256_address(layer, tree, leaf));
+        build_tree(kernels, &root, part->path, key, layer, tree, leaf);
     }
 }
 
-static bool climb(const hbs_backend *backend, hbs_node *root, const sphincs256_signature *signature,
+static bool climb(const hbs_kernels *kernels, hbs_node *root, const sphincs256_signature *signature,
                   uint64_t index, const uint16_t positions[HORST_OPENINGS], const hbs_node *masks) {
-    const bool paths_hold = horst_climb(backend, root, signature, positions, masks);
+    const bool paths_hold = horst_climb(kernels, root, signature, positions, masks);
     for (size_t layer = 0; layer < LAYERS; layer++) {
         const sphincs256_layer *part = &signature->layers[layer];
         hbs_node ends[WOTS_CHAINS];
-        wots_finish(backend, ends, part->wots, root, masks);
-        ltree(backend, ends, masks);
+        wots_finish(kernels, ends, part->wots, root, masks);
+        ltree(kernels, ends, masks);
         *root = ends[0];
-        hbs_sphincs256_climb_path(backend, root, sphincs256_leaf(index, layer), part->path,
+        hbs_sphincs256_climb_path(kernels, root, sphincs256_leaf(index, layer), part->path,
                                   TREE_HEIGHT, sphincs256_tree_mask(masks, 0));
     }
     return paths_hold;

@@ -32,7 +32,7 @@ void hbs_sphincs256_positions(uint16_t positions[HORST_OPENINGS], const hbs_node
 }
 
 typedef struct {
-    const hbs_backend *backend;
+    const hbs_kernels *kernels;
     const hbs_node *masks;
     sphincs256_level_fn *level;
 } masked_tree;
@@ -41,27 +41,27 @@ static void join(void *context, void *out, const void *left, const void *right, 
                  size_t parent) {
     const masked_tree *tree = context;
     (void)parent;
-    hbs_single_join(tree->backend, out, left, right, sphincs256_level_mask(tree->masks, height));
+    hbs_single_join(tree->kernels, out, left, right, sphincs256_level_mask(tree->masks, height));
 }
 
 static void join_level(void *context, void *nodes, size_t pairs, size_t height) {
     const masked_tree *tree = context;
-    tree->level(tree->backend, nodes, nodes, pairs, sphincs256_level_mask(tree->masks, height));
+    tree->level(tree->kernels, nodes, nodes, pairs, sphincs256_level_mask(tree->masks, height));
 }
 
-void hbs_sphincs256_climb_path(const hbs_backend *backend, hbs_node *node, size_t position,
+void hbs_sphincs256_climb_path(const hbs_kernels *kernels, hbs_node *node, size_t position,
                                const hbs_node *path, size_t height, const hbs_node *masks) {
-    masked_tree tree = {backend, masks, NULL};
+    masked_tree tree = {kernels, masks, NULL};
     hbs_tree_climb(join, &tree, node, sizeof *node, position, path, height);
 }
 
-void hbs_sphincs256_reduce(const hbs_backend *backend, sphincs256_level_fn *level, hbs_node *nodes,
+void hbs_sphincs256_reduce(const hbs_kernels *kernels, sphincs256_level_fn *level, hbs_node *nodes,
                            size_t count, const hbs_node *masks, hbs_node *path, size_t position) {
-    masked_tree tree = {backend, masks, level};
+    masked_tree tree = {kernels, masks, level};
     hbs_tree_reduce(join_level, &tree, nodes, sizeof *nodes, count, path, position);
 }
 
-bool hbs_sphincs256_verify(const sphincs256_engine *engine, const hbs_backend *backend,
+bool hbs_sphincs256_verify(const sphincs256_engine *engine, const hbs_kernels *kernels,
                            const sphincs256_signature *signature, const uint8_t *message,
                            size_t length, const sphincs256_public_key *key) {
     const uint64_t index = hbs_load_le64(signature->index);
@@ -71,6 +71,6 @@ bool hbs_sphincs256_verify(const sphincs256_engine *engine, const hbs_backend *b
     uint16_t positions[HORST_OPENINGS];
     hbs_sphincs256_positions(positions, &signature->r, key->masks, &key->root, message, length);
     hbs_node root; /* a false signature gets all the work of a true one, as the model assumes */
-    return engine->climb(backend, &root, signature, index, positions, key->masks) &&
+    return engine->climb(kernels, &root, signature, index, positions, key->masks) &&
            memcmp(&root, &key->root, sizeof root) == 0;
 }

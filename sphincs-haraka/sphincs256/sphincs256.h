@@ -56,11 +56,11 @@ _Static_assert(sizeof(sphincs256_signature) == 41000, "the structs are the byte 
  * and the stack. */
 typedef struct {
     size_t sign_workspace_bytes;
-    void (*root)(const hbs_backend *backend, hbs_node *root, const sphincs256_secret_key *key);
-    void (*sign)(const hbs_backend *backend, void *workspace, sphincs256_signature *signature,
+    void (*root)(const hbs_kernels *kernels, hbs_node *root, const sphincs256_secret_key *key);
+    void (*sign)(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
                  const uint8_t *message, size_t length, const sphincs256_secret_key *key);
     /* The root that a signature leads to, or false if a HORST path misses its node. */
-    bool (*climb)(const hbs_backend *backend, hbs_node *root, const sphincs256_signature *signature,
+    bool (*climb)(const hbs_kernels *kernels, hbs_node *root, const sphincs256_signature *signature,
                   uint64_t index, const uint16_t positions[HORST_OPENINGS], const hbs_node *masks);
 } sphincs256_engine;
 
@@ -107,18 +107,18 @@ static inline void sphincs256_digits(uint8_t digits[WOTS_CHAINS], const hbs_node
 
 /* Takes `node`, number `position` in its level, up a path of `height` siblings, one H at a time.
  * `masks` starts with the pair of the first level. */
-void hbs_sphincs256_climb_path(const hbs_backend *backend, hbs_node *node, size_t position,
+void hbs_sphincs256_climb_path(const hbs_kernels *kernels, hbs_node *node, size_t position,
                                const hbs_node *path, size_t height, const hbs_node *masks);
 
 /* The batch of one level of a tree: hbs_batch_level, or a way of splitting it. */
-typedef void sphincs256_level_fn(const hbs_backend *backend, hbs_node *out, const hbs_node *in,
+typedef void sphincs256_level_fn(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                                  size_t count, const hbs_node mask[2]);
 
 /* hbs_tree_reduce, where `masks` starts with the pair of the first level. */
-void hbs_sphincs256_reduce(const hbs_backend *backend, sphincs256_level_fn *level, hbs_node *nodes,
+void hbs_sphincs256_reduce(const hbs_kernels *kernels, sphincs256_level_fn *level, hbs_node *nodes,
                            size_t count, const hbs_node *masks, hbs_node *path, size_t position);
 
-bool hbs_sphincs256_verify(const sphincs256_engine *engine, const hbs_backend *backend,
+bool hbs_sphincs256_verify(const sphincs256_engine *engine, const hbs_kernels *kernels,
                            const sphincs256_signature *signature, const uint8_t *message,
                            size_t length, const sphincs256_public_key *key);
 

@@ -13,27 +13,27 @@ _Static_assert((size_t)TREE_LEAVES == HBS_ROW_LANES && HORST_CAP == 2 * HBS_ROW_
 /* Node i of height h is built in pairs[h][i % 2]. */
 typedef hbs_row row_pair[2];
 
-static void walk(const hbs_backend *backend, hbs_row *rows, size_t count, const hbs_node *masks,
+static void walk(const hbs_kernels *kernels, hbs_row *rows, size_t count, const hbs_node *masks,
                  size_t from, size_t to) {
-    const hbs_kernel *kernel = backend->wide;
+    const hbs_kernel *kernel = kernels->wide;
     hbs_node *packs = (hbs_node *)rows;
     if (from < to)
         kernel->chains(packs, packs, hbs_packs_for(kernel->layout, count * HBS_ROW_LANES),
                        masks + from, to - from);
 }
 
-static void join(const hbs_backend *backend, hbs_row *out, const hbs_row *left,
+static void join(const hbs_kernels *kernels, hbs_row *out, const hbs_row *left,
                  const hbs_row *right, const hbs_node *masks, size_t height) {
-    const hbs_kernel *kernel = backend->wide;
+    const hbs_kernel *kernel = kernels->wide;
     kernel->join(out->packs, left->packs, right->packs, 1,
                  hbs_packs_for(kernel->layout, HBS_ROW_LANES),
                  sphincs256_level_mask(masks, height));
 }
 
 /* Joins the pair at `height` into node `parent` of the level above. */
-static void join_pair(const hbs_backend *backend, row_pair *pairs, const hbs_node *masks,
+static void join_pair(const hbs_kernels *kernels, row_pair *pairs, const hbs_node *masks,
                       size_t height, size_t parent) {
-    join(backend, &pairs[height + 1][parent % 2], &pairs[height][0], &pairs[height][1], masks,
+    join(kernels, &pairs[height + 1][parent % 2], &pairs[height][0], &pairs[height][1], masks,
          height);
 }
 
@@ -45,7 +45,7 @@ typedef struct {
 } chain_taps;
 
 /* Takes one or two rows, which hold chain `first` and the next of every leaf, to their ends. */
-static void walk_chains(const hbs_backend *backend, hbs_row *rows, size_t count,
+static void walk_chains(const hbs_kernels *kernels, hbs_row *rows, size_t count,
                         const hbs_node *masks, size_t first, const chain_taps *taps) {
     const uint8_t *digits = taps && taps->digits ? taps->digits + first : NULL;
     uint32_t stops = taps && !digits ? (1U << CHAIN_VALUES) - 1 : 0;
@@ -55,45 +55,45 @@ static void walk_chains(const hbs_backend *backend, hbs_row *rows, size_t count,
     size_t step = 0;
     for (; stops; stops &= stops - 1) {
         const size_t stop = (size_t)__builtin_ctz(stops);
-        walk(backend, rows, count, masks, step, stop);
+        walk(kernels, rows, count, masks, step, stop);
         step = stop;
         for (size_t i = 0, chain = first; i < count; i++, chain++)
             if (!digits || digits[i] == step)
-                hbs_get_lane(backend->wide->layout,
+                hbs_get_lane(kernels->wide->layout,
                              &taps->kept[digits ? chain : chain * CHAIN_VALUES + step],
                              rows[i].packs, taps->leaf);
     }
-    walk(backend, rows, count, masks, step, WOTS_STEPS);
+    walk(kernels, rows, count, masks, step, WOTS_STEPS);
 }
 
 /* Builds a tree of 32 leaves. With `taps`, also gives the path of their leaf. */
-static void build_tree(const hbs_backend *backend, hbs_node *root, hbs_node *path,
+static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *path,
                        const sphincs256_secret_key *key, size_t layer, uint64_t tree,
                        const chain_taps *taps) {
     uint64_t addresses[TREE_LEAVES];
     for (size_t leaf = 0; leaf < TREE_LEAVES; leaf++)
         addresses[leaf] = sphincs256_address(layer, tree, leaf);
     hbs_streams streams;
-    backend->prg->start(&streams, &key->seed, addresses, 0, backend->wide->layout.word_bytes);
+    kernels->prg->start(&streams, &key->seed, addresses, 0, kernels->wide->layout.word_bytes);
 
     row_pair pairs[LTREE_HEIGHT];
     for (size_t first = 0; first < WOTS_CHAINS; first += 2) {
         const size_t count = hbs_min(WOTS_CHAINS - first, 2), last = first + count - 1;
-        backend->prg->next(pairs[0], &streams);
-        walk_chains(backend, pairs[0], count, key->masks, first, taps);
+        kernels->prg->next(pairs[0], &streams);
+        walk_chains(kernels, pairs[0], count, key->masks, first, taps);
         for (size_t h = 0; last >> h & 1; h++)
-            join_pair(backend, pairs, key->masks, h, last >> (h + 1));
+            join_pair(kernels, pairs, key->masks, h, last >> (h + 1));
     }
 
     /* A node is left over for each bit of 67. Each is the left neighbour of those below it. */
     hbs_row *leaves = &pairs[0][0];
     for (size_t h = 1; h < LTREE_HEIGHT; h++)
         if (WOTS_CHAINS >> h & 1)
-            join(backend, leaves, &pairs[h][0], leaves, key->masks, h);
+            join(kernels, leaves, &pairs[h][0], leaves, key->masks, h);
 
-    backend->wide->unpack(leaves->packs, leaves->packs,
-                          hbs_packs_for(backend->wide->layout, TREE_LEAVES));
-    hbs_sphincs256_reduce(backend, hbs_batch_level, leaves->packs, TREE_LEAVES,
+    kernels->wide->unpack(leaves->packs, leaves->packs,
+                          hbs_packs_for(kernels->wide->layout, TREE_LEAVES));
+    hbs_sphincs256_reduce(kernels, hbs_batch_level, leaves->packs, TREE_LEAVES,
                           sphincs256_tree_mask(key->masks, 0), path, taps ? taps->leaf : 0);
     *root = leaves->packs[0];
 }
@@ -110,10 +110,10 @@ static size_t heap_number(size_t leaf, size_t height) {
 }
 
 /* Fills in the cap and the openings of the signature. */
-static void horst_sign(const hbs_backend *backend, horst_workspace *work,
+static void horst_sign(const hbs_kernels *kernels, horst_workspace *work,
                        sphincs256_signature *signature, const uint16_t positions[HORST_OPENINGS],
                        const sphincs256_secret_key *key, uint64_t index) {
-    const hbs_kernel *kernel = backend->wide;
+    const hbs_kernel *kernel = kernels->wide;
     memset(work->openings_below, 0, sizeof work->openings_below);
     for (size_t i = 0; i < HORST_OPENINGS; i++)
         for (size_t h = 1; h <= HORST_PATH; h++)
@@ -124,17 +124,17 @@ static void horst_sign(const hbs_backend *backend, horst_workspace *work,
     for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
         addresses[lane] = sphincs256_horst_address(index);
     hbs_streams streams;
-    backend->prg->start(&streams, &key->seed, addresses, LANE_LEAVES / 2,
+    kernels->prg->start(&streams, &key->seed, addresses, LANE_LEAVES / 2,
                         kernel->layout.word_bytes);
 
     for (size_t leaf = 1; leaf < LANE_LEAVES; leaf += 2) {
-        backend->prg->next(work->pairs[0], &streams);
+        kernels->prg->next(work->pairs[0], &streams);
         for (uint32_t set = work->openings_below[heap_number(leaf, 1)]; set; set &= set - 1) {
             const size_t i = (size_t)__builtin_ctz(set);
             hbs_get_lane(kernel->layout, &signature->openings[i].secret,
                          work->pairs[0][positions[i] % 2].packs, positions[i] / LANE_LEAVES);
         }
-        walk(backend, work->pairs[0], 2, hbs_no_mask, 0, 1);
+        walk(kernels, work->pairs[0], 2, hbs_no_mask, 0, 1);
 
         for (size_t h = 0; h < HORST_PATH && leaf >> h & 1; h++) {
             for (uint32_t set = work->openings_below[heap_number(leaf, h + 1)]; set;
@@ -144,7 +144,7 @@ static void horst_sign(const hbs_backend *backend, horst_workspace *work,
                              work->pairs[h][(positions[i] >> h ^ 1) % 2].packs,
                              positions[i] / LANE_LEAVES);
             }
-            join_pair(backend, work->pairs, key->masks, h, leaf >> (h + 1));
+            join_pair(kernels, work->pairs, key->masks, h, leaf >> (h + 1));
         }
     }
     for (size_t i = 0; i < HORST_CAP; i++)
@@ -152,17 +152,17 @@ static void horst_sign(const hbs_backend *backend, horst_workspace *work,
                      i / 2);
 }
 
-static void horst_root(const hbs_backend *backend, hbs_node *root, const hbs_node cap[HORST_CAP],
+static void horst_root(const hbs_kernels *kernels, hbs_node *root, const hbs_node cap[HORST_CAP],
                        const hbs_node *masks) {
     hbs_node nodes[HORST_CAP / 2];
-    hbs_batch_level(backend, nodes, cap, HORST_CAP / 2, sphincs256_level_mask(masks, HORST_PATH));
-    hbs_sphincs256_reduce(backend, hbs_batch_level, nodes, HORST_CAP / 2,
+    hbs_batch_level(kernels, nodes, cap, HORST_CAP / 2, sphincs256_level_mask(masks, HORST_PATH));
+    hbs_sphincs256_reduce(kernels, hbs_batch_level, nodes, HORST_CAP / 2,
                           sphincs256_level_mask(masks, HORST_PATH + 1), NULL, 0);
     *root = nodes[0];
 }
 
-static void top_root(const hbs_backend *backend, hbs_node *root, const sphincs256_secret_key *key) {
-    build_tree(backend, root, NULL, key, LAYERS - 1, 0, NULL);
+static void top_root(const hbs_kernels *kernels, hbs_node *root, const sphincs256_secret_key *key) {
+    build_tree(kernels, root, NULL, key, LAYERS - 1, 0, NULL);
 }
 
 typedef struct {
@@ -172,7 +172,7 @@ typedef struct {
 
 /* The top tree comes first, because its root goes into the message digest. What its leaf has to
  * sign is known only at the end, so that leaf's chains are kept whole. */
-static void sign(const hbs_backend *backend, void *workspace, sphincs256_signature *signature,
+static void sign(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
                  const uint8_t *message, size_t length, const sphincs256_secret_key *key) {
     sign_workspace *work = workspace;
     sphincs256_layer *top = &signature->layers[LAYERS - 1];
@@ -180,19 +180,19 @@ static void sign(const hbs_backend *backend, void *workspace, sphincs256_signatu
 
     hbs_node root;
     const chain_taps top_taps = {sphincs256_leaf(index, LAYERS - 1), NULL, work->top_chains};
-    build_tree(backend, &root, top->path, key, LAYERS - 1, 0, &top_taps);
+    build_tree(kernels, &root, top->path, key, LAYERS - 1, 0, &top_taps);
 
     uint16_t positions[HORST_OPENINGS];
     hbs_sphincs256_positions(positions, &signature->r, key->masks, &root, message, length);
-    horst_sign(backend, &work->horst, signature, positions, key, index);
-    horst_root(backend, &root, signature->cap, key->masks);
+    horst_sign(kernels, &work->horst, signature, positions, key, index);
+    horst_root(kernels, &root, signature->cap, key->masks);
 
     uint8_t digits[WOTS_CHAINS];
     for (size_t layer = 0; layer < LAYERS - 1; layer++) {
         sphincs256_layer *part = &signature->layers[layer];
         const chain_taps taps = {sphincs256_leaf(index, layer), digits, part->wots};
         sphincs256_digits(digits, &root);
-        build_tree(backend, &root, part->path, key, layer, sphincs256_tree(index, layer), &taps);
+        build_tree(kernels, &root, part->path, key, layer, sphincs256_tree(index, layer), &taps);
     }
     sphincs256_digits(digits, &root);
     for (size_t chain = 0; chain < WOTS_CHAINS; chain++)
@@ -200,12 +200,12 @@ static void sign(const hbs_backend *backend, void *workspace, sphincs256_signatu
 }
 
 /* Climbs the 32 paths side by side. */
-static bool horst_paths_hold(const hbs_backend *backend, const sphincs256_signature *signature,
+static bool horst_paths_hold(const hbs_kernels *kernels, const sphincs256_signature *signature,
                              const uint16_t positions[HORST_OPENINGS], const hbs_node *masks) {
     alignas(64) hbs_node nodes[HORST_OPENINGS], pairs[2 * HORST_OPENINGS];
     for (size_t i = 0; i < HORST_OPENINGS; i++)
         nodes[i] = signature->openings[i].secret;
-    hbs_batch_chains(backend, nodes, nodes, HORST_OPENINGS, hbs_no_mask, 1);
+    hbs_batch_chains(kernels, nodes, nodes, HORST_OPENINGS, hbs_no_mask, 1);
 
     for (size_t h = 0; h < HORST_PATH; h++) {
         for (size_t i = 0; i < HORST_OPENINGS; i++) {
@@ -213,7 +213,7 @@ static bool horst_paths_hold(const hbs_backend *backend, const sphincs256_signat
             pairs[2 * i + side] = nodes[i];
             pairs[2 * i + 1 - side] = signature->openings[i].path[h];
         }
-        hbs_batch_level(backend, nodes, pairs, HORST_OPENINGS, sphincs256_level_mask(masks, h));
+        hbs_batch_level(kernels, nodes, pairs, HORST_OPENINGS, sphincs256_level_mask(masks, h));
     }
     for (size_t i = 0; i < HORST_OPENINGS; i++)
         if (memcmp(&nodes[i], &signature->cap[positions[i] >> HORST_PATH], sizeof *nodes) != 0)
@@ -221,20 +221,20 @@ static bool horst_paths_hold(const hbs_backend *backend, const sphincs256_signat
     return true;
 }
 
-static bool climb(const hbs_backend *backend, hbs_node *root, const sphincs256_signature *signature,
+static bool climb(const hbs_kernels *kernels, hbs_node *root, const sphincs256_signature *signature,
                   uint64_t index, const uint16_t positions[HORST_OPENINGS], const hbs_node *masks) {
-    const bool paths_hold = horst_paths_hold(backend, signature, positions, masks);
-    horst_root(backend, root, signature->cap, masks);
+    const bool paths_hold = horst_paths_hold(kernels, signature, positions, masks);
+    horst_root(kernels, root, signature->cap, masks);
 
     for (size_t layer = 0; layer < LAYERS; layer++) {
         const sphincs256_layer *part = &signature->layers[layer];
         uint8_t digits[WOTS_CHAINS];
         alignas(64) hbs_node ends[WOTS_CHAINS];
         sphincs256_digits(digits, root);
-        hbs_batch_finish_chains(backend, ends, part->wots, digits, WOTS_CHAINS, masks, WOTS_STEPS);
-        hbs_sphincs256_reduce(backend, hbs_batch_level, ends, WOTS_CHAINS, masks, NULL, 0);
+        hbs_batch_finish_chains(kernels, ends, part->wots, digits, WOTS_CHAINS, masks, WOTS_STEPS);
+        hbs_sphincs256_reduce(kernels, hbs_batch_level, ends, WOTS_CHAINS, masks, NULL, 0);
         *root = ends[0];
-        hbs_sphincs256_climb_path(backend, root, sphincs256_leaf(index, layer), part->path,
+        hbs_sphincs256_climb_path(kernels, root, sphincs256_leaf(index, layer), part->path,
                                   TREE_HEIGHT, sphincs256_tree_mask(masks, 0));
     }
     return paths_hold;

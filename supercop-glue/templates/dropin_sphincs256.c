@@ -10,10 +10,10 @@ int hash_2n_n_mask(unsigned char *out, const unsigned char *in, const unsigned c
 int varlen_hash(unsigned char *out, const unsigned char *in, unsigned long long length);
 int msg_hash(unsigned char *out, const unsigned char *in, unsigned long long length);
 
-static hbs_backend chosen;
+static hbs_kernels chosen;
 
 __attribute__((constructor)) static void choose(void) {
-    chosen = hbs_dropin_backend();
+    chosen = hbs_dropin_kernels();
 }
 
 /* A single call reads all its input before it writes. */

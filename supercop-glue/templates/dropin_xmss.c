@@ -23,15 +23,15 @@ int hash_message(const reference_params *params, unsigned char *out, const unsig
                  unsigned long long length);
 
 static const size_t node_bytes = sizeof(hbs_node);
-static hbs_backend chosen_backend;
+static hbs_kernels chosen_kernels;
 static xmss_params chosen_params;
-static xmss_hasher chosen = {.params = &chosen_params, .backend = &chosen_backend};
+static xmss_hasher chosen = {.params = &chosen_params, .kernels = &chosen_kernels};
 
 /* Every shape has the same hash functions, so the first stands for all. */
 __attribute__((constructor)) static void choose(void) {
-    chosen_backend = hbs_dropin_backend();
+    chosen_kernels = hbs_dropin_kernels();
     hbs_xmss_set(&chosen_params.set, HBS_CHOSEN_MASKED ? XMSS_FIRST_MASKED_NAME : 0,
-                 chosen_backend.hash->name);
+                 chosen_kernels.hash->name);
     chosen_params.digest =
         hbs_digest_select(chosen_params.set.digest, HBS_ISA_BEST, hbs_cpu_features());
 }

@@ -41,12 +41,12 @@ static void check_arm_name(uint32_t midr, const char *expected) {
 
 static void check_choice(hbs_features cpu, const char *hash, const char *isa,
                          const char *expected) {
-    hbs_backend backend;
+    hbs_kernels kernels;
     char chosen[80];
     CASE("%s", expected);
-    CHECK_OK(hbs_backend_find(&backend, hash, isa, cpu));
-    snprintf(chosen, sizeof chosen, "%s: %s %s %s", hbs_isa_name(backend.isa), backend.wide->name,
-             backend.narrow->name, backend.prg->name);
+    CHECK_OK(hbs_kernels_find(&kernels, hash, isa, cpu));
+    snprintf(chosen, sizeof chosen, "%s: %s %s %s", hbs_isa_name(kernels.isa), kernels.wide->name,
+             kernels.narrow->name, kernels.prg->name);
     CHECK(strcmp(chosen, expected) == 0);
 }
 
@@ -55,17 +55,17 @@ static void check_choice(hbs_features cpu, const char *hash, const char *isa,
 static void check_any_choice(hbs_features cpu, const char *hash, size_t tier) {
     const char *isa = hbs_isa_name(tier);
     const hbs_features allowed = isa ? hbs_tiers[tier].needs : cpu;
-    hbs_backend backend;
+    hbs_kernels kernels;
     CASE("features %x, %s, tier %zu", cpu, hash, tier);
-    const hbs_status status = hbs_backend_find(&backend, hash, isa, cpu);
+    const hbs_status status = hbs_kernels_find(&kernels, hash, isa, cpu);
     CHECK(status == (hbs_cpu_has(cpu, allowed) ? HBS_OK : HBS_ERR_CPU));
     if (status != HBS_OK)
         return;
-    const hbs_kernel *wide = backend.wide;
-    CHECK(hbs_cpu_has(allowed, wide->needs | backend.narrow->needs | backend.prg->needs));
-    CHECK(!isa || backend.isa == tier);
+    const hbs_kernel *wide = kernels.wide;
+    CHECK(hbs_cpu_has(allowed, wide->needs | kernels.narrow->needs | kernels.prg->needs));
+    CHECK(!isa || kernels.isa == tier);
     CHECK(wide->layout.word_bytes == sizeof(hbs_node) ||
-          wide->layout.word_bytes * wide->layout.lanes == backend.prg->register_bytes);
+          wide->layout.word_bytes * wide->layout.lanes == kernels.prg->register_bytes);
 }
 
 /* Table 6's engine keeps the authors' instructions, on a tier where ours differ. */
@@ -74,9 +74,9 @@ static void check_published_mix(void) {
     CASE("the kernels of the paper engine");
     CHECK_OK(hbs_scheme_find(&tuned, "sphincs256", "haraka", NULL, "tuned", ZEN3));
     CHECK_OK(hbs_scheme_find(&paper, "sphincs256", "haraka", NULL, "paper", ZEN3));
-    CHECK(paper.backend.wide == tuned.backend.wide->as_published);
-    CHECK(paper.backend.narrow == tuned.backend.narrow->as_published);
-    CHECK(paper.backend.wide->join != tuned.backend.wide->join);
+    CHECK(paper.kernels.wide == tuned.kernels.wide->as_published);
+    CHECK(paper.kernels.narrow == tuned.kernels.narrow->as_published);
+    CHECK(paper.kernels.wide->join != tuned.kernels.wide->join);
 }
 
 int main(void) {

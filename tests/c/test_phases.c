@@ -37,12 +37,12 @@ static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, siz
 }
 
 static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
-    plain.backend.prg->stream(out, length, key);
+    plain.kernels.prg->stream(out, length, key);
     tick(length / sizeof(hbs_node));
 }
 
 static void next(hbs_row out[2], hbs_streams *streams) {
-    plain.backend.prg->next(out, streams);
+    plain.kernels.prg->next(out, streams);
     tick((size_t)2 * HBS_ROW_LANES);
 }
 
@@ -50,11 +50,11 @@ static void next(hbs_row out[2], hbs_streams *streams) {
 static void test_sphincs256(const char *engine, long secrets) {
     static const hbs_kernel kernel = {.chains = chains, .join = join, HBS_ONE_LANE};
     hbs_scheme scheme = plain = sphincs256("haraka", NULL, engine);
-    hbs_prg prg = *scheme.backend.prg;
+    hbs_prg prg = *scheme.kernels.prg;
     prg.stream = stream;
     prg.next = next;
-    scheme.backend.prg = &prg;
-    scheme.backend.wide = scheme.backend.narrow = &kernel;
+    scheme.kernels.prg = &prg;
+    scheme.kernels.wide = scheme.kernels.narrow = &kernel;
 
     const hbs_scheme marking = hbs_marking(&scheme);
     hbs_signed item = hbs_signed_new(&scheme, 0);

@@ -42,7 +42,7 @@ static void check_kernels(hbs_scheme scheme) {
     hbs_random_fill(&random_state, seed, sizeof seed);
     slhdsa_hasher hasher = {.params = &scheme.slhdsa,
                             .set = &scheme.slhdsa.set,
-                            .backend = &scheme.backend,
+                            .kernels = &scheme.kernels,
                             .public_seed = seed};
     scheme.slhdsa.form->start(&hasher);
     for (size_t count = 1; count <= 18; count++)

@@ -53,10 +53,10 @@ static void indexing_chains(hbs_node *out, const hbs_node *in, size_t packs, con
 
 static void plant_leak(hbs_scheme *scheme, bool branch) {
     static hbs_kernel leaky;
-    sound_kernel = scheme->backend.wide;
+    sound_kernel = scheme->kernels.wide;
     leaky = *sound_kernel;
     leaky.chains = branch ? branching_chains : indexing_chains;
-    scheme->backend.wide = &leaky;
+    scheme->kernels.wide = &leaky;
 }
 
 /* ---- The operations ---- */
