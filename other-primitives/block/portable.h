@@ -80,7 +80,7 @@ static inline vec vec_clmul(vec a, vec b) {
 }
 
 static inline vec keyless_round(vec x, bool last) {
-    const hbs_bitsliced zero = {{0}}, in = hbs_bitslice(x.bytes, 0);
+    const hbs_bitsliced zero = {{0}}, in = hbs_bitslice_copies(x.bytes);
     const hbs_bitsliced out = hbs_bitsliced_round(&in, &zero, last);
     hbs_unbitslice(x.bytes, 0, &out);
     return x;

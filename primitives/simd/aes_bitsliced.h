@@ -1,4 +1,7 @@
-/* simd/aes.h in portable C. A state stays bitsliced from its load to its store. */
+/* This is simd/aes.h in portable C. A state stays bitsliced from its load to its store.
+ *
+ * A round is a function call here, so unrolling a whole kernel gains nothing and compiles slowly.
+ * The kernels are therefore built with HBS_SMALL_CODE, and only the loops below are unrolled. */
 #include "primitives/simd/bitslice.h"
 
 typedef hbs_bitsliced vec;
@@ -6,6 +9,8 @@ typedef hbs_bitsliced vec;
 #define VEC_NEEDS 0
 #define VEC_REGISTERS 0
 #define VEC_HAS_ZIP 0
+
+#define VEC_EACH_PLANE(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < 8; (i)++)
 
 static inline vec vec_load(const hbs_node *pack, size_t i) {
     return hbs_bitslice((const uint8_t *)pack + 16 * i, sizeof *pack);
@@ -16,7 +21,7 @@ static inline void vec_store(hbs_node *pack, size_t i, vec x) {
 }
 
 static inline vec vec_broadcast(const uint8_t block[16]) {
-    return hbs_bitslice(block, 0);
+    return hbs_bitslice_copies(block);
 }
 
 static inline vec vec_constant(const hbs_aes_constant *constant) {
@@ -28,7 +33,7 @@ static inline vec vec_zero(void) {
 }
 
 static inline vec vec_xor(vec a, vec b) {
-    HBS_EACH (i, 8)
+    VEC_EACH_PLANE (i)
         a.plane[i] ^= b.plane[i];
     return a;
 }
@@ -42,9 +47,9 @@ static inline vec vec_aes_last(vec x, vec key) {
 }
 
 /* Columns `first` and `first + 1` of a and of b: in turn if `alternate`, else a's before b's. */
-static inline vec vec_columns(vec a, vec b, unsigned first, bool alternate) {
+__attribute__((always_inline)) static inline vec vec_columns(vec a, vec b, unsigned first, bool alternate) {
     const uint64_t two_columns = 0x00ff00ff00ff00ff, column_1 = 0x00f000f000f000f0;
-    HBS_EACH (i, 8) {
+    VEC_EACH_PLANE (i) {
         const uint64_t x =
             (a.plane[i] >> 4 * first & two_columns) | (b.plane[i] >> 4 * first & two_columns) << 8;
         const uint64_t difference = alternate ? (x ^ x >> 4) & column_1 : 0;

@@ -28,6 +28,18 @@ hbs_bitsliced hbs_bitslice(const uint8_t *blocks, size_t stride) {
     return x;
 }
 
+/* The last four exchanges treat each block alike, so they are made for one. The first two would
+ * then fill each nibble with copies of one of its bits. */
+hbs_bitsliced hbs_bitslice_copies(const uint8_t block[16]) {
+    uint64_t w[8] = {[0] = hbs_load_le64(block), [4] = hbs_load_le64(block + 8)};
+    HBS_EACH (i, 4)
+        exchange(w, exchanges[2 + i][0], exchanges[2 + i][1]);
+    hbs_bitsliced x;
+    HBS_EACH (i, 8)
+        x.plane[i] = (w[i / 4 * 4] >> i % 4 & 0x1111111111111111) * 15;
+    return x;
+}
+
 void hbs_unbitslice(uint8_t *blocks, size_t stride, const hbs_bitsliced *x) {
     hbs_bitsliced y = *x;
     HBS_EACH (i, 6)
@@ -81,37 +93,43 @@ HBS_INLINE void sub_bytes(uint64_t out[8], const uint64_t in[8]) {
     out[0] = t48 ^ ~t60;
 }
 
+/* The linear layers treat all planes alike, so they take two at a time: b and b + 1. */
+typedef uint64_t plane_pair __attribute__((vector_size(16), aligned(8), may_alias));
+
 /* Rows 2 and 3 turn by two columns, then rows 1 and 3 by one. */
-HBS_INLINE uint64_t shift_rows(uint64_t x) {
-    const uint64_t difference = (x ^ x >> 8) & 0x00ff00ff00000000;
+HBS_INLINE plane_pair shift_rows(plane_pair x) {
+    const plane_pair difference = (x ^ x >> 8) & 0x00ff00ff00000000;
     x ^= difference | difference << 8;
     return (x & 0x0000ffff0000ffff) | (x >> 4 & 0x0fff00000fff0000) |
            (x << 12 & 0xf0000000f0000000);
 }
 
-HBS_INLINE uint64_t rows_below(uint64_t x, unsigned rows) {
+HBS_INLINE plane_pair rows_below(plane_pair x, unsigned rows) {
     return x >> 16 * rows | x << (64 - 16 * rows);
 }
 
 /* Row r becomes 2 * sum[r] + row[r + 1] + sum[r + 2], where sum[r] = row[r] + row[r + 1]. */
-HBS_INLINE void mix_columns(uint64_t x[8]) {
-    uint64_t sum[8];
-    HBS_EACH (b, 8)
-        sum[b] = x[b] ^ rows_below(x[b], 1);
-    HBS_EACH (b, 8) {
-        const uint64_t doubled = (b > 0 ? sum[b - 1] : 0) ^ (0x1b >> b & 1 ? sum[7] : 0);
-        x[b] = doubled ^ rows_below(x[b], 1) ^ rows_below(sum[b], 2);
+HBS_INLINE void mix_columns(plane_pair x[4]) {
+    plane_pair sum[4];
+    HBS_EACH (i, 4)
+        sum[i] = x[i] ^ rows_below(x[i], 1);
+    const uint64_t carry = sum[3][1];
+    HBS_EACH (i, 4) {
+        const plane_pair shifted = {i > 0 ? sum[i - 1][1] : 0, sum[i][0]};
+        const plane_pair reduction = {0x1b >> 2 * i & 1 ? carry : 0, 0x1b >> 2 * i & 2 ? carry : 0};
+        x[i] = shifted ^ reduction ^ rows_below(x[i], 1) ^ rows_below(sum[i], 2);
     }
 }
 
 hbs_bitsliced hbs_bitsliced_round(const hbs_bitsliced *x, const hbs_bitsliced *key, bool last) {
     hbs_bitsliced y;
     sub_bytes(y.plane, x->plane);
-    HBS_EACH (b, 8)
-        y.plane[b] = shift_rows(y.plane[b]);
+    plane_pair pairs[4];
+    HBS_EACH (i, 4)
+        pairs[i] = shift_rows((plane_pair){y.plane[2 * i], y.plane[2 * i + 1]});
     if (!last)
-        mix_columns(y.plane);
-    HBS_EACH (b, 8)
-        y.plane[b] ^= key->plane[b];
+        mix_columns(pairs);
+    HBS_EACH (i, 4)
+        ((plane_pair *)y.plane)[i] = pairs[i] ^ ((const plane_pair *)key->plane)[i];
     return y;
 }

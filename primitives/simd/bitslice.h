@@ -13,6 +13,9 @@ typedef struct {
 hbs_bitsliced hbs_bitslice(const uint8_t *blocks, size_t stride);
 void hbs_unbitslice(uint8_t *blocks, size_t stride, const hbs_bitsliced *x);
 
+/* Slices four copies of one block. */
+hbs_bitsliced hbs_bitslice_copies(const uint8_t block[16]);
+
 /* SubBytes, ShiftRows, MixColumns unless this is a `last` round, and the XOR of `key`. */
 hbs_bitsliced hbs_bitsliced_round(const hbs_bitsliced *x, const hbs_bitsliced *key, bool last);
 
