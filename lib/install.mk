@@ -17,9 +17,9 @@ else
     NAME_FLAGS = -install_name @rpath/$(SONAME)
 endif
 
-$(BUILD)/$(FULL_NAME): $(LIB_OBJECTS)
+$(BUILD)/$(FULL_NAME): $(LIB_OBJECTS) lib/install.mk
 	$(call say,LD,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared $(NAME_FLAGS) $^ -o $@
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared $(NAME_FLAGS) $(LIB_OBJECTS) -o $@
 
 .PHONY: install
 install: to = $(call quoted,$(DESTDIR)$(PREFIX))

@@ -1,8 +1,5 @@
 # How C is compiled, and libhbs itself.
 
-# A change to any of these files rebuilds every object.
-RULES := Makefile lib/rules.mk
-
 X86 := $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine))
 ARM := $(filter aarch64-% arm64-%,$(shell $(CC) -dumpmachine))
 GCC := $(if $(findstring clang,$(shell $(CC) --version)),,yes)
@@ -16,8 +13,8 @@ CODE_FLAGS := $(strip -std=c11 $(CFLAGS) $(if $(X86),-march=x86-64) $(if $(GCC),
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(CODE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) -MMD -MP
 
 include primitives/simd/backends.mk
-UNITS := $(sort $(UNITS_aes) $(UNITS_words) $(UNITS_shani))
-runs_here = $(if $(if $(filter $(1),$(ARM_UNITS)),$(ARM),$(if $(FLAGS_$(1)),$(X86),any)),$(1))
+BACKENDS := $(sort $(BACKENDS_aes) $(BACKENDS_words) $(BACKENDS_shani))
+runs_here = $(filter-out $(if $(X86),,$(X86_BACKENDS)) $(if $(ARM),,$(ARM_BACKENDS)),$(1))
 
 # A folder with a family.c holds a family of schemes.
 FAMILY_FOLDERS := $(patsubst %/family.c,%,$(wildcard */family.c */*/family.c))
@@ -25,8 +22,8 @@ LIB_FOLDERS := primitives primitives/* primitives/hashes/* merkle $(FAMILY_FOLDE
 
 KERNELS := $(wildcard $(LIB_FOLDERS:=/kernel_*.c))
 kind_of = $(word 2,$(subst _, ,$(basename $(notdir $(1)))))
-units_of = $(foreach u,$(UNITS_$(call kind_of,$(1))),$(call runs_here,$(u)))
-KERNEL_BUILDS := $(foreach k,$(KERNELS),$(foreach u,$(call units_of,$(k)),$(k:.c=.$(u))))
+backends_of = $(call runs_here,$(BACKENDS_$(call kind_of,$(1))))
+KERNEL_BUILDS := $(foreach k,$(KERNELS),$(addprefix $(k:.c=.),$(call backends_of,$(k))))
 
 LIB_SOURCES := $(filter-out $(KERNELS),$(wildcard $(LIB_FOLDERS:=/*.c)))
 
@@ -51,16 +48,25 @@ $(BUILD)/compile-command: FORCE
 compile = $(Q)$(COMPILE) $(1) -MT $@ -S $< -o $(@:.o=.s) && \
 	$(CC) $(filter -march=%,$(1)) -c $(@:.o=.s) -o $@
 
-$(BUILD)/%.o: %.c $(BUILD)/compile-command $(RULES)
+# An object is rebuilt if its flags change, or this file, or the rules.mk of its own folder.
+.SECONDEXPANSION:
+rules_of = lib/rules.mk $(wildcard $(firstword $(subst /, ,$(1)))/rules.mk)
+
+$(BUILD)/%.o: %.c $(BUILD)/compile-command $$(call rules_of,$$*)
 	@mkdir -p $(@D)
 	$(call compile)
 
-define unit_rule
-$$(BUILD)/%.$(1).o: %.c $$(BUILD)/compile-command $(RULES) primitives/simd/backends.mk
+$(BUILD)/flags/%: FORCE
+	$(call update,$(FLAGS_$*))
+
+QUICK_INTRINSICS := $(if $(GCC),-isystem primitives/simd/gcc)
+
+define backend_rule
+$$(BUILD)/%.$(1).o: %.c $$(BUILD)/compile-command $$(BUILD)/flags/$(1) $$$$(call rules_of,$$$$*)
 	@mkdir -p $$(@D)
-	$$(call compile,-DHBS_UNIT=$(1) $$(FLAGS_$(1)))
+	$$(call compile,-DHBS_UNIT=$(1) $$(FLAGS_$(1)) $$(QUICK_INTRINSICS))
 endef
-$(foreach unit,$(UNITS),$(eval $(call unit_rule,$(unit))))
+$(foreach backend,$(BACKENDS),$(eval $(call backend_rule,$(backend))))
 
 $(BUILD)/libhbs.a: $(LIB_OBJECTS)
 	$(call say,AR,$@)

@@ -3,7 +3,7 @@
 HASHES_WORKER := $(BUILD)/hbs-hashes
 FLAGS_portable := -DHBS_SMALL_CODE -fno-inline
 FLAGS_traced := -DHBS_SMALL_CODE -O0 -U_FORTIFY_SOURCE
-$(foreach unit,portable traced,$(eval $(call unit_rule,$(unit))))
+$(foreach backend,portable traced,$(eval $(call backend_rule,$(backend))))
 
 OTHER_KERNELS := $(basename $(wildcard other-primitives/kernels/*.c))
 OTHER_BUILDS := $(foreach unit,portable traced $(call runs_here,aesni),$(OTHER_KERNELS:=.$(unit)))

@@ -1,12 +1,15 @@
-# A kernel_KIND*.c is compiled once for each vector unit of its kind (units.h). A unit in
-# ARM_UNITS is for AArch64, and any other with flags for x86-64. The exporter reads this file too,
-# so it holds only plain assignments.
-UNITS_aes := bitsliced aesni vaes256 vaes512 armv8
-UNITS_lanes := generic avx2 avx512 neon
-UNITS_words := $(UNITS_lanes) scalar bmi2
-UNITS_shani := shani armsha
-ARM_UNITS := armv8 neon armsha
+# The SIMD back ends (backends.h) and their compiler flags. A file kernel_KIND*.c is compiled once
+# for each back end of its kind. hbsbench reads this file too, so it holds only plain assignments.
+BACKENDS_aes := bitsliced aesni vaes256 vaes512 armv8
+BACKENDS_lanes := generic avx2 avx512 neon
+BACKENDS_words := $(BACKENDS_lanes) scalar bmi2
+BACKENDS_shani := shani armsha
 
+# All others run on every architecture.
+X86_BACKENDS := aesni vaes256 vaes512 bmi2 avx2 avx512 shani
+ARM_BACKENDS := armv8 neon armsha
+
+FLAGS_bitsliced := -DHBS_SMALL_CODE
 FLAGS_bmi2 := -mbmi -mbmi2 -mavx2
 FLAGS_avx2 := $(FLAGS_bmi2)
 FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl

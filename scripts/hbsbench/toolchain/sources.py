@@ -28,7 +28,7 @@ class Source:
 
     @property
     def for_arm(self) -> bool:
-        return self.unit in _units()["ARM_UNITS"]
+        return self.unit in _units()["ARM_BACKENDS"]
 
     @property
     def features(self) -> list[str]:
@@ -37,7 +37,7 @@ class Source:
             return ["+crypto"] * (f"FLAGS_{self.unit}" in _units())
         if (plugin := plugin_at(self.path)) and not self.unit:
             return standalone.features(plugin)
-        return [flag.removeprefix("-m") for flag in unit_flags(self.unit) if "=" not in flag]
+        return [flag.removeprefix("-m") for flag in unit_flags(self.unit) if re.fullmatch(r"-m[^=]+", flag)]
 
 
 def _path_of(plugin: str) -> str:
@@ -86,7 +86,7 @@ def unit_flags(unit: str | None) -> list[str]:
 def _plugin_kernels(plugin: active.Compiled | None) -> dict[str, Source]:
     if not (plugin and plugin.kind):
         return {}
-    units = _units()[f"UNITS_{plugin.kind}"]
+    units = _units()[f"BACKENDS_{plugin.kind}"]
     return {f"hbs_{active.STEM}_{unit}": Source(_path_of(plugin.name), unit) for unit in units}
 
 
@@ -102,7 +102,7 @@ def kernels() -> dict[str, tuple[str, Source]]:
             c_type, stem = "hbs_kernel", named[2]
         elif named:
             c_type, stem = "hbs_digest_kernel", f"digest_{named[2]}"
-        for unit in _units()[f"UNITS_{file.stem.split('_')[1]}"]:
+        for unit in _units()[f"BACKENDS_{file.stem.split('_')[1]}"]:
             found[f"hbs_{stem}_{unit}"] = c_type, Source(path, unit)
     return found
 
