@@ -6,7 +6,7 @@ import struct
 from support import ROOT
 
 FAULTY = ROOT / "tests" / "peers" / "faulty_plugin.c"
-HARAKA = ROOT / "measure" / "plugins" / "haraka.c"
+HARAKA = ROOT / "plugins" / "examples" / "haraka.c"
 
 _single, _batches, _vector = re.findall(
     r"```c\n(.*?)```", (ROOT / "docs" / "plugins.md").read_text(), re.S
