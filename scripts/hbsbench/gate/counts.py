@@ -95,7 +95,7 @@ def take(
         return dict(zip(OPERATIONS, map(Counts.model_validate, calls), strict=True))
 
     with worker.using(build.worker), console.progress(f"Counting {build.name}") as advance:
-        if not (build.folder / "measure" / "command_counts.c").is_file():
+        if not any(build.folder.glob("measure/**/command_counts.c")):
             raise HbsError(f"{build.name} is too old to count; choose a later --base")
         found = dict(zip(map(label, targets), parallel.each(count, targets, advance), strict=True))
         tools = {key: worker.info()["build"][key] for key in ("compiler", "flags")}
