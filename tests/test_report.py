@@ -60,11 +60,11 @@ def runs():
     """Two tiers of one CPU in two files, the first with a library and phases; and another CPU."""
     first = result(cpu=NASTY)
     library = {"interface": "crypto_sign", "file": "x.so"}
-    guest = {"name": SHORT_NASTY, "library": library, "check": "round-trip", "work": None}
-    guests = [series | guest for series in first["series"][:3]]
+    external = {"name": SHORT_NASTY, "library": library, "check": "round-trip", "work": None}
+    externals = [series | external for series in first["series"][:3]]
     for series in first["series"]:
         series["phases"] = {"chains": 5, "trees": 2, "prg": 1, "message": 1, "rest": 1}
-    first["series"] += guests
+    first["series"] += externals
     other = result(day=4, cpu="Other")
     other["series"] = other["series"][:1]
     return valid(first, result("portable", 3, cpu=NASTY), other)

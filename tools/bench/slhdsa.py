@@ -47,8 +47,8 @@ def _memory() -> list[Cells]:
 def bench() -> Document:
     widest = selection.usable_isas()[-1:]
     targets = selection.targets(["slhdsa-128f"], ["sha256", "shake256", "haraka"], widest)
-    guests = openssl.guests(targets)
-    analysis = Analysis(measure(targets, Plan(seconds=10), guests))
+    externals = openssl.externals(targets)
+    analysis = Analysis(measure(targets, Plan(seconds=10), externals))
     (group,) = analysis.groups
 
     ratio = group.of("sign")["haraka"].aes_limit_multiple
@@ -59,5 +59,5 @@ def bench() -> Document:
         f"SLH-DSA: tuned on {widest[0]}",
         [_against_openssl(group), limit, _memory()],
         analysis,
-        *[openssl.ABSENT] * (not guests),
+        *[openssl.ABSENT] * (not externals),
     )

@@ -12,7 +12,7 @@ from hbsbench.commands import options
 from hbsbench.commands.run import plan_of
 from hbsbench.formats import published, results
 from hbsbench.running import openssl, selection
-from hbsbench.running.libraries import Guest
+from hbsbench.running.libraries import External
 from hbsbench.running.measuring import measure
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def _measure_and_save(
     output: Path | None,
     force: bool,
     out: Path,
-    guests: Sequence[Guest] = (),
+    externals: Sequence[External] = (),
     **schedule: Any,
 ) -> tuple["Analysis", str]:
     """Also gives the lines that say where the files went."""
@@ -36,7 +36,7 @@ def _measure_and_save(
     files.check_new_file(output, replace=force)
     export.check_outputs([output], out)
 
-    analysis = Analysis(measure(targets, plan_of(**schedule), guests))
+    analysis = Analysis(measure(targets, plan_of(**schedule), externals))
     files.write(output, results.dumps(analysis.result))
     export.write_tables({output: analysis}, out)
     return analysis, f"\nEvery sample:     {output}\nTables and chart: {out}"
@@ -112,7 +112,7 @@ def slhdsa(**flags: Any) -> None:
     widest = selection.usable_isas()[-1:]
     targets = selection.targets(["slhdsa-128f", "slhdsa-128s"], isas=widest)
     targets += selection.targets(["sphincs256", "xmss-10"], ["sha256", "haraka"], widest)
-    guests = openssl.guests(targets)
-    analysis, where = _measure_and_save("slhdsa", targets, guests=guests, **flags)
-    console.show(*terminal(run.document(analysis)), *[Text(openssl.ABSENT)] * (not guests))
+    externals = openssl.externals(targets)
+    analysis, where = _measure_and_save("slhdsa", targets, externals=externals, **flags)
+    console.show(*terminal(run.document(analysis)), *[Text(openssl.ABSENT)] * (not externals))
     print(where)

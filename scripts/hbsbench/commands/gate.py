@@ -14,7 +14,7 @@ from hbsbench.base.errors import CheckFailed, HbsError, Inconclusive
 from hbsbench.commands import library_options, options, plugins
 from hbsbench.commands.options import Command
 from hbsbench.formats import results
-from hbsbench.gate.sides import Selection
+from hbsbench.gate.selecting import Selection
 from hbsbench.running import selection
 from hbsbench.running.measuring import Plan
 
@@ -100,7 +100,7 @@ def _count(
     plugin: "Gate | None",
 ) -> "Comparison | None":
     """None if the counts were accepted."""
-    from hbsbench.gate import builds, callgrind, counts, sides
+    from hbsbench.gate import builds, callgrind, counts, selecting
 
     before = None
     if stored and not (accept and (not stored.exists() or not stored.stat().st_size)):
@@ -115,7 +115,7 @@ def _count(
     take = plugin.take if plugin else counts.take
     with (plugin or builds).built(base) as (old, new):
         chosen = counts.with_defaults(chosen, new)
-        *earlier, targets = (plugin or sides).targets(chosen, [old, new] if old else [new])
+        *earlier, targets = (plugin or selecting).targets(chosen, [old, new] if old else [new])
         if old:
             before, faults = take(old, chosen, earlier[0], instructions=instructions)
             for fault in faults.values():

@@ -39,15 +39,15 @@ def _as_on(design: cpus.Design | None, isas: list[str]) -> Iterator[list[str]]:
         yield isas or [design.isa]
 
 
-def _check_supercop_method(context: click.Context, guests: list[libraries.Guest]) -> None:
+def _check_supercop_method(context: click.Context, externals: list[libraries.External]) -> None:
     for name in ("seconds", "rounds", "message_bytes"):
         if context.get_parameter_source(name) != ParameterSource.DEFAULT:
             flag = name.replace("_", "-")
             raise HbsError(f"SUPERCOP's method has its own passes and lengths; leave --{flag} out")
-    for guest in guests:
-        if guest.target.trees:
+    for external in externals:
+        if external.target.trees:
             raise HbsError(
-                f"{guest.target.name} is stateful, which SUPERCOP's method cannot measure; "
+                f"{external.target.name} is stateful, which SUPERCOP's method cannot measure; "
                 "leave --method out"
             )
 
@@ -149,10 +149,14 @@ def run(
     def work(host: str) -> results.Result:
         with _as_on(design, isas) as tiers:
             targets = selection.targets(schemes, hashes, tiers, engines) if schemes else []
-            guests = [g for r in requests for g in libraries.guests(r, targets, library_timeout)]
+            externals = [
+                g for r in requests for g in libraries.externals(r, targets, library_timeout)
+            ]
             if plan.supercop:
-                _check_supercop_method(context, guests)
-            result = measure(targets, plan, guests + ([] if hosts_ else openssl.guests(targets)))
+                _check_supercop_method(context, externals)
+            result = measure(
+                targets, plan, externals + ([] if hosts_ else openssl.externals(targets))
+            )
             result = record_phases(result) if phases else result
         if keep_host:
             machine = result.machine.model_copy(update={"host": host.rpartition("@")[2]})

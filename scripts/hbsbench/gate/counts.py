@@ -18,9 +18,9 @@ from hbsbench.formats.results import (
     Text,
     label,
 )
-from hbsbench.gate import callgrind, sides
+from hbsbench.gate import callgrind, selecting
 from hbsbench.gate.builds import Build
-from hbsbench.gate.sides import Selection
+from hbsbench.gate.selecting import Selection
 from hbsbench.gate.verdicts import Comparison, Row, judge
 from hbsbench.toolchain import worker
 
@@ -73,7 +73,7 @@ def with_defaults(chosen: Selection, build: Build) -> Selection:
         usable = [isa for isa in callgrind.ISAS if isa in worker.info()["machine"]["isas"]]
     return chosen.model_copy(
         update={
-            "schemes": chosen.schemes or sides.COUNTED_SCHEMES,
+            "schemes": chosen.schemes or selecting.COUNTED_SCHEMES,
             "isas": chosen.isas or tuple(usable[-1:]),
         }
     )
@@ -86,7 +86,7 @@ def take(
 
     def count(target: Target) -> dict[Operation, Counts] | str:
         with worker.using(build.worker):
-            if fault := sides.check(target)[1]:
+            if fault := selecting.check(target)[1]:
                 return fault
             calls = list(worker.replies("count", target.spec))
         if instructions and target.isa in callgrind.ISAS:

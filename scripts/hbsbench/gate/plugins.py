@@ -11,7 +11,7 @@ from hbsbench.base.errors import HbsError
 from hbsbench.formats.results import Target, label
 from hbsbench.gate import builds, counts, timed
 from hbsbench.gate.builds import Build
-from hbsbench.gate.sides import Selection
+from hbsbench.gate.selecting import Selection
 from hbsbench.gate.verdicts import Comparison, Row
 from hbsbench.running import selection
 from hbsbench.toolchain import active, compiling, standalone
@@ -27,7 +27,7 @@ class Side(Build):
 
 
 class Gate:
-    """`built`, `targets` and `take` stand in for those of builds.py, sides.py and counts.py."""
+    """`built`, `targets` and `take` stand in for those of builds.py, selecting.py and counts.py."""
 
     def __init__(self, flags: Mapping[str, Any]) -> None:
         self._source: Path = flags["plugin"]

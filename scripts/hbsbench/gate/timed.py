@@ -11,12 +11,12 @@ from pathlib import Path
 from hbsbench.base import console
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.results import OPERATIONS, Library, Machine, Result, Target, label
-from hbsbench.gate import sequential, sides
+from hbsbench.gate import selecting, sequential
 from hbsbench.gate.builds import Build
 from hbsbench.gate.sequential import Pair, Trial, pair
 from hbsbench.gate.verdicts import Comparison, Row, judge
 from hbsbench.running import libraries
-from hbsbench.running.libraries import Guest
+from hbsbench.running.libraries import External
 from hbsbench.running.measuring import Plan, assemble, events_of
 from hbsbench.toolchain import worker
 
@@ -27,8 +27,8 @@ ONE_TARGET_SECONDS, MANY_TARGETS_SECONDS = 50, 160
 @dataclass
 class Duel:
     name: str
-    base: Guest
-    new: Guest
+    base: External
+    new: External
     fault: str = ""
     """Of the new side."""
     copied: Sequence[tuple[Path, Path]] = ()
@@ -121,16 +121,18 @@ def _disagreement(duel: Duel, plan: Plan) -> str:
     return f"{duel.name} makes no signature that the base accepts"
 
 
-def guest(interface: str, target: Target, path: Path) -> Guest:
+def guest(interface: str, target: Target, path: Path) -> External:
     """A target of ours, from a build of libhbs or of a plug-in."""
     library = Library(interface=interface, file=path.name)
-    return Guest(
+    return External(
         target.model_copy(update={"library": library}), f"@{interface},{target.spec},{path}"
     )
 
 
-def of_builds(base: Build, new: Build, chosen: sides.Selection, settings: Settings) -> Comparison:
-    before, after = ({t.spec: t for t in some} for some in sides.targets(chosen, [base, new]))
+def of_builds(
+    base: Build, new: Build, chosen: selecting.Selection, settings: Settings
+) -> Comparison:
+    before, after = ({t.spec: t for t in some} for some in selecting.targets(chosen, [base, new]))
     if not before.keys() & after.keys():
         raise HbsError(f"{base.name} and {new.name} have no row in common; choose other rows")
     others = [Row(label(t), "", "gone") for spec, t in before.items() if spec not in after]
@@ -138,7 +140,7 @@ def of_builds(base: Build, new: Build, chosen: sides.Selection, settings: Settin
     duels = []
     with worker.using(new.worker):
         for spec, target in after.items():
-            independent, fault = sides.check(target)
+            independent, fault = selecting.check(target)
             if spec not in before:
                 others.append(Row(label(target), "", "wrong" if fault else "new", reason=fault))
                 continue
@@ -153,7 +155,9 @@ def of_builds(base: Build, new: Build, chosen: sides.Selection, settings: Settin
 def of_libraries(
     base: libraries.Request, new: libraries.Request, ours: Sequence[Target], settings: Settings
 ) -> Comparison:
-    before, after = (libraries.guests(side, ours, settings.plan.patience) for side in (base, new))
+    before, after = (
+        libraries.externals(side, ours, settings.plan.patience) for side in (base, new)
+    )
     duels = [Duel(label(b.target), a, b) for a, b in zip(before, after, strict=False)]
     return of_duels(f"Cycles of {new.path.name} against {base.path.name}", duels, settings)
 

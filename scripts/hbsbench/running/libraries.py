@@ -23,7 +23,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Guest:
+class External:
     target: Target
     argument: str
     """As measure/cases/library.h defines it."""
@@ -39,15 +39,15 @@ def _sizes(request: Request) -> Sizes:
     return request.sizes or api_header.read_api(request.api or beside)
 
 
-def guest(request: Request, interface: str, details: str, **facts: object) -> Guest:
+def external(request: Request, interface: str, details: str, **facts: object) -> External:
     digest = files.digest(files.read(request.path, 1 << 30))
     library = Library(interface=interface, file=files.printable(request.path.name), sha256=digest)
     unknown = {"hash": UNKNOWN, "isa": UNKNOWN, "engine": EXTERNAL}
     target = Target.model_validate({"name": request.name, "library": library, **unknown, **facts})
-    return Guest(target, f"@{interface},{details},{request.path.absolute()}")
+    return External(target, f"@{interface},{details},{request.path.absolute()}")
 
 
-def _crypto_sign(request: Request, ours: Sequence[Target]) -> Guest:
+def _crypto_sign(request: Request, ours: Sequence[Target]) -> External:
     """It is taken for the scheme whose public key and signature have the same sizes."""
     sizes = _sizes(request)
     alike = (
@@ -56,10 +56,10 @@ def _crypto_sign(request: Request, ours: Sequence[Target]) -> Guest:
         if (target.sizes.public_key, target.sizes.signature) == (sizes.public_key, sizes.signature)
     )
     details = f"{sizes.public_key}:{sizes.secret_key}:{sizes.signature}:{request.prefix}"
-    return guest(request, "crypto_sign", details, scheme=next(alike, UNKNOWN), sizes=sizes)
+    return external(request, "crypto_sign", details, scheme=next(alike, UNKNOWN), sizes=sizes)
 
 
-def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[Guest]:
+def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[External]:
     """A row for each XMSS scheme. A shape stands for its SHA2_*_256 set, as with a drop-in."""
     schemes = dict.fromkeys(t.shape for t in ours if t.trees)
     if not schemes:
@@ -67,16 +67,16 @@ def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[Guest]:
             f"{request.path} has the XMSS reference's interface; say which set to measure, for "
             "example with --scheme XMSS-SHA2_10_256"
         )
-    guests = []
+    externals = []
     for scheme in schemes:
         twin = selection.one(scheme, "sha256")
         sizes = Sizes(public_key=twin.sizes.public_key, signature=twin.sizes.signature)
         facts = {"scheme": scheme, "trees": twin.trees, "sizes": sizes}
-        guests.append(guest(request, "xmss-reference", twin.spec, **facts))
-    return guests
+        externals.append(external(request, "xmss-reference", twin.spec, **facts))
+    return externals
 
 
-def guests(request: Request, ours: Sequence[Target], patience: float) -> list[Guest]:
+def externals(request: Request, ours: Sequence[Target], patience: float) -> list[External]:
     """A library that crashes or hangs as it loads is left for the run to report."""
     if not request.path.is_file():
         raise HbsError(f"cannot read {request.path}: there is no such file; check the path")
@@ -85,7 +85,7 @@ def guests(request: Request, ours: Sequence[Target], patience: float) -> list[Gu
     if fault.startswith("does not load"):
         raise HbsError(f"{request.path} {fault}; build it with -shared -fPIC and all that it needs")
     if fault:
-        return [guest(request, "crypto_sign", "1:1:1:", scheme=UNKNOWN, sizes=Sizes())]
+        return [external(request, "crypto_sign", "1:1:1:", scheme=UNKNOWN, sizes=Sizes())]
     if probe["interface"] == "crypto_sign":
         return [_crypto_sign(request, ours)]
     if probe["interface"] == "xmss-reference":

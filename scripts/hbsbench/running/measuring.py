@@ -23,7 +23,7 @@ from hbsbench.formats.results import (
     Unit,
 )
 from hbsbench.running import estimates, plugin_rows
-from hbsbench.running.libraries import Guest
+from hbsbench.running.libraries import External
 from hbsbench.toolchain import active, worker
 
 PATIENCE = 20.0
@@ -65,12 +65,12 @@ Column = Sequence[Sample]
 
 
 def events_of(
-    targets: Sequence[Target], plan: Plan, guests: Sequence[Guest] = ()
+    targets: Sequence[Target], plan: Plan, externals: Sequence[External] = ()
 ) -> Generator[worker.Reply, None, None]:
     rounds = [supercop_method.PASSES] * 2 if plan.supercop else [plan.min_rounds, plan.max_rounds]
     options = [int(plan.supercop), int(plan.try_perf), -1 if plan.core is None else plan.core]
     options += [plan.seed, plan.message_bytes, *rounds]
-    entrants = [t.spec for t in targets] + [guest.argument for guest in guests]
+    entrants = [t.spec for t in targets] + [external.argument for external in externals]
     return worker.replies("run", *options, plan.seconds, plan.patience, plan.window, *entrants)
 
 
@@ -81,15 +81,15 @@ def check_room(plan: Plan, columns: int) -> None:
         raise HbsError(f"the result file would be too large to read; give at most --rounds {most}")
 
 
-def measure(targets: Sequence[Target], plan: Plan, guests: Sequence[Guest] = ()) -> Result:
+def measure(targets: Sequence[Target], plan: Plan, externals: Sequence[External] = ()) -> Result:
     """A library that fails is left out, with a notice."""
     estimates.announce_run(targets, plan.min_rounds, plan.message_bytes, supercop=plan.supercop)
-    count = len(targets) + len(guests)
+    count = len(targets) + len(externals)
     check_room(plan, count * (len(OPERATIONS) + 2))
     events = []
     with (
         console.progress(f"Measuring {count} target{'s' * (count > 1)}") as advance,
-        closing(events_of(targets, plan, guests)) as run,
+        closing(events_of(targets, plan, externals)) as run,
     ):
         for event in run:
             events.append(event)
@@ -98,7 +98,7 @@ def measure(targets: Sequence[Target], plan: Plan, guests: Sequence[Guest] = ())
             elif event["event"] == "turn":
                 turns = sum(line["event"] == "turn" for line in events)
                 advance(turns / count / supercop_method.PASSES)
-    return assemble(events, [*targets, *(guest.target for guest in guests)], plan)
+    return assemble(events, [*targets, *(external.target for external in externals)], plan)
 
 
 def _choose_unit(counter: worker.Reply, samples: Sequence[Sample]) -> tuple[Unit, list[str]]:

@@ -49,14 +49,14 @@ def find() -> Libcrypto | None:
     return found
 
 
-def guests(ours: Sequence[Target]) -> list[libraries.Guest]:
+def externals(ours: Sequence[Target]) -> list[libraries.External]:
     """A row for each standard set of SLH-DSA among these targets."""
     twins = {(t.scheme, t.hash): t for t in ours if t.family == "slhdsa" and t.standard}
     libcrypto = find() if twins else None
     if not libcrypto:
         return []
     return [
-        libraries.guest(
+        libraries.external(
             libraries.Request(f"{libcrypto.version} {family}", libcrypto.path),
             "EVP",
             twin.spec,
