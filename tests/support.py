@@ -9,6 +9,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import forking
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -18,12 +19,18 @@ QUICK = ["--rounds", "10"]
 
 
 def hbsbench(*arguments, cwd=None, **env):
+    return forking.run(["hbsbench", *map(str, arguments)], cwd or Path.cwd(), os.environ | env)
+
+
+def cold_start(*arguments, cwd=None, **env):
+    """Runs the installed script. It is slower than `hbsbench`, but shows what a command imports."""
     command = [CLI, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
 
 
 def started(*arguments, cwd=None, **env):
-    """In a session of its own, and open to SIGINT, which a background job ignores."""
+    """Starts a command in its own session. It takes SIGINT even if the tests run in the
+    background, where that signal is ignored."""
     return subprocess.Popen(
         [CLI, *map(str, arguments)],
         cwd=cwd,
@@ -42,7 +49,7 @@ def succeeds(*arguments, **options):
 
 
 def refused(done, *phrases, status=2):
-    """One line that holds the phrases, and nothing else: no progress, so nothing was measured."""
+    """Demands one line that holds the phrases. Without progress lines, nothing was measured."""
     assert (done.returncode, done.stdout) == (status, ""), done.stderr
     (line,) = done.stderr.splitlines()
     for phrase in phrases:
@@ -50,7 +57,7 @@ def refused(done, *phrases, status=2):
 
 
 def slow_if(condition, *values, **options):
-    return pytest.param(*values, marks=[pytest.mark.slow] * condition, **options)
+    return pytest.param(*values, marks=[pytest.mark.slow] if condition else [], **options)
 
 
 def require(present, what):
@@ -71,7 +78,7 @@ def git(folder, *arguments):
 
 
 def make_repository(folder):
-    """With one commit of all that is there."""
+    """Makes a git repository with one commit of all that the folder holds."""
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "base"]):
         git(folder, *step)
 
@@ -80,11 +87,13 @@ def assert_regenerated(committed, folder):
     """Both folders hold the same files. Subfolders have tests of their own."""
     kept = [path for path in committed.iterdir() if path.is_file()]
     assert {path.name for path in kept} == {p.name for p in folder.iterdir() if p.is_file()}
-    for path in kept:
-        text = path.read_text()
-        # Another version of matplotlib draws the same figures with other coordinates.
-        if path.suffix != ".svg" or f"Matplotlib v{version('matplotlib')}," in text:
-            assert (folder / path.name).read_text() == text, "run `make tables`"
+    # Another version of matplotlib draws the same figures with other coordinates.
+    ours = f"Matplotlib v{version('matplotlib')},"
+    comparable = [path for path in kept if path.suffix != ".svg" or ours in path.read_text()]
+    for path in comparable:
+        assert (folder / path.name).read_text() == path.read_text(), "run `make tables`"
+    if comparable != kept:
+        pytest.skip("needs the matplotlib that drew the committed charts; the tables do agree")
 
 
 def _samples(values):
@@ -151,7 +160,7 @@ def made_up_result(cpu="Made-up CPU", haraka=(1_000_000, 20_000_000, 400_000), w
 
 
 def compile_c(*arguments, compiler="cc", cwd=None):
-    """With the stand-ins for other projects' headers, and without a warning."""
+    """Compiles with our stand-ins for other projects' headers, and fails on any warning."""
     require(shutil.which(compiler), compiler)
     command = [compiler, f"-I{ROOT / 'tests' / 'stand-ins'}", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, cwd=cwd)

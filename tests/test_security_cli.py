@@ -7,13 +7,13 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partial
 from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
 from support import (
     ROOT,
+    cold_start,
     hbsbench,
     made_up_result,
     refused,
@@ -25,8 +25,6 @@ from support import (
 
 SMALL = ["security", "sboxes", "--permutation", "haraka256", "--rounds", "3", "--aes-rounds", "2"]
 STORED = ROOT / "results" / "security" / "haraka256-sboxes-permutation-t3-m2.json"
-
-slow = partial(pytest.param, marks=pytest.mark.slow)
 
 
 @pytest.fixture
@@ -94,15 +92,15 @@ def test_attacks_in_every_mode(solving):
 @pytest.mark.parametrize(
     ("arguments", "phrases"),
     [
-        slow("sboxes --rounds 0", ["out of range", "1 to 10"]),
+        ("sboxes --rounds 0", ["out of range", "1 to 10"]),
         ("sboxes --rounds 11", ["out of range", "1 to 10"]),
-        slow("sboxes --rounds -1", ["out of range", "1-10"]),
-        slow("sboxes --aes-rounds 11", ["AES rounds", "1 to 10"]),
+        ("sboxes --rounds -1", ["out of range", "1-10"]),
+        ("sboxes --aes-rounds 11", ["AES rounds", "1 to 10"]),
         ("sboxes --permutation haraka256 --mix 0,0,1,2,3,4,5,6", ["no permutation", "0 to 7 once"]),
-        slow("sboxes --permutation sha256", ["no permutation 'sha256'", "haraka256"]),
-        slow("sboxes --mode second-preimage", ["no mode", "dm"]),
-        slow("attack --reach 0", ["out of range", "no-freedom"]),
-        slow("attack --permutation areion256", ["not built as Haraka"]),
+        ("sboxes --permutation sha256", ["no permutation 'sha256'", "haraka256"]),
+        ("sboxes --mode second-preimage", ["no mode", "dm"]),
+        ("attack --reach 0", ["out of range", "no-freedom"]),
+        ("attack --permutation areion256", ["not built as Haraka"]),
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, phrases):
@@ -113,8 +111,8 @@ def test_bad_input_gets_one_line(tmp_path, arguments, phrases):
 def test_only_solving_needs_the_solver(tmp_path):
     (tmp_path / "ortools.py").write_text("raise ImportError")
     without = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path)}
-    refused(hbsbench(*SMALL, **without), "OR-Tools", "make security")
-    assert "counts 35" in succeeds("security", "check", STORED, **without)
+    refused(cold_start(*SMALL, **without), "OR-Tools", "make security")
+    assert "counts 35" in cold_start("security", "check", STORED, **without).stdout
     loads = "import sys, hbsbench.commands.cli; sys.exit('ortools' in sys.modules)"
     subprocess.run([sys.executable, "-c", loads], check=True)
 
@@ -127,7 +125,6 @@ def test_a_drawing_replaces_no_file_unasked(tmp_path):
     refused(hbsbench(*draw), "exists", "--force")
 
 
-@pytest.mark.slow
 def test_a_wrong_count_fails_the_check(tmp_path):
     path = tmp_path / STORED.name
     path.write_text(STORED.read_text().replace(": 35,", ": 34,"))
