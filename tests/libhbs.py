@@ -4,6 +4,7 @@ import ctypes
 import json
 from ctypes import byref, c_size_t, c_void_p, create_string_buffer
 
+import pytest
 from support import BUILD, ROOT
 
 HASHES = ["chacha12", "haraka", "areion", "simpira", "sha256", "shake256"]
@@ -28,6 +29,15 @@ def call(function, *arguments):
         for a in arguments
     ]
     return getattr(lib, f"hbs_{function}")(*converted)
+
+
+def has_tier(isa):
+    return call("isa_check", isa) == OK
+
+
+def require_tier(isa):
+    if not has_tier(isa):
+        pytest.skip(f"this CPU lacks the {isa} tier")
 
 
 def output(function, length, *arguments, first=()):

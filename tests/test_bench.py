@@ -1,5 +1,8 @@
 """How `make bench` judges a ratio. No test depends on what the ratio is."""
 
+import os
+import time
+
 import pytest
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.analysis.stats import Estimate
@@ -31,19 +34,24 @@ def test_a_missing_tier_is_named(monkeypatch):
 
 
 def test_botan_is_set_against_the_tier_that_is_named(monkeypatch):
-    """Not against SHA-256's widest, which on a Skylake server is wider than the table's."""
-    timed, events_of = [], botan.events_of
+    """SHA-256's widest tier would be wrong: on a Skylake server it is wider than the table's."""
+    timed = set()
 
-    def spy(targets, plan):
-        timed.extend(target.isa for target in targets)
-        return events_of(targets, plan)
+    def ours(core, target):
+        timed.add(target.isa)
+        return {"keygen": 1.0, "verify": 0.5}
 
-    monkeypatch.setattr(botan, "SET", "XMSSMT-SHA2_20/4_256")  # a quick one
-    monkeypatch.setattr(botan, "TURNS", 1)
-    monkeypatch.setattr(botan, "events_of", spy)
-    monkeypatch.setattr(botan, "_theirs", lambda core: {"keygen": 1.0, "verify": 1.0})
-    botan.speedups("portable")
-    assert timed == ["portable"]
+    monkeypatch.setattr(botan, "_ours", ours)
+    monkeypatch.setattr(botan, "_theirs", lambda core: {"keygen": 3.0, "verify": 1.0})
+    speedups = botan.speedups("portable")
+    assert (timed, speedups["keygen"].value, speedups["verify"].value) == ({"portable"}, 3, 2)
+
+
+def test_our_side_of_the_botan_benchmark_gives_seconds():
+    (target,) = selection.targets(["XMSSMT-SHA2_20/4_256"])
+    start = time.monotonic()
+    seconds = botan._ours(max(os.sched_getaffinity(0)), target)
+    assert 0 < seconds["verify"] < seconds["keygen"] < time.monotonic() - start
 
 
 def test_a_sure_loss_is_not_hidden_by_a_wider_interval(monkeypatch):

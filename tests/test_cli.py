@@ -11,8 +11,8 @@ from hbsbench.analysis.signatures import Analysis
 from hbsbench.commands.cli import hbsbench as group
 from hbsbench.formats.results import Result
 from hbsbench.toolchain import worker
-from libhbs import HASHES, ISAS, vectors
-from support import QUICK, ROOT, hbsbench, made_up_result, refused, rows_of, succeeds
+from libhbs import HASHES, ISAS, has_tier, vectors
+from support import QUICK, ROOT, cold_start, hbsbench, made_up_result, refused, rows_of, succeeds
 
 CASE = vectors("sphincs256")["cases"][1]
 KAT = ["kat", "--scheme", "sphincs256", "--seed", CASE["seed"], "--message", CASE["message"]]
@@ -23,7 +23,7 @@ def test_list():
     names = json.loads(succeeds("list", "--format", "json"))
     assert (len(names["schemes"]), names["hashes"]) == (1 + 22 + 77 + 24, HASHES)
     assert {"sphincs256", "xmssmt-20/4-masked", "XMSS-SHA2_10_256"} < set(names["schemes"])
-    assert names["isas"] == ISAS[: len(names["isas"])] != []
+    assert names["isas"] == list(filter(has_tier, ISAS))
     assert "\nisas     portable\n" in succeeds("list", HBSBENCH_DISABLE="aes")
 
 
@@ -206,7 +206,9 @@ def test_a_mistake_gets_one_line(arguments, phrase):
 
 
 def test_version_and_completion():
-    assert succeeds("--version") == f"hbsbench, version {worker.info()['build']['version']}\n"
+    assert (
+        cold_start("--version").stdout == f"hbsbench, version {worker.info()['build']['version']}\n"
+    )
     assert "complete " in succeeds(_HBSBENCH_COMPLETE="bash_source")
     typed = {"COMP_WORDS": "hbsbench run --hash sha256,ha", "COMP_CWORD": "3"}
     assert succeeds(_HBSBENCH_COMPLETE="bash_complete", **typed) == "plain,sha256,haraka\n"

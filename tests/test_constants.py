@@ -3,6 +3,7 @@
 import ctypes
 
 import pytest
+from hbsbench.papers import pi
 from libhbs import vectors
 from support import BUILD, QUICK, hbsbench
 
@@ -11,21 +12,8 @@ HARAKA = [bytes.fromhex(text) for text in PRIMITIVES["haraka_round_constants"]]
 AREION = [bytes.fromhex(text) for text in PRIMITIVES["areion_round_constants"]]
 
 
-def digits_of_pi(count):
-    one = 10 ** (count + 10)
-
-    def arctan_of_inverse(x):
-        terms = (one // x ** (2 * k + 1) // (2 * k + 1) * (-1) ** k for k in range(count))
-        return sum(terms)
-
-    pi = 16 * arctan_of_inverse(5) - 4 * arctan_of_inverse(239)
-    return [pi // 10 ** (count + 9 - i) % 10 for i in range(count)]
-
-
-def test_haraka_constants_are_the_parities_of_the_digits_of_pi():
-    bits = [digit % 2 for digit in digits_of_pi(128 * 40)]
-    derived = [sum(bit << i for i, bit in enumerate(bits[128 * j :][:128])) for j in range(40)]
-    assert [number.to_bytes(16, "little") for number in derived] == HARAKA
+def test_the_designers_constants_are_the_parities_of_the_digits_of_pi():
+    assert [number.to_bytes(16, "little") for number in pi.haraka_constants(40)] == HARAKA
 
 
 def simpira_constant(blocks, call):

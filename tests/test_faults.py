@@ -77,7 +77,7 @@ def test_a_write_that_fails_leaves_the_old_file(earlier, monkeypatch):
     ],
 )
 def test_a_run_that_is_cut_off_leaves_the_earlier_file(earlier, victim, number, status, phrase):
-    with started(*RUN, "--rounds", "600", "--output", earlier, "--force") as command:
+    with started(*RUN, *QUICK, "--rounds", "600", "--output", earlier, "--force") as command:
         assert any("25%" in line for line in command.stderr)
         worker = int(subprocess.check_output(["pgrep", "-P", str(command.pid)]))
         os.kill({"both": -command.pid, "command": command.pid, "worker": worker}[victim], number)

@@ -60,7 +60,7 @@ def test_the_xmss_references_interface_is_timed_over_a_window(built):
         "--library",
         f"ref={built}/renamed.so",
     ]
-    rows = rows_of(succeeds("run", *flags, "--rounds", "32", "--format", "csv"))
+    rows = rows_of(succeeds("run", *flags, *QUICK, "--rounds", "32", "--format", "csv"))
     (sign,) = (row for row in rows if (row["name"], row["operation"]) == ("ref", "sign"))
     assert (sign["statistic"], sign["window"], sign["worst"]) == ("mean", "1008", "")
     assert (sign["scheme"], sign["speedup_over"]) == ("xmss-10", "haraka-masked")
@@ -82,7 +82,8 @@ def test_the_xmss_references_interface_is_timed_over_a_window(built):
 )
 def test_a_faulty_library_is_reported_and_the_other_rows_survive(built, tmp_path, fault, phrase):
     flags = ["--library", f"bad={built}/toy.so", *SIZES, "--output", tmp_path / "run.json"]
-    flags += ["--library-timeout", "1"] * (fault == "hangs")
+    if fault == "hangs":
+        flags += ["--library-timeout", "1"]
     done = hbsbench(*OURS, "--rounds", "40", *flags, "--format", "csv", TOY_FAULT=fault)
     assert done.returncode == 1
     assert f"bad {phrase}" in done.stderr.splitlines()[-1]
@@ -91,7 +92,8 @@ def test_a_faulty_library_is_reported_and_the_other_rows_survive(built, tmp_path
 
 
 def test_sizes_that_are_too_small_are_found_out(built):
-    done = hbsbench("run", "--library", f"a={built}/toy.so", "--library-sizes", "60,68,2500")
+    flags = ["--library", f"a={built}/toy.so", "--library-sizes", "60,68,2500"]
+    done = hbsbench("run", *flags, *QUICK)
     assert (done.returncode, done.stdout) == (1, "")
     assert "wrote past the 60 bytes of a public key" in done.stderr
 

@@ -13,7 +13,7 @@ from hbsbench.running import selection
 from support import compile_c, require, rows_of, succeeds
 
 pytestmark = pytest.mark.skipif(
-    libhbs.call("isa_check", "aesni") != libhbs.OK, reason="lacks aesni"
+    not libhbs.has_tier("aesni"), reason="this CPU lacks the aesni tier"
 )
 
 

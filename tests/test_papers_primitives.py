@@ -11,9 +11,10 @@ from dataclasses import replace
 import papers_model as model
 import pytest
 from hbsbench.base.errors import HbsError
+from hbsbench.formats.jobs import LIBRARY
 from hbsbench.papers import primitives
 from hbsbench.papers.primitives import Call, call, catalogue, standard_call
-from libhbs import vectors
+from libhbs import require_tier, vectors
 from support import BUILD, QUICK, hbsbench, require
 
 VECTORS = vectors("other-primitives")
@@ -23,8 +24,7 @@ AEADS = [p for p in OWN if p.aead and p.undoes]
 
 @pytest.fixture(params=["portable", "aesni"])
 def isa(request):
-    if request.param not in primitives.isas():
-        pytest.skip("this CPU lacks AES-NI")
+    require_tier(request.param)
     return request.param
 
 
@@ -44,7 +44,7 @@ def counting(length):
 
 
 def known_answers():
-    """Each call, with its output or the start of it."""
+    """Gives each call of the outside vectors, with its output or the start of it."""
     for bits in (224, 256, 384, 512):
         for v in cases(f"shavite3_{bits}"):
             message, salt = counting(v["len"]), bytes(32 if bits <= 256 else 64)
@@ -92,29 +92,36 @@ def test_the_answers_checked_before_timing_are_the_models():
 
 
 def test_every_primitive_passes_its_check_and_is_labelled(isa):
-    labels = primitives.check([p.name for p in catalogue().values() if p.present], isa)
+    labels = primitives.check([p.name for p in OWN], isa)
     assert labels["areion256-otr-decrypt"] == labels["shavite3-384"] == "known-answer"
     assert labels["lp362"] == labels["haraka512-r15-inverse"] == "model-checked"
 
 
+@pytest.mark.parametrize("name", [p.name for p in catalogue().values() if p.from_library])
+def test_a_librarys_primitive_passes_its_check(name):
+    primitive = catalogue()[name]
+    if not primitive.present:  # Even CI may lack one, since Debian 12 has no libblake3.
+        pytest.skip(f"needs another library; {primitive.remedy}")
+    assert primitives.check([name], LIBRARY) == {name: "known-answer"}
+
+
 def random_calls(primitive, source):
-    """At the lengths where padding and loops turn."""
+    """Gives calls at the lengths where the padding or the number of blocks changes."""
     lengths = [0, 1, 15, 16, 27, 28, 31, 32, 53, 54, 64, 109, 110, 128, 161, 320, primitive.least]
     for length in sorted(set(filter(primitive.takes, lengths))):
         key_bytes = source.choice([16, 32]) if "256-o" in primitive.name else primitive.key_bytes
-        sizes = {"key": key_bytes, "nonce": 16, "ad": source.choice(lengths) * primitive.aead}
+        ad_bytes = source.choice(lengths) if primitive.aead else 0
+        sizes = {"key": key_bytes, "nonce": 16, "ad": ad_bytes}
         more = {key: source.randbytes(size) for key, size in sizes.items()}
         yield plain(primitive.undoes or primitive.name, source.randbytes(length), **more)
 
 
-def test_random_inputs_agree_with_the_model():
+def test_random_inputs_agree_with_the_model(isa):
     source = random.Random(1)
     chosen = [p for p in OWN if not p.undoes and not p.name.startswith(("chacha", "shake"))]
     calls = [one for primitive in chosen for one in random_calls(primitive, source)]
-    expected = list(map(model.output, calls))
-    for isa in primitives.isas():
-        for one, answer, output in zip(calls, expected, call(calls, isa), strict=True):
-            assert output == answer, (isa, one)
+    for one, output in zip(calls, call(calls, isa), strict=True):
+        assert output == model.output(one), one
 
 
 def test_parallel_inputs_equal_single_calls(isa):
@@ -202,7 +209,7 @@ def test_nothing_is_read_or_written_out_of_bounds(monkeypatch, isa):
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has the probe")
 def test_the_latency_probe_takes_its_key_from_the_aes_unit():
-    """Any other may cost a cycle of bypass: Skylake's 4 cycles then read as 5."""
+    """A key from another unit may cost a bypass cycle, so that Skylake's 4 cycles read as 5."""
     require(shutil.which("objdump"), "objdump")
     command = ["objdump", "--disassemble=aesenc_chain", BUILD / "hbs-hashes"]
     listing = subprocess.check_output(command, text=True)

@@ -16,7 +16,7 @@ NASTY = "=1 <b>&_%$x$|`touch owned`'@data\"\\input{y};#7"
 
 
 def made_up(cases, cpu="Made-up CPU", **method):
-    """From jobs to the cycles of a call. AESENC has a latency of 4, and two go in a cycle."""
+    """`cases` maps jobs to the cycles of a call. AESENC has a latency of 4, at two a cycle."""
 
     def series(job, cycles, **more):
         values = [round(1000 * cycles) + i % 3 - 1 for i in range(21)]
@@ -215,7 +215,9 @@ def test_the_aes_work_is_that_of_the_definitions():
     document = json.loads(succeeds("hashes", *selection, *QUICK, "--format", "json"))
     found = {s["name"]: (s.get("aes_rounds"), s.get("aes_depth")) for s in document["hashes"]}
     for name, (rounds, depth) in expected.items():
-        assert found[name] == (rounds, depth or found[name][1]), name
+        assert found[name][0] == rounds, name
+        if depth:
+            assert found[name][1] == depth, name
 
 
 @pytest.mark.parametrize(

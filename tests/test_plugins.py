@@ -48,17 +48,18 @@ def test_new_hash_works_as_it_is_and_is_labelled_everywhere(tmp_path):
     assert len({s.work.calls for s in series if s.operation == "keygen"}) == 1
 
 
+@pytest.mark.parametrize("isa", ["portable", "aesni"], indirect=True)
 @pytest.mark.parametrize("form", ["single", "batched", pytest.param("vector", marks=slow)])
-def test_the_tutorial_computes_its_hash(tmp_path, form):
-    plugin = compiling.compiled(saved(tmp_path, TUTORIAL[form]), ["-Wextra", "-Werror"])
+def test_the_tutorial_computes_its_hash(tmp_path_factory, form, isa):
+    source = saved(tmp_path_factory.getbasetemp(), TUTORIAL[form], f"{form}.c")
+    plugin = compiling.compiled(source, ["-Wextra", "-Werror"])
     assert (plugin.facts.form, plugin.facts.known_answers) == (form, form == "vector")
     with active.using([plugin], 20):
         assert not active.refusals
         for name, size in (("toy-f", 32), ("toy-h", 64)):
             inputs = [random.Random(i).randbytes(size) for i in range(11)]
             call = primitives.Call(name, b"".join(inputs), size, inputs=len(inputs))
-            for isa in ["portable", *["aesni"] * ("aesni" in selection.usable_isas())]:
-                assert primitives.call([call], isa) == [b"".join(map(toy, inputs))]
+            assert primitives.call([call], isa) == [b"".join(map(toy, inputs))]
 
 
 @pytest.mark.parametrize(
@@ -90,15 +91,13 @@ def test_plain_forms_sign_as_the_built_in_hash_that_they_call(tmp_path_factory, 
 
 
 @slow
-def test_haraka_as_a_vector_plug_in_signs_as_the_built_in_on_every_tier():
+def test_haraka_as_a_vector_plug_in_signs_as_the_built_in_on_every_tier(isa):
     with active.using([compiling.compiled(HARAKA)], 20):
         for scheme in ("sphincs256", "slhdsa-128f-generic"):
             (built_in,) = selection.targets([scheme], ["haraka"])
-            expected = signature(built_in)
-            for isa in selection.usable_isas():
-                ours, theirs = selection.targets([scheme], ["haraka", "haraka-plugin"], [isa])
-                assert theirs.kernels == ours.kernels
-                assert signature(theirs) == expected
+            ours, theirs = selection.targets([scheme], ["haraka", "haraka-plugin"], [isa])
+            assert theirs.kernels == ours.kernels
+            assert signature(theirs) == signature(built_in)
 
 
 @pytest.mark.parametrize(

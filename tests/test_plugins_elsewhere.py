@@ -49,7 +49,7 @@ def test_a_drop_in_takes_no_library():
 def test_an_export_builds_alone_and_signs_as_kat_does(tmp_path, source):
     (tmp_path / "crypto_sign").mkdir()
     (tmp_path / "do-part").touch()
-    isa = "aesni" if libhbs.call("isa_check", "aesni") == libhbs.OK else "portable"
+    isa = "aesni" if libhbs.has_tier("aesni") else "portable"
     choice = ["--plugin", source, *SMALL, "--isa", isa, "--engine", "tuned"]
     succeeds("supercop", "export", tmp_path, *choice)
     (folder,) = tmp_path.glob("crypto_sign/*/hbsbench-*")

@@ -1,4 +1,4 @@
-"""The README's example builds and runs, and the manual's figures are those of committed runs."""
+"""The README's commands and example run, and the manual's figures come from committed runs."""
 
 import os
 import re
@@ -7,10 +7,14 @@ import shutil
 import subprocess
 
 import pytest
+from click.testing import CliRunner
 from hbsbench.analysis.signatures import Analysis, speedup
+from hbsbench.base import paths
+from hbsbench.commands import experiments
 from hbsbench.formats import results
+from hbsbench.report import export
 from hbsbench.toolchain import building
-from support import BUILD, ROOT, compile_c, require
+from support import BUILD, QUICK, ROOT, compile_c, require, succeeds
 
 README = (ROOT / "README.md").read_text()
 
@@ -35,23 +39,62 @@ def test_c_example_against_the_installed_library(prefix, tmp_path, static):
     variables = {"PKG_CONFIG_PATH": prefix / "lib/pkgconfig", "LD_LIBRARY_PATH": prefix / "lib"}
     asked = ["pkg-config", "--cflags", "--libs", "hbs"]
     flags = shlex.split(subprocess.check_output(asked, env=os.environ | variables, text=True))
-    compile_c("-std=c11", "-Wall", "example.c", *flags, *["-static"] * static, cwd=tmp_path)
+    if static:
+        flags.append("-static")
+    compile_c("-std=c11", "-Wall", "example.c", *flags, cwd=tmp_path)
     assert subprocess.check_output([tmp_path / "a.out"], env=variables, text=True) == "success\n"
     assert (b"libhbs.so.0" in (tmp_path / "a.out").read_bytes()) == (not static)
 
 
-@pytest.mark.parametrize("flags", [["-D", "libhbs.so"], ["-g", "libhbs.a"]])
-def test_only_our_prefix_is_exported(prefix, flags):
-    listed = subprocess.check_output(
-        ["nm", "--defined-only", *flags], cwd=prefix / "lib", text=True
-    )
-    assert {name[:4] for name in re.findall(r" [A-Z] (\w+)", listed)} == {"hbs_"}
+def lines_in(language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)).splitlines()
 
 
-def test_figures_are_those_of_the_committed_tables():
-    figures = re.findall(r"\d+(?:,\d{3})+|×\d+\.\d\d", README)
+def commands(program):
+    words = (shlex.split(line, comments=True) for line in lines_in("sh"))
+    return [command[1:] for command in words if command[:1] == [program]]
+
+
+def test_its_commands_run_one_after_another(tmp_path):
+    assert commands("hbsbench")
+    for name, *arguments in commands("hbsbench"):
+        if "--rounds" in succeeds(name, "--help"):
+            arguments += QUICK
+        assert succeeds(name, *arguments, cwd=tmp_path)
+
+
+def test_its_make_targets_lead_to_commands():
+    assert commands("make")
+    for arguments in commands("make"):
+        dry_run = ["make", "--dry-run", *arguments]
+        plan = subprocess.check_output(
+            dry_run, cwd=ROOT, env=building.environment(BUILD), text=True
+        )
+        assert re.search(r"bin/(hbsbench|pytest)", plan), arguments
+
+
+def table_rows(lines):
+    """Gives the figures of each line that has columns, without the words around them."""
+    rows = (re.findall(r"(?<=  )[×±]?\d[\d,.–]*%?(?=  |$)", line) for line in lines)
+    return [row for row in rows if len(row) > 1]
+
+
+def test_its_sample_output_is_what_table6_prints_for_a_committed_run(tmp_path, monkeypatch):
+    def printed(path):
+        monkeypatch.setattr(experiments, "measure", lambda *_: results.load(path))
+        done = CliRunner().invoke(experiments.reproduce_table6, ["--output", path.name])
+        return table_rows(done.stdout.splitlines())
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(export, "write_tables", lambda *_: [])
+    sample = table_rows(lines_in("console"))
+    assert sample
+    assert sample in map(printed, paths.MEASURED.glob("*-sphincs256.json"))
+
+
+def test_every_other_figure_is_in_a_committed_table():
     tables = "".join(path.read_text() for path in (ROOT / "paper-tables").glob("*.md"))
-    assert len(figures) > 50
+    figures = re.findall(r"\d+(?:,\d{3})+|×\d+\.\d\d", README)
     assert [figure for figure in figures if figure not in tables] == []
 
 

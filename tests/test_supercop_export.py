@@ -54,7 +54,7 @@ COMPILERS = [("gcc", "-O"), ("clang", "-O3"), ("gcc", "-O3"), ("clang", "-O")]
 
 
 def marks(kind, compiler):
-    """One is quick. With the slow ones, each kind has both compilers and levels."""
+    """One case is quick. With the slow ones, each kind meets both compilers and both levels."""
     if (kind, compiler) == (7, 3):
         return []
     return pytest.mark.slow if compiler // 2 == kind % 2 else pytest.mark.exhaustive
@@ -71,15 +71,9 @@ def marks(kind, compiler):
 def test_a_folder_builds_alone_and_meets_every_demand(
     tree, scheme, hash_, isa_, engine, compiler, level
 ):
-    flags = [
-        "--scheme",
-        scheme,
-        *["--hash", hash_] * bool(hash_),
-        "--isa",
-        isa_,
-        "--engine",
-        engine,
-    ]
+    flags = ["--scheme", scheme, "--isa", isa_, "--engine", engine]
+    if hash_:
+        flags += ["--hash", hash_]
     succeeds("supercop", "export", tree, *flags)
     (api,) = tree.glob("crypto_sign/*/*/api.h")
     folder = api.parent
@@ -97,9 +91,9 @@ def test_a_folder_builds_alone_and_meets_every_demand(
     source = ROOT / "tests" / "peers" / "try_folder.c"
     compile_c(*rules, "-iquote", folder, source, *objects, "-o", driver, compiler=compiler)
     done = subprocess.run([driver], capture_output=True)
-    if libhbs.call("isa_check", isa_) != libhbs.OK:
+    if not libhbs.has_tier(isa_):
         assert b"crypto_sign_keypair" in done.stderr  # refused, and no illegal instruction
-        return
+    libhbs.require_tier(isa_)
     assert (done.returncode, done.stderr) == (0, b"")
     ours = libhbs.Scheme(hash_, name=scheme)
     public, secret = ours.keygen(bytes(i % 256 for i in range(ours.size("seed"))))
@@ -124,8 +118,8 @@ def test_separate_gives_each_its_own_primitive(tree):
 
 
 def test_every_name_is_its_own_and_leads_back():
-    shapes = ["sphincs256", "xmss-10", "xmssmt-40/2", "xmssmt-20/4-masked"]
-    targets = selection.targets(shapes, ["chacha12", "haraka"], ["avx512"], any_cpu=True)
+    schemes = ["sphincs256", "xmss-10", "xmssmt-40/2", "xmssmt-20/4-masked"]
+    targets = selection.targets(schemes, ["chacha12", "haraka"], ["avx512"], any_cpu=True)
     targets += selection.targets(["XMSS-SHAKE256_10_192"], [], ["portable"], ["paper"])
     for target in targets:
         for separate in (False, True):

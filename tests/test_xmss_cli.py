@@ -119,7 +119,7 @@ def test_a_standard_hash_can_be_the_baseline_of_a_masked_form():
 def test_run_covers_whole_windows_and_the_worst_case(tmp_path):
     """32 rounds and the warm-up take a height-10 key through two lives, and into a third."""
     schemes, output = "xmss-10-masked,xmssmt-40/8-masked", tmp_path / "run.json"
-    flags = ["--hash", "haraka", "--rounds", 20, "--format", "csv", "--output", output]
+    flags = ["--hash", "haraka", *QUICK, "--rounds", 20, "--format", "csv", "--output", output]
     rows = rows_of(succeeds("run", "--scheme", schemes, *flags))
     assert [(row["operation"], row["statistic"], row["window"]) for row in rows] == 2 * [
         ("keygen", "median", ""),

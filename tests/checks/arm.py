@@ -91,7 +91,7 @@ def test_a_dropin_is_right_on_the_other_architecture(tmp_path, on_arm, name, com
     succeeds("dropin", "sphincs256", "--hash", name, "--output", tmp_path / "hash.c", **env)
     sources = ["hash.c", ROOT / "tests" / "checks" / "dropin_user.c"]
     compile_c(*compiler[1:], "-Wall", "-Wextra", *sources, compiler=compiler[0], cwd=tmp_path)
-    command = [*QEMU * (not made_on_arm), tmp_path / "a.out"]
+    command = [tmp_path / "a.out"] if made_on_arm else [*QEMU, tmp_path / "a.out"]
     for case in (PRIMITIVES[name]["F"][-1], PRIMITIVES[name]["H"][-1]):
         assert (
             subprocess.check_output(command, input=bytes.fromhex(case["in"])).hex() == case["out"]

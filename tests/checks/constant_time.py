@@ -21,7 +21,7 @@ WATCHERS = [slow_if(w not in QUICK, *w) for w in FULL]
 def run(tool, tier, jobs):
     done = subprocess.run([*TOOLS[tool], tier, *chain(*jobs)], capture_output=True, text=True)
     if done.returncode == NO_TIER:
-        pytest.skip(f"this CPU lacks {tier}")
+        pytest.skip(f"this CPU lacks the {tier} tier")
     return done
 
 
