@@ -63,24 +63,24 @@ hbs_phases hbs_phases_take(void) {
 static int last_hashed;
 
 #define KERNEL_SHIMS(kernel)                                                                       \
-    static void kernel##_chains(hbs_node *out, const hbs_node *in, size_t packs,                   \
+    static void kernel##_chains(hbs_node *out, const hbs_node *in, size_t batches,                   \
                                 const hbs_node *masks, size_t steps) {                             \
         last_hashed = HBS_CHAINS;                                                                  \
-        DURING(HBS_CHAINS, real.kernels.kernel->chains(out, in, packs, masks, steps));             \
+        DURING(HBS_CHAINS, real.kernels.kernel->chains(out, in, batches, masks, steps));             \
     }                                                                                              \
     static void kernel##_join(hbs_node *out, const hbs_node *left, const hbs_node *right,          \
-                              size_t stride, size_t packs, const hbs_node mask[2]) {               \
+                              size_t stride, size_t batches, const hbs_node mask[2]) {               \
         last_hashed = HBS_TREES;                                                                   \
-        DURING(HBS_TREES, real.kernels.kernel->join(out, left, right, stride, packs, mask));       \
+        DURING(HBS_TREES, real.kernels.kernel->join(out, left, right, stride, batches, mask));       \
     }                                                                                              \
-    static void kernel##_pack(hbs_node *out, const hbs_node *in, size_t packs) {                   \
-        DURING(HBS_CHAINS, real.kernels.kernel->pack(out, in, packs));                             \
+    static void kernel##_pack(hbs_node *out, const hbs_node *in, size_t batches) {                   \
+        DURING(HBS_CHAINS, real.kernels.kernel->pack(out, in, batches));                             \
     }                                                                                              \
-    static void kernel##_pack_pairs(hbs_node *out, const hbs_node *in, size_t packs) {             \
-        DURING(HBS_TREES, real.kernels.kernel->pack_pairs(out, in, packs));                        \
+    static void kernel##_pack_pairs(hbs_node *out, const hbs_node *in, size_t batches) {             \
+        DURING(HBS_TREES, real.kernels.kernel->pack_pairs(out, in, batches));                        \
     }                                                                                              \
-    static void kernel##_unpack(hbs_node *out, const hbs_node *in, size_t packs) {                 \
-        DURING(last_hashed, real.kernels.kernel->unpack(out, in, packs));                          \
+    static void kernel##_unpack(hbs_node *out, const hbs_node *in, size_t batches) {                 \
+        DURING(last_hashed, real.kernels.kernel->unpack(out, in, batches));                          \
     }                                                                                              \
     static const hbs_kernel *marking_##kernel(void) {                                              \
         static hbs_kernel copy;                                                                    \

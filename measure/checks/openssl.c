@@ -122,15 +122,15 @@ static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
     const size_t held = prefix->length % prefix->kernels->block_bytes;
     for (size_t lane = 0; lane < lanes; lane++) {
         for (size_t i = 0; i < count; i++)
-            mask_node((hbs_node *)(tail + held) + i, &pieces[i].row->packs[lane], pieces[i].mask);
+            mask_node((hbs_node *)(tail + held) + i, &pieces[i].row->nodes[lane], pieces[i].mask);
         hbs_node digest;
         if (prefix->kernels->id == HBS_SHA256)
             sha256_blocks(digest.bytes, prefix->state.words32, tail, padded);
         else
             shake256(digest.bytes, sizeof digest, tail, held + count * sizeof digest);
         if (xor_into)
-            hbs_xor_bytes(digest.bytes, out->packs[lane].bytes, sizeof digest);
-        out->packs[lane] = digest;
+            hbs_xor_bytes(digest.bytes, out->nodes[lane].bytes, sizeof digest);
+        out->nodes[lane] = digest;
     }
 }
 

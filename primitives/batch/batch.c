@@ -4,47 +4,47 @@
 
 const hbs_node hbs_no_mask[2] = {{{0}}};
 
-/* Packs `count` items of `arity` nodes each into `scratch`. Spare lanes get zeros. */
+/* Batches `count` items of `arity` nodes each into `scratch`. Spare lanes get zeros. */
 HBS_INLINE void pack(const hbs_kernel *kernel, hbs_node *scratch, const hbs_node *in, size_t count,
                      size_t arity) {
-    const size_t packs = hbs_packs_for(kernel->layout, count);
-    const size_t spare = packs * kernel->layout.lanes - count;
+    const size_t batches = hbs_batches_for(kernel->layout, count);
+    const size_t spare = batches * kernel->layout.lanes - count;
     if (spare) {
         memset(scratch + count * arity, 0, spare * arity * sizeof *in);
         in = memcpy(scratch, in, count * arity * sizeof *in);
     }
-    (arity == 1 ? kernel->pack : kernel->pack_pairs)(scratch, in, packs);
+    (arity == 1 ? kernel->pack : kernel->pack_pairs)(scratch, in, batches);
 }
 
 HBS_INLINE void unpack(const hbs_kernel *kernel, hbs_node *out, hbs_node *scratch, size_t count) {
-    const size_t packs = hbs_packs_for(kernel->layout, count);
-    if (packs * kernel->layout.lanes == count) {
-        kernel->unpack(out, scratch, packs);
+    const size_t batches = hbs_batches_for(kernel->layout, count);
+    if (batches * kernel->layout.lanes == count) {
+        kernel->unpack(out, scratch, batches);
     } else {
-        kernel->unpack(scratch, scratch, packs);
+        kernel->unpack(scratch, scratch, batches);
         memcpy(out, scratch, count * sizeof *out);
     }
 }
 
-static void chains_in_packs(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in,
+static void chains_in_batches(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in,
                             size_t count, const hbs_node *masks, size_t steps) {
     alignas(64) hbs_node scratch[HBS_ROW_LANES];
     for (size_t done = 0; done < count; done += HBS_ROW_LANES) {
         const size_t now = hbs_min(count - done, HBS_ROW_LANES);
         pack(kernel, scratch, in + done, now, 1);
-        kernel->chains(scratch, scratch, hbs_packs_for(kernel->layout, now), masks, steps);
+        kernel->chains(scratch, scratch, hbs_batches_for(kernel->layout, now), masks, steps);
         unpack(kernel, out + done, scratch, now);
     }
 }
 
-static void level_in_packs(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in,
+static void level_in_batches(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in,
                            size_t count, const hbs_node mask[2]) {
     alignas(64) hbs_node scratch[2 * HBS_ROW_LANES];
     for (size_t done = 0; done < count; done += HBS_ROW_LANES) {
         const size_t now = hbs_min(count - done, HBS_ROW_LANES);
         pack(kernel, scratch, in + 2 * done, now, 2);
         kernel->join(scratch, scratch, scratch + kernel->layout.lanes, 2,
-                     hbs_packs_for(kernel->layout, now), mask);
+                     hbs_batches_for(kernel->layout, now), mask);
         unpack(kernel, out + done, scratch, now);
     }
 }
@@ -55,7 +55,7 @@ HBS_INLINE void chains(const hbs_kernel *kernel, hbs_node *out, const hbs_node *
     if (kernel->layout.lanes == 1)
         kernel->chains(out, in, count, masks, steps);
     else
-        chains_in_packs(kernel, out, in, count, masks, steps);
+        chains_in_batches(kernel, out, in, count, masks, steps);
 }
 
 HBS_INLINE void level(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in, size_t count,
@@ -63,7 +63,7 @@ HBS_INLINE void level(const hbs_kernel *kernel, hbs_node *out, const hbs_node *i
     if (kernel->layout.lanes == 1)
         kernel->join(out, in, in + 1, 2, count, mask);
     else
-        level_in_packs(kernel, out, in, count, mask);
+        level_in_batches(kernel, out, in, count, mask);
 }
 
 /* How many of `count` nodes go to the wide kernel. */
@@ -95,7 +95,7 @@ void hbs_single_join(const hbs_kernels *kernels, hbs_node *out, const hbs_node *
     if (kernels->narrow->layout.lanes == 1)
         kernels->narrow->join(out, left, right, 1, 1, mask);
     else
-        level_in_packs(kernels->narrow, out, (const hbs_node[]){*left, *right}, 1, mask);
+        level_in_batches(kernels->narrow, out, (const hbs_node[]){*left, *right}, 1, mask);
 }
 
 /* Chains start apart but end together. So, sorted by their starts, those that are under way at any
@@ -108,15 +108,15 @@ void hbs_batch_finish_chains(const hbs_kernels *kernels, hbs_node *out, const hb
     uint8_t order[HBS_FINISH_CHAINS];
     const hbs_wots_ends ends = hbs_wots_order(order, starts, count);
 
-    alignas(64) hbs_node packs[HBS_FINISH_CHAINS];
-    memset(packs, 0, hbs_packs_for(layout, count) * layout.lanes * sizeof *packs);
+    alignas(64) hbs_node batches[HBS_FINISH_CHAINS];
+    memset(batches, 0, hbs_batches_for(layout, count) * layout.lanes * sizeof *batches);
     for (size_t step = 0, lane = 0; step <= steps; step++) {
         for (; lane < ends.of[step]; lane++)
-            hbs_set_lane(layout, packs, lane, &in[order[lane]]);
+            hbs_set_lane(layout, batches, lane, &in[order[lane]]);
         if (step < steps)
-            kernel->chains(packs, packs, hbs_packs_for(layout, lane), &masks[step], 1);
+            kernel->chains(batches, batches, hbs_batches_for(layout, lane), &masks[step], 1);
     }
-    kernel->unpack(packs, packs, hbs_packs_for(layout, count));
+    kernel->unpack(batches, batches, hbs_batches_for(layout, count));
     for (size_t lane = 0; lane < count; lane++)
-        out[order[lane]] = packs[lane];
+        out[order[lane]] = batches[lane];
 }

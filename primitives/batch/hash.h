@@ -6,8 +6,8 @@
 #include "sphincs-haraka/sphincs256/prg.h"
 
 /* How a hash runs from tier `isa` on. A batch goes to `wide`. What is left over after its last
- * full pack goes to `narrow` if that is at most `narrow_up_to` nodes, the number up to which
- * `narrow` is faster than a part-filled pack. */
+ * full batch goes to `narrow` if that is at most `narrow_up_to` nodes, the number up to which
+ * `narrow` is faster than a part-filled batch. */
 typedef struct {
     hbs_isa isa;
     const hbs_kernel *wide;

@@ -60,7 +60,7 @@ struct hbs_digest_kernel {
     /* In each lane, the digest of the prefix and the pieces, as `rows` times 32 bytes. `out` may
      * be among the pieces. With `xor_into`, the digest is added to it. */
     void (*finish_lanes)(hbs_row *out, size_t rows, const hbs_digest *prefix,
-                         const hbs_lane_piece *pieces, size_t count, size_t packs, bool xor_into);
+                         const hbs_lane_piece *pieces, size_t count, size_t batches, bool xor_into);
     /* One block of one message. Every narrow kernel has it. */
     void (*absorb)(hbs_digest_state *state, const uint8_t *block, size_t block_bytes);
     /* Optional: a whole message that is shorter than a block, for a library with no `absorb`. */

@@ -2,11 +2,11 @@
  *
  *   KERNEL_DIGEST     the kernel is hbs_digest_<digest>_<unit>
  *   STATE_WORDS, OUTPUT_BIG_ENDIAN
- *   IN_FLIGHT         1 or 2: the most packs at once
+ *   IN_FLIGHT         1 or 2: the most batches at once
  *   compress(states, blocks, words, n)
- *                     for n packs, whose blocks lie HBS_DIGEST_TAIL_WORDS apart and have their
+ *                     for n batches, whose blocks lie HBS_DIGEST_TAIL_WORDS apart and have their
  *                     words as loaded from memory
- *   compress_packs    the same, inlined; or else TWEAK_F, the initializer of the kernel's `f`
+ *   compress_batches    the same, inlined; or else TWEAK_F, the initializer of the kernel's `f`
  *   ABSORB            optionally, a function to take the place of `absorb` below
  *   XMSS_STEPS        optionally, the kernel's `xmss_steps` */
 #include "primitives/digest/digest.h"
@@ -18,11 +18,11 @@
 #endif
 
 /* XORs a piece into a message, `offset` bytes in. A prefix may leave that off a word boundary. */
-HBS_INLINE void add_piece(vec *message, size_t offset, const hbs_node *pack, size_t bytes) {
+HBS_INLINE void add_piece(vec *message, size_t offset, const hbs_node *batch, size_t bytes) {
     const unsigned shift = 8 * (unsigned)(offset % sizeof(word));
     message += offset / sizeof(word);
     for (size_t i = 0; i < bytes / sizeof(word); i++) {
-        const vec x = vec_load(pack, i);
+        const vec x = vec_load(batch, i);
         if (shift) {
             message[i] ^= x << shift;
             message[i + 1] ^= x >> (WORD_BITS - shift);
@@ -36,22 +36,22 @@ HBS_INLINE void store_digest(hbs_row *out, size_t rows, size_t lane, const vec s
                              bool xor_into) {
     for (size_t row = 0; row < rows && (row + 1) * NODE_VECS <= STATE_WORDS; row++)
         HBS_EACH (i, NODE_VECS) {
-            hbs_node *pack = out[row].packs + lane;
+            hbs_node *batch = out[row].nodes + lane;
             vec x = state[row * NODE_VECS + i];
             x = OUTPUT_BIG_ENDIAN ? vec_swap_bytes(x) : x;
-            vec_store(pack, i, xor_into ? x ^ vec_load(pack, i) : x);
+            vec_store(batch, i, xor_into ? x ^ vec_load(batch, i) : x);
         }
 }
 
 static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
-                         const hbs_lane_piece *pieces, size_t count, size_t packs, bool xor_into) {
+                         const hbs_lane_piece *pieces, size_t count, size_t batches, bool xor_into) {
     uint8_t tail[HBS_DIGEST_TAIL_WORDS * sizeof(word)];
     const size_t words = hbs_digest_tail(tail, prefix, pieces, count) / sizeof(word);
     const size_t block_words = prefix->kernels->block_bytes / sizeof(word);
     const size_t held = prefix->length % prefix->kernels->block_bytes;
 
-    for (size_t first = 0; first < packs; first += IN_FLIGHT) {
-        const size_t n = hbs_min(packs - first, IN_FLIGHT);
+    for (size_t first = 0; first < batches; first += IN_FLIGHT) {
+        const size_t n = hbs_min(batches - first, IN_FLIGHT);
         vec states[IN_FLIGHT][STATE_WORDS], messages[IN_FLIGHT * HBS_DIGEST_TAIL_WORDS];
         for (size_t p = 0; p < n; p++) {
             vec *message = messages + p * HBS_DIGEST_TAIL_WORDS;
@@ -59,7 +59,7 @@ static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
             for (size_t i = 0; i < words; i++)
                 message[i] = vec_broadcast(tail + i * sizeof(word));
             for (size_t i = 0, offset = held; i < count; offset += pieces[i++].bytes)
-                add_piece(message, offset, pieces[i].row->packs + lane, pieces[i].bytes);
+                add_piece(message, offset, pieces[i].row->nodes + lane, pieces[i].bytes);
             HBS_EACH (i, STATE_WORDS)
                 states[p][i] = vec_of(WORDS_OF(&prefix->state)[i]);
         }

@@ -73,10 +73,10 @@ static void tweak_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, siz
     for (size_t lane = 0; lane < lanes; lane += MOST_IN_FLIGHT) {
         sha_words s[MOST_IN_FLIGHT][2], w[MOST_IN_FLIGHT][4];
         HBS_EACH (p, MOST_IN_FLIGHT) {
-            const hbs_node *address = &tweak->addresses->packs[lane + p];
-            const sha_words first = (sha_words)vec_load(&in->packs[lane + p], 0);
+            const hbs_node *address = &tweak->addresses->nodes[lane + p];
+            const sha_words first = (sha_words)vec_load(&in->nodes[lane + p], 0);
             const sha_words second =
-                (sha_words)(vec_load(&in->packs[lane + p], 1) & vec_load(sizes[size].kept, 0));
+                (sha_words)(vec_load(&in->nodes[lane + p], 1) & vec_load(sizes[size].kept, 0));
             const sha_words value[4] = AFTER_ADDRESS(first, second);
             HBS_EACH (r, 4) {
                 const vec around = r < 2 ? vec_load(address, r) ^ vec_load(&tweak->change, r)
@@ -89,7 +89,7 @@ static void tweak_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, siz
         shani_compress(s, w, MOST_IN_FLIGHT);
         HBS_EACH (p, MOST_IN_FLIGHT)
             HBS_EACH (half, 2)
-                vec_store(&out->packs[lane + p], half,
+                vec_store(&out->nodes[lane + p], half,
                           (vec)swap_bytes(words_from_state(s[p], half)));
     }
 }

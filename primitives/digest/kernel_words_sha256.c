@@ -9,8 +9,8 @@
 typedef vec part;
 enum { NODE_PARTS = 8, SCHEDULE_PARTS = SHA2_ROUNDS };
 enum { PART_LANES = VEC_LANES, PARTS_IN_FLIGHT = SHA2_IN_FLIGHT };
-#    define load_part(row, lane, i) vec_swap_bytes(vec_load((row)->packs + (lane), i))
-#    define store_part(row, lane, i, x) vec_store((row)->packs + (lane), i, vec_swap_bytes(x))
+#    define load_part(row, lane, i) vec_swap_bytes(vec_load((row)->nodes + (lane), i))
+#    define store_part(row, lane, i, x) vec_store((row)->nodes + (lane), i, vec_swap_bytes(x))
 #    define broadcast_part(node, i) vec_swap_bytes(vec_broadcast((node)->bytes + 4 * (i)))
 #    define part_of(words) vec_of(*(words))
 #    define add_parts(a, b) ((a) + (b))

@@ -6,7 +6,7 @@
 #define KERNEL_DIGEST shake
 enum { STATE_WORDS = 25, OUTPUT_BIG_ENDIAN = false, IN_FLIGHT = 1 };
 
-HBS_INLINE void compress_packs(vec state[][STATE_WORDS], const vec *block, size_t words, size_t n) {
+HBS_INLINE void compress_batches(vec state[][STATE_WORDS], const vec *block, size_t words, size_t n) {
     (void)n;
     vec x[STATE_WORDS];
     HBS_EACH (i, STATE_WORDS)
@@ -18,7 +18,7 @@ HBS_INLINE void compress_packs(vec state[][STATE_WORDS], const vec *block, size_
 
 __attribute__((noinline)) static void compress(vec state[restrict][STATE_WORDS],
                                                const vec *restrict block, size_t words, size_t n) {
-    compress_packs(state, block, words, n);
+    compress_batches(state, block, words, n);
 }
 
 #include "primitives/digest/kernel_body.h"

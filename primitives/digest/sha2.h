@@ -4,7 +4,7 @@
 #define HBS_SHA2_H
 
 enum { SHA2_ROUNDS = WORD_BITS == 32 ? 64 : 80 };
-/* One pack is bound by latency where a vector instruction takes two cycles, as on Zen 5. */
+/* One batch is bound by latency where a vector instruction takes two cycles, as on Zen 5. */
 enum { SHA2_IN_FLIGHT = VEC_BITS == 512 ? 2 : 1 };
 enum { SUM0, SUM1, SIGMA0, SIGMA1 };
 
@@ -42,7 +42,7 @@ HBS_INLINE void sha2_extend(vec *w) {
     *w = vec_in_order(early + w[-7]) + sha2_mix(vec_in_order(w[-2]), SIGMA1);
 }
 
-/* Rounds `from` to `to` - 1 of n packs, whose words are there. */
+/* Rounds `from` to `to` - 1 of n batches, whose words are there. */
 HBS_INLINE void sha2_rounds(vec s[][8], sha2_schedule w[], const word *k, size_t from, size_t to,
                             size_t n) {
     if (VEC_LANES > 1)

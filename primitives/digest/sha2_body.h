@@ -4,7 +4,7 @@
 
 enum { STATE_WORDS = 8, OUTPUT_BIG_ENDIAN = true, IN_FLIGHT = SHA2_IN_FLIGHT };
 
-HBS_INLINE void compress_packs(vec state[][8], const vec *blocks, size_t words, size_t n) {
+HBS_INLINE void compress_batches(vec state[][8], const vec *blocks, size_t words, size_t n) {
     (void)words;
     sha2_schedule w[IN_FLIGHT];
     HBS_EACH (p, n)
@@ -16,9 +16,9 @@ HBS_INLINE void compress_packs(vec state[][8], const vec *blocks, size_t words, 
 __attribute__((noinline)) static void compress(vec state[restrict][8], const vec *restrict blocks,
                                                size_t words, size_t n) {
     if (IN_FLIGHT > 1 && n == IN_FLIGHT)
-        compress_packs(state, blocks, words, IN_FLIGHT);
+        compress_batches(state, blocks, words, IN_FLIGHT);
     else
-        compress_packs(state, blocks, words, 1);
+        compress_batches(state, blocks, words, 1);
 }
 
 #include "primitives/digest/kernel_body.h"

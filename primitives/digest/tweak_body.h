@@ -13,7 +13,7 @@ enum {
 };
 
 HBS_INLINE vec address_word(const hbs_tweak *tweak, size_t lane, size_t i) {
-    return vec_load(tweak->addresses->packs + lane, i) ^
+    return vec_load(tweak->addresses->nodes + lane, i) ^
            vec_broadcast(tweak->change.bytes + i * sizeof(word));
 }
 
@@ -43,7 +43,7 @@ HBS_INLINE void start_state(vec state[STATE_WORDS], const hbs_digest *prefix) {
 
 HBS_INLINE void store_value(hbs_row *out, size_t lane, const vec state[STATE_WORDS], size_t bytes) {
     HBS_EACH (i, bytes / sizeof(word))
-        vec_store(out->packs + lane, i, OUTPUT_BIG_ENDIAN ? vec_swap_bytes(state[i]) : state[i]);
+        vec_store(out->nodes + lane, i, OUTPUT_BIG_ENDIAN ? vec_swap_bytes(state[i]) : state[i]);
 }
 
 /* ---- Any number of values ---- */
@@ -67,7 +67,7 @@ HBS_INLINE void t_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
     for (const hbs_row *row = in; row < in + count; row++) {
         for (size_t i = 0; i < value_words; i++) {
             HBS_EACH (p, n)
-                BLOCK(p)[used] = shift_in(&rest[p], vec_load(row->packs + lane + p * VEC_LANES, i));
+                BLOCK(p)[used] = shift_in(&rest[p], vec_load(row->nodes + lane + p * VEC_LANES, i));
             if (++used == BLOCK_WORDS) {
                 compress(states, blocks, BLOCK_WORDS, n);
                 used = 0;
@@ -119,12 +119,12 @@ HBS_INLINE void f_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
             BLOCK(p)[held + i] = address_word(tweak, first, i);
         vec rest = address_rest(tweak, first), *value = BLOCK(p) + held + ADDRESS_WORDS;
         HBS_EACH (i, value_words)
-            value[i] = shift_in(&rest, vec_load(in->packs + first, i));
+            value[i] = shift_in(&rest, vec_load(in->nodes + first, i));
         value[value_words] = shift_in(&rest, vec_of(PADDING));
         BLOCK(p)[BLOCK_WORDS - 1] = vec_of(last_word(bytes));
     }
     if (VEC_BITS >= 256 && bytes == 16 && n == IN_FLIGHT)
-        compress_packs(states, blocks, BLOCK_WORDS, n);
+        compress_batches(states, blocks, BLOCK_WORDS, n);
     else
         compress(states, blocks, BLOCK_WORDS, n);
     HBS_EACH (p, n)

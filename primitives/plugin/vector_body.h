@@ -26,12 +26,12 @@ _Static_assert((HBS_PLUGIN_F_IN_FLIGHT) >= 1 && (HBS_PLUGIN_F_IN_FLIGHT) <= 8,
 _Static_assert((HBS_PLUGIN_H_IN_FLIGHT) >= 1 && (HBS_PLUGIN_H_IN_FLIGHT) <= 8,
                "HBS_PLUGIN_H_IN_FLIGHT must be from 1 to 8");
 
-/* In place, on each of n packs. H leaves its result in the first half. */
+/* In place, on each of n batches. H leaves its result in the first half. */
 HBS_INLINE void plugin_vec_f(vec x[][NODE_VECS], size_t n);
 HBS_INLINE void plugin_vec_h(vec x[][2 * NODE_VECS], size_t n);
 
 /* For a plug-in whose single F and H are its round. Only the portable type ever runs these, and its
- * packs are plain nodes. */
+ * batches are plain nodes. */
 static inline void hbs_plugin_by_round(uint8_t *out, const uint8_t *in, size_t arity) {
     vec x[1][2 * NODE_VECS];
     for (size_t i = 0; i < arity * NODE_VECS; i++)

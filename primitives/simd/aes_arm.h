@@ -2,7 +2,7 @@
  *
  * AESE adds its key before the round, and x86's AESENC after it. So a vec is a sum whose last XOR
  * is still owed, and the next AESE pays it for nothing. What all lanes share (masks, constants)
- * starts in `owed`, where it is added and shuffled once for all the packs in flight. The compiler
+ * starts in `owed`, where it is added and shuffled once for all the batches in flight. The compiler
  * drops the halves that are zero. */
 #include <arm_neon.h>
 
@@ -24,12 +24,12 @@ HBS_INLINE uint8x16_t vec_to_register(vec x) {
     return x.value ^ x.owed;
 }
 
-HBS_INLINE vec vec_load(const hbs_node *pack, size_t i) {
-    return vec_of_register(vld1q_u8((const uint8_t *)pack + 16 * i));
+HBS_INLINE vec vec_load(const hbs_node *batch, size_t i) {
+    return vec_of_register(vld1q_u8((const uint8_t *)batch + 16 * i));
 }
 
-HBS_INLINE void vec_store(hbs_node *pack, size_t i, vec x) {
-    vst1q_u8((uint8_t *)pack + 16 * i, vec_to_register(x));
+HBS_INLINE void vec_store(hbs_node *batch, size_t i, vec x) {
+    vst1q_u8((uint8_t *)batch + 16 * i, vec_to_register(x));
 }
 
 HBS_INLINE vec vec_broadcast(const uint8_t block[16]) {

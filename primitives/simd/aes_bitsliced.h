@@ -12,12 +12,12 @@ typedef hbs_bitsliced vec;
 
 #define VEC_EACH_PLANE(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < 8; (i)++)
 
-static inline vec vec_load(const hbs_node *pack, size_t i) {
-    return hbs_bitslice((const uint8_t *)pack + 16 * i, sizeof *pack);
+static inline vec vec_load(const hbs_node *batch, size_t i) {
+    return hbs_bitslice((const uint8_t *)batch + 16 * i, sizeof *batch);
 }
 
-static inline void vec_store(hbs_node *pack, size_t i, vec x) {
-    hbs_unbitslice((uint8_t *)pack + 16 * i, sizeof *pack, &x);
+static inline void vec_store(hbs_node *batch, size_t i, vec x) {
+    hbs_unbitslice((uint8_t *)batch + 16 * i, sizeof *batch, &x);
 }
 
 static inline vec vec_broadcast(const uint8_t block[16]) {

@@ -68,12 +68,12 @@ HBS_INLINE vec vec_widen(__m128i x) {
 
 typedef long long unaligned_vec __attribute__((vector_size(sizeof(vec)), aligned(1), may_alias));
 
-HBS_INLINE vec vec_load(const hbs_node *pack, size_t i) {
-    return ((const unaligned_vec *)pack)[i];
+HBS_INLINE vec vec_load(const hbs_node *batch, size_t i) {
+    return ((const unaligned_vec *)batch)[i];
 }
 
-HBS_INLINE void vec_store(hbs_node *pack, size_t i, vec x) {
-    ((unaligned_vec *)pack)[i] = x;
+HBS_INLINE void vec_store(hbs_node *batch, size_t i, vec x) {
+    ((unaligned_vec *)batch)[i] = x;
 }
 
 HBS_INLINE vec vec_broadcast(const uint8_t block[16]) {

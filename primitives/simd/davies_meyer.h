@@ -1,6 +1,6 @@
 /* F and H as P(x) ^ x, for a hash over simd/aes.h. Include it after:
  *
- *   permute256(x, n, constants), permute512(x, n, constants)   the permutations, on n packs
+ *   permute256(x, n, constants), permute512(x, n, constants)   the permutations, on n batches
  *   F_CONSTANTS, H_CONSTANTS   their round constants
  *   H_KEEPS_FIRST_HALF         if false, H keeps bytes 8-15, 24-39 and 48-55
  *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1;

@@ -2,9 +2,9 @@
  *
  *   simd/aes.h or simd/words.h   the vector type
  *   KERNEL_HASH                the hash's name; the kernel is hbs_<hash>_<unit>
- *   F_IN_FLIGHT, H_IN_FLIGHT   how many packs to hash at once, from 1 to 8: enough to hide the
+ *   F_IN_FLIGHT, H_IN_FLIGHT   how many batches to hash at once, from 1 to 8: enough to hide the
  *                              latency of a round, and few enough to stay in registers
- *   hash_f(x, n)               x[p] = F(x[p]) for each of n packs, where x[p] has NODE_VECS vectors
+ *   hash_f(x, n)               x[p] = F(x[p]) for each of n batches, where x[p] has NODE_VECS vectors
  *   hash_h(x, n)               the same for H: x[p] has twice as many, and the first half gets
  *                              the result
  *
@@ -20,7 +20,7 @@ HBS_INLINE vec broadcast_word(const hbs_node *node, size_t i) {
     return vec_broadcast(node->bytes + i * sizeof *node / NODE_VECS);
 }
 
-HBS_INLINE void mask_packs(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
+HBS_INLINE void mask_batches(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
     HBS_EACH (i, NODE_VECS) {
         const vec mask_word = broadcast_word(mask, i);
         HBS_EACH (p, n)
@@ -28,19 +28,19 @@ HBS_INLINE void mask_packs(vec x[][NODE_VECS], const hbs_node *mask, size_t n) {
     }
 }
 
-HBS_INLINE void step_packs(vec x[][NODE_VECS], const hbs_node *masks, size_t steps, size_t n) {
+HBS_INLINE void step_batches(vec x[][NODE_VECS], const hbs_node *masks, size_t steps, size_t n) {
 #if HBS_UNIT_IS(vaes512)
     /* The next step's mask joins this one's feed-forward in one instruction. */
     static const hbs_node zeros;
     const hbs_node *after_last = hbs_opaque(&zeros);
-    mask_packs(x, steps > 0 ? masks : after_last, n);
+    mask_batches(x, steps > 0 ? masks : after_last, n);
     for (size_t s = 0; s < steps; s++) {
         hash_f(x, n);
-        mask_packs(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
+        mask_batches(x, s + 1 < steps ? &masks[s + 1] : after_last, n);
     }
 #else
     for (size_t s = 0; s < steps; s++) {
-        mask_packs(x, &masks[s], n);
+        mask_batches(x, &masks[s], n);
         hash_f(x, n);
     }
 #endif
@@ -52,7 +52,7 @@ HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_no
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)
             x[p][i] = vec_load(in + p * VEC_LANES, i);
-    step_packs(x, masks, steps, n);
+    step_batches(x, masks, steps, n);
     HBS_EACH (p, n)
         HBS_EACH (i, NODE_VECS)
             vec_store(out + p * VEC_LANES, i, x[p][i]);
@@ -89,59 +89,59 @@ HBS_INLINE void join_in_flight(hbs_node *out, const hbs_node *left, const hbs_no
     store_results(out, x, n);
 }
 
-/* A small group is bound by latency, so 8 packs go as 4 + 4 rather than as 6 + 2. */
-HBS_INLINE bool takes_full_group(size_t packs, size_t most) {
+/* A small group is bound by latency, so 8 batches go as 4 + 4 rather than as 6 + 2. */
+HBS_INLINE bool takes_full_group(size_t batches, size_t most) {
     const size_t halved = most == 3 ? 4 : most > 4 && most < 8 ? 8 : 0;
-    return packs >= most && packs != halved;
+    return batches >= most && batches != halved;
 }
 
-/* Runs `step(n)` on groups of n packs: `most` at a time, then the rest in powers of two. */
-#define IN_GROUPS(packs, most, step)                                                               \
+/* Runs `step(n)` on groups of n batches: `most` at a time, then the rest in powers of two. */
+#define IN_GROUPS(batches, most, step)                                                               \
     do {                                                                                           \
-        for (; takes_full_group(packs, most); (packs) -= (most))                                   \
+        for (; takes_full_group(batches, most); (batches) -= (most))                                   \
             step(most);                                                                            \
-        for (; (most) > 4 && (packs) >= 4; (packs) -= 4)                                           \
+        for (; (most) > 4 && (batches) >= 4; (batches) -= 4)                                           \
             step((most) > 4 ? 4 : 1);                                                              \
-        for (; (most) > 2 && (packs) >= 2; (packs) -= 2)                                           \
+        for (; (most) > 2 && (batches) >= 2; (batches) -= 2)                                           \
             step((most) > 2 ? 2 : 1);                                                              \
-        if ((most) > 1 && (packs) == 1)                                                            \
+        if ((most) > 1 && (batches) == 1)                                                            \
             step(1);                                                                               \
     } while (0)
 
-HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t packs,
+HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t batches,
                                  const hbs_node *masks, size_t steps) {
     size_t at = 0;
 #define CHAINS(n) (chains_in_flight(out + at, in + at, masks, steps, n), at += VEC_LANES * (n))
-    IN_GROUPS(packs, F_IN_FLIGHT, CHAINS);
+    IN_GROUPS(batches, F_IN_FLIGHT, CHAINS);
 }
 
 /* A group stays in registers for all steps. Or all groups take each step in turn, through the
  * cache, so that one's last rounds run beside the next one's first. */
-static void chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
+static void chains(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
                    size_t steps) {
     if (!VEC_WALKS_BY_STEP(steps))
-        chains_in_groups(out, in, packs, masks, steps);
+        chains_in_groups(out, in, batches, masks, steps);
     else if (steps == 0)
-        memmove(out, in, packs * VEC_LANES * sizeof *in);
+        memmove(out, in, batches * VEC_LANES * sizeof *in);
     else
         for (size_t s = 0; s < steps; s++, in = out)
-            chains_in_groups(out, in, packs, &masks[s], 1);
+            chains_in_groups(out, in, batches, &masks[s], 1);
 }
 
 HBS_INLINE void join_in_groups(hbs_node *out, const hbs_node *left, const hbs_node *right,
-                               size_t stride, size_t packs, const hbs_node mask[2],
+                               size_t stride, size_t batches, const hbs_node mask[2],
                                bool as_published) {
     size_t at = 0;
 #define JOIN(n)                                                                                    \
     (join_in_flight(out + at, left + at * stride, right + at * stride, stride * VEC_LANES, mask,   \
                     as_published, n),                                                              \
      at += VEC_LANES * (n))
-    IN_GROUPS(packs, H_IN_FLIGHT, JOIN);
+    IN_GROUPS(batches, H_IN_FLIGHT, JOIN);
 }
 
 static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, size_t stride,
-                 size_t packs, const hbs_node mask[2]) {
-    join_in_groups(out, left, right, stride, packs, mask, false);
+                 size_t batches, const hbs_node mask[2]) {
+    join_in_groups(out, left, right, stride, batches, mask, false);
 }
 
 #if !defined(H_IS_NEVER_FOLDED)
@@ -169,19 +169,19 @@ HBS_INLINE void extend_in_flight(hbs_node *out, const hbs_left *left, const hbs_
     store_results(out, x, n);
 }
 
-static void extend(hbs_node *out, const hbs_left *left, const hbs_node *right, size_t packs,
+static void extend(hbs_node *out, const hbs_left *left, const hbs_node *right, size_t batches,
                    const hbs_node *mask, bool xor_into) {
     size_t at = 0;
 #    define EXTEND(n)                                                                              \
         (extend_in_flight(out + at, left, right + at, mask, xor_into, n), at += VEC_LANES * (n))
-    IN_GROUPS(packs, H_IN_FLIGHT, EXTEND);
+    IN_GROUPS(batches, H_IN_FLIGHT, EXTEND);
 }
 #endif
 
-/* Sorts items of `arity` nodes into `arity` packs at a time, or back. */
-HBS_INLINE void change_layout(hbs_node *out, const hbs_node *in, size_t packs, size_t arity,
+/* Sorts items of `arity` nodes into `arity` batches at a time, or back. */
+HBS_INLINE void change_layout(hbs_node *out, const hbs_node *in, size_t batches, size_t arity,
                               bool packing) {
-    for (; packs > 0; packs--, in += arity * VEC_LANES, out += arity * VEC_LANES) {
+    for (; batches > 0; batches--, in += arity * VEC_LANES, out += arity * VEC_LANES) {
 #if VEC_HAS_ZIP
         vec x[2 * NODE_VECS];
         HBS_EACH (i, arity * NODE_VECS)
@@ -189,7 +189,7 @@ HBS_INLINE void change_layout(hbs_node *out, const hbs_node *in, size_t packs, s
         (packing ? vec_deinterleave : vec_interleave)(x, arity * NODE_VECS);
         HBS_EACH (i, arity * NODE_VECS)
             vec_store(out, i, x[i]);
-#else /* packs are plain nodes, so only pairs need sorting */
+#else /* batches are plain nodes, so only pairs need sorting */
         (void)packing;
         hbs_node x[2 * VEC_LANES];
         memcpy(x, in, arity * VEC_LANES * sizeof *in);
@@ -199,16 +199,16 @@ HBS_INLINE void change_layout(hbs_node *out, const hbs_node *in, size_t packs, s
     }
 }
 
-static void pack(hbs_node *out, const hbs_node *in, size_t packs) {
-    change_layout(out, in, packs, 1, true);
+static void pack(hbs_node *out, const hbs_node *in, size_t batches) {
+    change_layout(out, in, batches, 1, true);
 }
 
-static void pack_pairs(hbs_node *out, const hbs_node *in, size_t packs) {
-    change_layout(out, in, packs, 2, true);
+static void pack_pairs(hbs_node *out, const hbs_node *in, size_t batches) {
+    change_layout(out, in, batches, 2, true);
 }
 
-static void unpack(hbs_node *out, const hbs_node *in, size_t packs) {
-    change_layout(out, in, packs, 1, false);
+static void unpack(hbs_node *out, const hbs_node *in, size_t batches) {
+    change_layout(out, in, batches, 1, false);
 }
 
 #define KERNEL_LAYOUT {VEC_LANES, VEC_HAS_ZIP ? sizeof(hbs_node) / NODE_VECS : sizeof(hbs_node)}
@@ -223,13 +223,13 @@ static void unpack(hbs_node *out, const hbs_node *in, size_t packs) {
 
 #if defined(HASH_H_AS_PUBLISHED)
 static void join_as_published(hbs_node *out, const hbs_node *left, const hbs_node *right,
-                              size_t stride, size_t packs, const hbs_node mask[2]) {
-    join_in_groups(out, left, right, stride, packs, mask, true);
+                              size_t stride, size_t batches, const hbs_node mask[2]) {
+    join_in_groups(out, left, right, stride, batches, mask, true);
 }
 
-static void chains_in_registers(hbs_node *out, const hbs_node *in, size_t packs,
+static void chains_in_registers(hbs_node *out, const hbs_node *in, size_t batches,
                                 const hbs_node *masks, size_t steps) {
-    chains_in_groups(out, in, packs, masks, steps);
+    chains_in_groups(out, in, batches, masks, steps);
 }
 
 static const hbs_kernel published = {

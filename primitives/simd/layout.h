@@ -1,12 +1,12 @@
 /* How kernels lay nodes out in memory.
  *
- * A pack holds `lanes` nodes, cut into words of `word_bytes`: word 0 of every lane comes first,
+ * A batch holds `lanes` nodes, cut into words of `word_bytes`: word 0 of every lane comes first,
  * then word 1 of every lane, and so on. Each run of words is one register, so a kernel loads its
  * state without a shuffle. For four lanes of 16-byte words:
  *
  *     a0 b0 c0 d0 | a1 b1 c1 d1
  *
- * With one lane, or with 32-byte words, a pack is just its nodes in order. Packs are passed as
+ * With one lane, or with 32-byte words, a batch is just its nodes in order. Batches are passed as
  * arrays of hbs_node, since n lanes take the room of n nodes. They need no alignment. */
 #ifndef HBS_LAYOUT_H
 #define HBS_LAYOUT_H
@@ -18,16 +18,16 @@ typedef struct {
     size_t word_bytes;
 } hbs_layout;
 
-/* A row is 32 lanes in packs: enough to fill the registers of any vector unit, so that a scheme
+/* A row is 32 lanes in batches: enough to fill the registers of any vector unit, so that a scheme
  * that works in rows never sees the width of one. */
 enum { HBS_ROW_LANES = 32 };
 
 typedef struct {
-    alignas(64) hbs_node packs[HBS_ROW_LANES];
+    alignas(64) hbs_node nodes[HBS_ROW_LANES];
 } hbs_row;
 
-/* The packs that `count` nodes take. */
-static inline size_t hbs_packs_for(hbs_layout layout, size_t count) {
+/* The batches that `count` nodes take. */
+static inline size_t hbs_batches_for(hbs_layout layout, size_t count) {
     return (count + layout.lanes - 1) >> __builtin_ctz((unsigned)layout.lanes);
 }
 
@@ -51,19 +51,19 @@ HBS_INLINE void hbs_copy_lane(hbs_layout layout, uint8_t *out, size_t out_step, 
 }
 
 static inline size_t hbs_lane_offset(hbs_layout layout, size_t lane) {
-    const size_t in_pack = lane & (layout.lanes - 1);
-    return (lane - in_pack) * sizeof(hbs_node) + in_pack * layout.word_bytes;
+    const size_t in_batch = lane & (layout.lanes - 1);
+    return (lane - in_batch) * sizeof(hbs_node) + in_batch * layout.word_bytes;
 }
 
-HBS_INLINE void hbs_get_lane(hbs_layout layout, hbs_node *node, const hbs_node *packs,
+HBS_INLINE void hbs_get_lane(hbs_layout layout, hbs_node *node, const hbs_node *batches,
                              size_t lane) {
-    hbs_copy_lane(layout, node->bytes, 1, (const uint8_t *)packs + hbs_lane_offset(layout, lane),
+    hbs_copy_lane(layout, node->bytes, 1, (const uint8_t *)batches + hbs_lane_offset(layout, lane),
                   layout.lanes);
 }
 
-HBS_INLINE void hbs_set_lane(hbs_layout layout, hbs_node *packs, size_t lane,
+HBS_INLINE void hbs_set_lane(hbs_layout layout, hbs_node *batches, size_t lane,
                              const hbs_node *node) {
-    hbs_copy_lane(layout, (uint8_t *)packs + hbs_lane_offset(layout, lane), layout.lanes,
+    hbs_copy_lane(layout, (uint8_t *)batches + hbs_lane_offset(layout, lane), layout.lanes,
                   node->bytes, 1);
 }
 

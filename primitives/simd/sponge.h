@@ -4,7 +4,7 @@
 HBS_INLINE void load_addresses(vec x[][4], const hbs_tweak *tweak, size_t lane, size_t n) {
     const vec change = broadcast_word(&tweak->change, 1);
     HBS_EACH (p, n) {
-        const hbs_node *address = tweak->addresses->packs + lane + p * VEC_LANES;
+        const hbs_node *address = tweak->addresses->nodes + lane + p * VEC_LANES;
         x[p][0] = vec_load(address, 0);
         x[p][1] = vec_xor(vec_load(address, 1), change);
         x[p][2] = x[p][3] = vec_zero();
@@ -12,38 +12,38 @@ HBS_INLINE void load_addresses(vec x[][4], const hbs_tweak *tweak, size_t lane, 
 }
 
 /* With values of one block, the compiler shares the first rounds of the zero block among
- * the packs, and drops the last rounds of the blocks that the result does not take. */
+ * the batches, and drops the last rounds of the blocks that the result does not take. */
 HBS_INLINE void f_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t lane,
                             size_t blocks, size_t n) {
     vec x[H_IN_FLIGHT][4];
     load_addresses(x, tweak, lane, n);
     HBS_EACH (p, n)
         HBS_EACH (i, blocks)
-            x[p][2 + i] = vec_load(in->packs + lane + p * VEC_LANES, i);
+            x[p][2 + i] = vec_load(in->nodes + lane + p * VEC_LANES, i);
     if (blocks == 2 && tweak->n == 24)
         HBS_EACH (p, n)
             x[p][3] = vec_low64(x[p][3], vec_zero());
     hash_h_with(x, n, tweak->key, false);
     HBS_EACH (p, n)
         HBS_EACH (i, blocks)
-            vec_store(out->packs + lane + p * VEC_LANES, i, x[p][i]);
+            vec_store(out->nodes + lane + p * VEC_LANES, i, x[p][i]);
 }
 
 static void sponge_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
                      size_t lanes) {
     (void)count;
-    size_t lane = 0, packs = (lanes + VEC_LANES - 1) / VEC_LANES;
+    size_t lane = 0, batches = (lanes + VEC_LANES - 1) / VEC_LANES;
 #define NARROW_F(n) (f_in_flight(out, tweak, in, lane, 1, n), lane += VEC_LANES * (n))
 #define WIDE_F(n) (f_in_flight(out, tweak, in, lane, 2, n), lane += VEC_LANES * (n))
     if (tweak->n == 16)
-        IN_GROUPS(packs, H_IN_FLIGHT, NARROW_F);
+        IN_GROUPS(batches, H_IN_FLIGHT, NARROW_F);
     else
-        IN_GROUPS(packs, H_IN_FLIGHT, WIDE_F);
+        IN_GROUPS(batches, H_IN_FLIGHT, WIDE_F);
 }
 
 /* Bytes `at` to `at` + 7 of a string of 24-byte values, in the lower half of a block. */
 HBS_INLINE vec half_block(const hbs_row *in, size_t lane, size_t at) {
-    const vec x = vec_load(in[at / 24].packs + lane, at % 24 / 16);
+    const vec x = vec_load(in[at / 24].nodes + lane, at % 24 / 16);
     return at % 24 == 8 ? vec_high64(x, x) : x;
 }
 
@@ -60,9 +60,9 @@ HBS_INLINE void add_block(vec x[][4], size_t i, const hbs_row *in, size_t lane, 
         }
         return;
     }
-    const hbs_node *packs = in[value_bytes == 16 ? at / 16 : at / 32].packs + lane;
+    const hbs_node *batches = in[value_bytes == 16 ? at / 16 : at / 32].nodes + lane;
     HBS_EACH (p, n)
-        x[p][i] = vec_xor(x[p][i], vec_load(packs + p * VEC_LANES, value_bytes == 16 ? 0 : i));
+        x[p][i] = vec_xor(x[p][i], vec_load(batches + p * VEC_LANES, value_bytes == 16 ? 0 : i));
 }
 
 HBS_INLINE void t_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
@@ -85,21 +85,21 @@ HBS_INLINE void t_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
                 HBS_EACH (p, n)
                     x[p][i] = vec_xor(x[p][i], broadcast_word(&paddings[(length - at) / 8], i));
     }
-    store_results(out->packs + lane, x, n);
+    store_results(out->nodes + lane, x, n);
 }
 
 static void sponge_t(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
                      size_t lanes) {
-    size_t lane = 0, packs = (lanes + VEC_LANES - 1) / VEC_LANES;
+    size_t lane = 0, batches = (lanes + VEC_LANES - 1) / VEC_LANES;
 #define T(n) (t_in_flight(out, tweak, in, count, lane, n), lane += VEC_LANES * (n))
-    IN_GROUPS(packs, H_IN_FLIGHT, T);
+    IN_GROUPS(batches, H_IN_FLIGHT, T);
 }
 
 HBS_INLINE void store_first_lane(hbs_node *out, const vec x[2]) {
-    hbs_node pack[VEC_LANES];
+    hbs_node batch[VEC_LANES];
     HBS_EACH (i, 2)
-        vec_store(pack, i, x[i]);
-    hbs_get_lane((hbs_layout)KERNEL_LAYOUT, out, pack, 0);
+        vec_store(batch, i, x[i]);
+    hbs_get_lane((hbs_layout)KERNEL_LAYOUT, out, batch, 0);
 }
 
 static void sponge_h(hbs_node *out, const hbs_node in[2], const hbs_aes_constant *constants) {

@@ -1,8 +1,8 @@
-/* The order in which several packs take the stages of a permutation. Include it after the vector
+/* The order in which several batches take the stages of a permutation. Include it after the vector
  * type.
  *
- * Packs that go in step give the core a run of AES rounds and then a run of shuffles, and each run
- * leaves the other's ports idle. Staggered, some packs shuffle while the others have their rounds.
+ * Batches that go in step give the core a run of AES rounds and then a run of shuffles, and each run
+ * leaves the other's ports idle. Staggered, some batches shuffle while the others have their rounds.
  * That holds the keys of a whole round at once, so it takes 32 registers. */
 #ifndef HBS_VEC_STAGES_H
 #define HBS_VEC_STAGES_H
@@ -13,10 +13,10 @@
 #    define VEC_STAGGERS false
 #endif
 
-/* Staggered packs lie evenly over the stages of one round. */
+/* Staggered batches lie evenly over the stages of one round. */
 #define VEC_LAG(p, n, stages) (VEC_STAGGERS ? (size_t)(p) * (stages) / (n) : 0)
 
-/* A loop over each `stage` of each `round` of each pack p of n. */
+/* A loop over each `stage` of each `round` of each batch p of n. */
 #define HBS_EACH_STAGE(round, rounds, stage, stages, p, n)                                         \
     HBS_EACH_ROUND (vec_round, (rounds) + VEC_STAGGERS)                                            \
         HBS_EACH (vec_stage, stages)                                                               \
@@ -25,7 +25,7 @@
                             (round) = vec_round - ((stage) > vec_stage);                           \
                      (round) < (rounds); (round) = SIZE_MAX)
 
-/* Ends a stage on `count` vectors. gcc's scheduler would put the packs in step again. */
+/* Ends a stage on `count` vectors. gcc's scheduler would put the batches in step again. */
 HBS_INLINE void vec_end_stage(vec *x, size_t count) {
 #if VEC_STAGGERS && !defined(__clang__) && !defined(HBS_SMALL_CODE)
     HBS_EACH (i, count)

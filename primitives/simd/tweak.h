@@ -18,7 +18,7 @@ typedef struct {
 } hbs_tweak;
 
 /* Hashes in[0] to in[count - 1] in the first `lanes` lanes, and whatever is in the other lanes of
- * their packs. `out` may be among the inputs. */
+ * their batches. `out` may be among the inputs. */
 typedef void hbs_tweak_fn(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
                           size_t lanes);
 

@@ -65,13 +65,13 @@ HBS_INLINE vec vec_broadcast(const uint8_t *bytes) {
     return vec_of(word_load(bytes));
 }
 
-HBS_INLINE vec vec_load(const void *pack, size_t i) {
-    const vec x = ((const unaligned_vec *)pack)[i];
+HBS_INLINE vec vec_load(const void *batch, size_t i) {
+    const vec x = ((const unaligned_vec *)batch)[i];
     return HBS_BIG_ENDIAN ? vec_swap_bytes(x) : x;
 }
 
-HBS_INLINE void vec_store(void *pack, size_t i, vec x) {
-    ((unaligned_vec *)pack)[i] = HBS_BIG_ENDIAN ? vec_swap_bytes(x) : x;
+HBS_INLINE void vec_store(void *batch, size_t i, vec x) {
+    ((unaligned_vec *)batch)[i] = HBS_BIG_ENDIAN ? vec_swap_bytes(x) : x;
 }
 
 /* For 0 <= bits < WORD_BITS. */

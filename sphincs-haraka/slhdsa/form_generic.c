@@ -42,13 +42,13 @@ HBS_INLINE void copy_runs(uint8_t *out, const uint8_t *in, size_t run, size_t st
 /* In every lane, copies `length` bytes from byte `from` of a node to byte `to` of another. All
  * three are multiples of 8. */
 static void splice(hbs_layout layout, hbs_row *out, size_t to, const hbs_row *in, size_t from,
-                   size_t length, size_t packs) {
-    const size_t word = layout.word_bytes, end = packs * layout.lanes * sizeof(hbs_node);
+                   size_t length, size_t batches) {
+    const size_t word = layout.word_bytes, end = batches * layout.lanes * sizeof(hbs_node);
     const size_t lanes = word == sizeof(hbs_node) ? 1 : layout.lanes; /* that are interleaved */
     const size_t stride = lanes * sizeof(hbs_node);
     uint8_t *target = (uint8_t *)out;
     const uint8_t *source = (const uint8_t *)in;
-    if (lanes == 1 || ((to | from | length) & (word - 1)) == 0) { /* they lie together in a pack */
+    if (lanes == 1 || ((to | from | length) & (word - 1)) == 0) { /* they lie together in a batch */
         if (length * lanes % 16 == 0)
             copy_runs(target + to * lanes, source + from * lanes, length * lanes, stride, end, 16);
         else
@@ -63,13 +63,13 @@ static void splice(hbs_layout layout, hbs_row *out, size_t to, const hbs_row *in
 
 /* Bytes `at` to `at` + 31 of the values and their padding, in `scratch` unless they are a row. */
 static const hbs_row *piece_of(hbs_layout layout, hbs_row *scratch, const hbs_row *in, size_t n,
-                               size_t count, size_t at, size_t packs) {
+                               size_t count, size_t at, size_t batches) {
     if (n == sizeof(hbs_node))
         return &in[at / n];
     size_t value = at / n, from = at % n;
     for (size_t to = 0, length; to < sizeof(hbs_node); to += length, value++, from = 0) {
         length = hbs_min(sizeof(hbs_node) - to, n - from);
-        splice(layout, scratch, to, value < count ? &in[value] : &zeros, from, length, packs);
+        splice(layout, scratch, to, value < count ? &in[value] : &zeros, from, length, batches);
     }
     return scratch;
 }
@@ -79,19 +79,19 @@ static void fold(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t
     const slhdsa_hasher *hasher = tweak->key;
     const hbs_kernel *kernel = hasher->kernels->wide;
     const hbs_left *prefix = &hasher->key.folded;
-    const size_t packs = hbs_packs_for(kernel->layout, lanes), length = count * tweak->n;
+    const size_t batches = hbs_batches_for(kernel->layout, lanes), length = count * tweak->n;
     hbs_row state, scratch;
     for (size_t at = 0; at < length; at += sizeof(hbs_node)) {
         /* The piece comes first, so that its stores have retired when the kernel loads it. */
-        const hbs_row *piece = piece_of(kernel->layout, &scratch, in, tweak->n, count, at, packs);
+        const hbs_row *piece = piece_of(kernel->layout, &scratch, in, tweak->n, count, at, batches);
         if (at == 0 && kernel->extend)
-            kernel->extend(state.packs, prefix, tweak->addresses->packs, packs, &tweak->change,
+            kernel->extend(state.nodes, prefix, tweak->addresses->nodes, batches, &tweak->change,
                            false);
         else if (at == 0)
-            kernel->join(state.packs, zeros.packs, tweak->addresses->packs, 1, packs,
+            kernel->join(state.nodes, zeros.nodes, tweak->addresses->nodes, 1, batches,
                          (const hbs_node[]){prefix->node, tweak->change});
-        kernel->join(at + sizeof(hbs_node) < length ? state.packs : out->packs, state.packs,
-                     piece->packs, 1, packs, hbs_no_mask);
+        kernel->join(at + sizeof(hbs_node) < length ? state.nodes : out->nodes, state.nodes,
+                     piece->nodes, 1, batches, hbs_no_mask);
     }
 }
 

@@ -1,6 +1,6 @@
 /* The `tuned` engine, and its hypertree.
  *
- * Each lane makes a whole leaf, so values stay in packs from PRF to the end of T. No tree depends
+ * Each lane makes a whole leaf, so values stay in batches from PRF to the end of T. No tree depends
  * on another, so the low trees of the `f` sets share a row, across layers. Only the digits that a
  * leaf signs depend on the layer below: the signing leaf's chains are therefore kept at every step,
  * and its signature is a copy. */

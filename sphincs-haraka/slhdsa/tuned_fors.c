@@ -1,6 +1,6 @@
 /* FORS in the `tuned` engine.
  *
- * In signing, each lane builds a subtree depth first, so nodes stay in packs from PRF to the
+ * In signing, each lane builds a subtree depth first, so nodes stay in batches from PRF to the
  * subtree's root, and one pair of rows for each height is all the memory. Trees are taken in
  * groups of a power of two, each cut into as many subtrees as fill the row: 33 trees go as 32 whole
  * ones, and one in 32 parts. */

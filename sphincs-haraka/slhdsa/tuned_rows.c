@@ -10,7 +10,7 @@ void hbs_slhdsa_hand_over(const slhdsa_hasher *hasher, hbs_row *out, const hbs_r
     const hbs_layout from = hasher->f.kernel.layout, to = hasher->t.kernel.layout;
     if (from.lanes == to.lanes && from.word_bytes == to.word_bytes &&
         ((first | lanes) & (from.lanes - 1)) == 0) {
-        memcpy(out, in->packs + first, lanes * sizeof(hbs_node));
+        memcpy(out, in->nodes + first, lanes * sizeof(hbs_node));
         return;
     }
     /* In two passes, so that no load waits for the smaller stores that make its word. */

@@ -48,15 +48,15 @@ static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
     }
 }
 
-/* How many of our words store_packs brings together by shuffles. */
+/* How many of our words store_batches brings together by shuffles. */
 HBS_INLINE size_t span_of(size_t word_bytes) {
     return hbs_min(word_bytes / sizeof(word), 4);
 }
 
-/* The lane of a register's packs that store_packs takes its lane i to. */
-HBS_INLINE size_t lane_in_packs(size_t i, size_t span) {
-    const size_t pack = i % 4 * span / 4;
-    return (pack * VEC_LANES + i / 4 * 4 + i * span % 4) / span;
+/* The lane of a register's batches that store_batches takes its lane i to. */
+HBS_INLINE size_t lane_in_batches(size_t i, size_t span) {
+    const size_t batch = i % 4 * span / 4;
+    return (batch * VEC_LANES + i / 4 * 4 + i * span % 4) / span;
 }
 
 static void start(hbs_streams *streams, const hbs_node *seed,
@@ -69,7 +69,7 @@ static void start(hbs_streams *streams, const hbs_node *seed,
             m[i] = vec_of(word_swap_bytes(word_load(seed->bytes + 4 * i)));
         vec low = {0}, high = {0}, block = {0};
         HBS_EACH (i, VEC_LANES) {
-            const size_t owner = lane + lane_in_packs(i, span_of(word_bytes));
+            const size_t owner = lane + lane_in_batches(i, span_of(word_bytes));
             low[i] = (word)addresses[owner];
             high[i] = (word)(addresses[owner] >> 32);
             block[i] = (word)owner * spacing;
@@ -92,9 +92,9 @@ static void start(hbs_streams *streams, const hbs_node *seed,
     }
 }
 
-/* Stores VEC_LANES nodes in packs. `start` has put each stream where shuffles within 128 bits take
+/* Stores VEC_LANES nodes in batches. `start` has put each stream where shuffles within 128 bits take
  * it to its lane, so only plain nodes need any other. */
-HBS_INLINE void store_packs(hbs_node *packs, vec x[NODE_VECS], size_t word_bytes) {
+HBS_INLINE void store_batches(hbs_node *batches, vec x[NODE_VECS], size_t word_bytes) {
     const size_t span = span_of(word_bytes), words = NODE_VECS / span;
     HBS_EACH (stage, span / 2) {
         vec y[NODE_VECS];
@@ -105,14 +105,14 @@ HBS_INLINE void store_packs(hbs_node *packs, vec x[NODE_VECS], size_t word_bytes
         HBS_EACH (i, NODE_VECS)
             x[i] = y[i];
     }
-    HBS_EACH (pack, span)
+    HBS_EACH (batch, span)
         HBS_EACH (i, words)
-            vec_store(packs, pack * words + i,
-                      word_bytes == sizeof(hbs_node) ? vec_zip_blocks(x[pack], x[span + pack], i)
-                                                     : x[i * span + pack]);
+            vec_store(batches, batch * words + i,
+                      word_bytes == sizeof(hbs_node) ? vec_zip_blocks(x[batch], x[span + batch], i)
+                                                     : x[i * span + batch]);
 }
 
-HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
+HBS_INLINE void next_in_batches(hbs_row out[2], hbs_streams *streams, size_t word_bytes) {
     for (size_t first = 0; first < HBS_ROW_LANES; first += IN_FLIGHT * VEC_LANES) {
         vec x[IN_FLIGHT][16];
         HBS_EACH (p, IN_FLIGHT)
@@ -124,7 +124,7 @@ HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t word_
             HBS_EACH (i, 16)
                 x[p][i] += *lanes_at(streams->input[i], lane);
             HBS_EACH (node, 2)
-                store_packs(out[node].packs + lane, x[p] + node * NODE_VECS, word_bytes);
+                store_batches(out[node].nodes + lane, x[p] + node * NODE_VECS, word_bytes);
             *lanes_at(streams->input[COUNTER], lane) += 1;
             *lanes_at(streams->begun[COUNTER], lane) += 1;
         }
@@ -133,13 +133,13 @@ HBS_INLINE void next_in_packs(hbs_row out[2], hbs_streams *streams, size_t word_
 
 static void next(hbs_row out[2], hbs_streams *streams) {
     if (streams->word_bytes == 4)
-        next_in_packs(out, streams, 4);
+        next_in_batches(out, streams, 4);
     else if (streams->word_bytes == 8)
-        next_in_packs(out, streams, 8);
+        next_in_batches(out, streams, 8);
     else if (streams->word_bytes == 16)
-        next_in_packs(out, streams, 16);
+        next_in_batches(out, streams, 16);
     else
-        next_in_packs(out, streams, 32);
+        next_in_batches(out, streams, 32);
 }
 
 const hbs_prg HBS_PASTE(hbs_prg_, HBS_UNIT) = {

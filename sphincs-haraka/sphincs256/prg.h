@@ -21,12 +21,12 @@ typedef struct {
     void (*stream)(uint8_t *out, size_t length, const uint8_t key[32]);
 
     /* Starts lane i at block i * `spacing`, with the key BLAKE-256(seed || LE64(addresses[i])), for
-     * a kernel with these words. Its packs must be plain nodes, or be made of registers as wide as
+     * a kernel with these words. Its batches must be plain nodes, or be made of registers as wide as
      * this PRG's. */
     void (*start)(hbs_streams *streams, const hbs_node *seed,
                   const uint64_t addresses[HBS_ROW_LANES], uint32_t spacing, size_t word_bytes);
 
-    /* The next block of every lane, as two nodes in the packs of that kernel. */
+    /* The next block of every lane, as two nodes in the batches of that kernel. */
     void (*next)(hbs_row out[2], hbs_streams *streams);
 } hbs_prg;
 

@@ -16,17 +16,17 @@ typedef hbs_row row_pair[2];
 static void walk(const hbs_kernels *kernels, hbs_row *rows, size_t count, const hbs_node *masks,
                  size_t from, size_t to) {
     const hbs_kernel *kernel = kernels->wide;
-    hbs_node *packs = (hbs_node *)rows;
+    hbs_node *batches = (hbs_node *)rows;
     if (from < to)
-        kernel->chains(packs, packs, hbs_packs_for(kernel->layout, count * HBS_ROW_LANES),
+        kernel->chains(batches, batches, hbs_batches_for(kernel->layout, count * HBS_ROW_LANES),
                        masks + from, to - from);
 }
 
 static void join(const hbs_kernels *kernels, hbs_row *out, const hbs_row *left,
                  const hbs_row *right, const hbs_node *masks, size_t height) {
     const hbs_kernel *kernel = kernels->wide;
-    kernel->join(out->packs, left->packs, right->packs, 1,
-                 hbs_packs_for(kernel->layout, HBS_ROW_LANES),
+    kernel->join(out->nodes, left->nodes, right->nodes, 1,
+                 hbs_batches_for(kernel->layout, HBS_ROW_LANES),
                  sphincs256_level_mask(masks, height));
 }
 
@@ -61,7 +61,7 @@ static void walk_chains(const hbs_kernels *kernels, hbs_row *rows, size_t count,
             if (!digits || digits[i] == step)
                 hbs_get_lane(kernels->wide->layout,
                              &taps->kept[digits ? chain : chain * CHAIN_VALUES + step],
-                             rows[i].packs, taps->leaf);
+                             rows[i].nodes, taps->leaf);
     }
     walk(kernels, rows, count, masks, step, WOTS_STEPS);
 }
@@ -91,11 +91,11 @@ static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *pat
         if (WOTS_CHAINS >> h & 1)
             join(kernels, leaves, &pairs[h][0], leaves, key->masks, h);
 
-    kernels->wide->unpack(leaves->packs, leaves->packs,
-                          hbs_packs_for(kernels->wide->layout, TREE_LEAVES));
-    hbs_sphincs256_reduce(kernels, hbs_batch_level, leaves->packs, TREE_LEAVES,
+    kernels->wide->unpack(leaves->nodes, leaves->nodes,
+                          hbs_batches_for(kernels->wide->layout, TREE_LEAVES));
+    hbs_sphincs256_reduce(kernels, hbs_batch_level, leaves->nodes, TREE_LEAVES,
                           sphincs256_tree_mask(key->masks, 0), path, taps ? taps->leaf : 0);
-    *root = leaves->packs[0];
+    *root = leaves->nodes[0];
 }
 
 typedef struct {
@@ -132,7 +132,7 @@ static void horst_sign(const hbs_kernels *kernels, horst_workspace *work,
         for (uint32_t set = work->openings_below[heap_number(leaf, 1)]; set; set &= set - 1) {
             const size_t i = (size_t)__builtin_ctz(set);
             hbs_get_lane(kernel->layout, &signature->openings[i].secret,
-                         work->pairs[0][positions[i] % 2].packs, positions[i] / LANE_LEAVES);
+                         work->pairs[0][positions[i] % 2].nodes, positions[i] / LANE_LEAVES);
         }
         walk(kernels, work->pairs[0], 2, hbs_no_mask, 0, 1);
 
@@ -141,14 +141,14 @@ static void horst_sign(const hbs_kernels *kernels, horst_workspace *work,
                  set &= set - 1) {
                 const size_t i = (size_t)__builtin_ctz(set);
                 hbs_get_lane(kernel->layout, &signature->openings[i].path[h],
-                             work->pairs[h][(positions[i] >> h ^ 1) % 2].packs,
+                             work->pairs[h][(positions[i] >> h ^ 1) % 2].nodes,
                              positions[i] / LANE_LEAVES);
             }
             join_pair(kernels, work->pairs, key->masks, h, leaf >> (h + 1));
         }
     }
     for (size_t i = 0; i < HORST_CAP; i++)
-        hbs_get_lane(kernel->layout, &signature->cap[i], work->pairs[HORST_PATH][i % 2].packs,
+        hbs_get_lane(kernel->layout, &signature->cap[i], work->pairs[HORST_PATH][i % 2].nodes,
                      i / 2);
 }
 

@@ -50,7 +50,7 @@ static void check_choice(hbs_features cpu, const char *hash, const char *isa,
     CHECK(strcmp(chosen, expected) == 0);
 }
 
-/* No choice needs a feature that the CPU or the named tier lacks, and the PRG can fill its packs.
+/* No choice needs a feature that the CPU or the named tier lacks, and the PRG can fill its batches.
  */
 static void check_any_choice(hbs_features cpu, const char *hash, size_t tier) {
     const char *isa = hbs_isa_name(tier);

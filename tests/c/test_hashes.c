@@ -147,7 +147,7 @@ static void check_stream_lanes(const hbs_prg *prg, size_t word_bytes) {
         CHECK_OK(hbs_blake256(key, message, sizeof message));
         CHECK_OK(hbs_chacha12_stream("portable", (uint8_t *)expected, sizeof expected, key));
         for (size_t i = 0; i < HBS_COUNT(rows); i++) {
-            hbs_get_lane(layout, &found, rows[i].packs, lane);
+            hbs_get_lane(layout, &found, rows[i].nodes, lane);
             CHECK_SAME(&found, &expected[lane * 2 * SPACING + i], NODE);
         }
     }

@@ -38,16 +38,16 @@ void hbs_declassify(const void *bytes, size_t length) {
 static const hbs_kernel *sound_kernel;
 static volatile uint8_t table[256];
 
-static void branching_chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
+static void branching_chains(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
                              size_t steps) {
-    sound_kernel->chains(out, in, packs, masks, steps);
+    sound_kernel->chains(out, in, batches, masks, steps);
     if (out->bytes[0] & 1)
         table[0]++;
 }
 
-static void indexing_chains(hbs_node *out, const hbs_node *in, size_t packs, const hbs_node *masks,
+static void indexing_chains(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
                             size_t steps) {
-    sound_kernel->chains(out, in, packs, masks, steps);
+    sound_kernel->chains(out, in, batches, masks, steps);
     table[0] = table[out->bytes[0]];
 }
 

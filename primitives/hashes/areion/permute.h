@@ -1,4 +1,4 @@
-/* The two permutations of Areion, on n packs. Include it after the vector type. */
+/* The two permutations of Areion, on n batches. Include it after the vector type. */
 #include "primitives/hashes/areion/areion.h"
 
 #define F_CONSTANTS hbs_areion_constants

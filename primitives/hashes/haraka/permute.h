@@ -1,4 +1,4 @@
-/* The two permutations of Haraka v2, on n packs. Include it after the vector type. */
+/* The two permutations of Haraka v2, on n batches. Include it after the vector type. */
 #include "primitives/hashes/haraka/haraka.h"
 #include "primitives/simd/stages.h"
 
@@ -104,7 +104,7 @@ HBS_INLINE void layer512(vec x[4], const hbs_aes_constant *constants, size_t rou
         END_MIX512(x);
 }
 
-/* Unless packs are staggered, each takes a whole round in turn, so that its shuffles run beside the
+/* Unless batches are staggered, each takes a whole round in turn, so that its shuffles run beside the
  * next one's AES. */
 HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constants, size_t mixes,
                           bool turned) {

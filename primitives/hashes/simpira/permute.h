@@ -1,4 +1,4 @@
-/* The two permutations of Simpira, on n packs. Include it after the vector type. */
+/* The two permutations of Simpira, on n batches. Include it after the vector type. */
 #include "primitives/hashes/simpira/simpira.h"
 
 #define F_CONSTANTS hbs_simpira256_constants
