@@ -30,7 +30,7 @@ class BuildWithWorkers(build_py):
         subprocess.run(
             ["make", f"-j{os.cpu_count() or 1}", "BUILD=build", *targets], cwd=ROOT, check=True
         )
-        for name in (*shipped(), *targets, "build/settings"):
+        for name in (*shipped(), *targets, "build/settings", "build/libhbs.symbols"):
             copy = package / "project" / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, copy)

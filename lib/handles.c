@@ -1,35 +1,28 @@
-/* From names to handles. */
+/* Turns names into handles. */
 #include "lib/handles.h"
 
-#include "lib/extra_hash.h"
+#include "lib/families.h"
+#include "primitives/hashes/table.h"
 
 #include <stdlib.h>
 
-/* Turns a number among all names into one among those of the type that it returns, or NULL. */
-static const hbs_scheme_type *type_of_name(size_t *i) {
-    static const hbs_scheme_type *const types[] = {&hbs_sphincs256_type, &hbs_xmss_type,
-                                                   &hbs_slhdsa_type};
-    for (size_t t = 0; t < HBS_COUNT(types); *i -= types[t++]->name_count)
-        if (*i < types[t]->name_count)
-            return types[t];
+#define DECLARE(name) extern const hbs_family hbs_##name##_family;
+#define LIST(name) &hbs_##name##_family,
+HBS_FAMILIES(DECLARE)
+const hbs_family *const hbs_families[] = {HBS_FAMILIES(LIST) NULL};
+
+const char *hbs_scheme_name(size_t i) {
+    for (const hbs_family *const *family = hbs_families; *family; i -= (*family++)->set_count)
+        if (i < (*family)->set_count)
+            return (*family)->set_name(i);
     return NULL;
 }
 
-const char *hbs_scheme_name(size_t i) {
-    const hbs_scheme_type *type = type_of_name(&i);
-    return type ? type->name(i) : NULL;
-}
-
-static const hbs_hash_type *hash_type(size_t i) {
+const char *hbs_hash_name(size_t i) {
     for (const hbs_hash_type *const *type = hbs_hash_types; *type; type++)
         if (i-- == 0)
-            return *type;
-    return i == 0 ? hbs_extra_hash : NULL;
-}
-
-const char *hbs_hash_name(size_t i) {
-    const hbs_hash_type *type = hash_type(i);
-    return type ? type->name : NULL;
+            return (*type)->name;
+    return NULL;
 }
 
 const char *hbs_isa_name(size_t i) {
@@ -41,21 +34,9 @@ const char *hbs_engine_name(size_t i) {
     return i < HBS_ENGINE_COUNT ? names[i] : NULL;
 }
 
-/* Unlike tolower, the same in every locale. */
-static int lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
-static bool same_name(const char *a, const char *b) {
-    for (; lower(*a) == lower(*b); a++, b++)
-        if (!*a)
-            return true;
-    return false;
-}
-
 static bool find(size_t *i, const char *(*name_of)(size_t), const char *name) {
     for (*i = 0; name_of(*i); ++*i)
-        if (same_name(name_of(*i), name))
+        if (hbs_same_name(name_of(*i), name))
             return true;
     return false;
 }
@@ -75,32 +56,69 @@ hbs_status hbs_isa_check(const char *isa) {
     return isa ? hbs_isa_find(&found, isa, hbs_cpu_features()) : HBS_ERR_ARGUMENT;
 }
 
-hbs_status hbs_kernels_find(hbs_kernels *kernels, const char *hash, const char *isa,
-                            hbs_features cpu) {
-    size_t i;
+static bool is_called(const hbs_hash_type *type, const char *name) {
+    for (size_t i = 0; i < HBS_COUNT(type->aliases); i++)
+        if (type->aliases[i] && hbs_same_name(type->aliases[i], name))
+            return true;
+    return hbs_same_name(type->name, name);
+}
+
+static hbs_status find_kernels(hbs_kernels *kernels, const char *hash, const char *isa,
+                               hbs_features cpu, const hbs_hash_type *plugin) {
     if (!hash)
         return HBS_ERR_ARGUMENT;
-    if (!find(&i, hbs_hash_name, hash))
+    const hbs_hash_type *const *built_in = hbs_hash_types;
+    while (*built_in && !is_called(*built_in, hash))
+        built_in++;
+    const hbs_hash_type *type = plugin && is_called(plugin, hash) ? plugin : *built_in;
+    if (!type)
         return HBS_ERR_UNKNOWN_HASH;
     hbs_isa tier;
     const hbs_status status = hbs_isa_find(&tier, isa, cpu);
     if (status == HBS_OK)
-        *kernels = hbs_kernels_select(hash_type(i), tier, cpu);
+        *kernels = hbs_kernels_select(type, tier, cpu);
     return status;
+}
+
+hbs_status hbs_kernels_find(hbs_kernels *kernels, const char *hash, const char *isa,
+                            hbs_features cpu) {
+    return find_kernels(kernels, hash, isa, cpu, NULL);
+}
+
+static bool parse(hbs_scheme *scheme, const char *name) {
+    for (const hbs_family *const *family = hbs_families; *family; family++) {
+        *scheme = (hbs_scheme){.family = *family};
+        if ((*family)->parse(scheme, name))
+            return true;
+    }
+    return false;
+}
+
+hbs_status hbs_scheme_find_with(hbs_scheme *scheme, const char *name, const char *hash,
+                                const char *isa, const char *engine, hbs_features cpu,
+                                const hbs_hash_type *plugin) {
+    size_t engine_number = HBS_ENGINE_TUNED;
+    if (!name)
+        return HBS_ERR_ARGUMENT;
+    if (!parse(scheme, name))
+        return HBS_ERR_UNKNOWN_SCHEME;
+    if (engine && !find(&engine_number, hbs_engine_name, engine))
+        return HBS_ERR_UNKNOWN_ENGINE;
+    if (hash && scheme->hash)
+        return HBS_ERR_HASH_MISMATCH;
+    const hbs_status status =
+        find_kernels(&scheme->kernels, hash ? hash : scheme->hash, isa, cpu, plugin);
+    if (status != HBS_OK)
+        return status;
+    scheme->hash = scheme->kernels.hash->name;
+    scheme->engine = (hbs_engine)engine_number;
+    scheme->cpu = cpu;
+    return scheme->family->configure(scheme);
 }
 
 hbs_status hbs_scheme_find(hbs_scheme *scheme, const char *name, const char *hash, const char *isa,
                            const char *engine, hbs_features cpu) {
-    size_t i, e = HBS_ENGINE_TUNED;
-    if (!name)
-        return HBS_ERR_ARGUMENT;
-    if (!find(&i, hbs_scheme_name, name))
-        return HBS_ERR_UNKNOWN_SCHEME;
-    if (engine && !find(&e, hbs_engine_name, engine))
-        return HBS_ERR_UNKNOWN_ENGINE;
-    *scheme = (hbs_scheme){.name = hbs_scheme_name(i), .engine = (hbs_engine)e};
-    scheme->type = type_of_name(&i);
-    return scheme->type->configure(scheme, i, hash, isa, cpu);
+    return hbs_scheme_find_with(scheme, name, hash, isa, engine, cpu, NULL);
 }
 
 hbs_status hbs_scheme_new(hbs_scheme **scheme, const char *name, const char *hash, const char *isa,
@@ -146,13 +164,11 @@ const char *hbs_scheme_isa(const hbs_scheme *scheme) {
 }
 
 const char *hbs_scheme_standard(const hbs_scheme *scheme) {
-    if (!scheme)
-        return NULL;
-    return scheme->xmss.set.standard ? scheme->xmss.set.standard : scheme->slhdsa.set.standard;
+    return scheme ? scheme->standard : NULL;
 }
 
 uint32_t hbs_scheme_oid(const hbs_scheme *scheme) {
-    return scheme ? scheme->xmss.set.oid : 0;
+    return scheme ? scheme->oid : 0;
 }
 
 const char *hbs_hash_isa(const hbs_hash *hash) {

@@ -2,6 +2,7 @@
 #include "lib/handles.h"
 #include "primitives/batch/batch.h"
 #include "primitives/digest/blake.h"
+#include "sphincs-haraka/sphincs256/prg.h"
 
 #include <stdlib.h>
 

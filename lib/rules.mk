@@ -17,15 +17,19 @@ BACKENDS := $(sort $(BACKENDS_aes) $(BACKENDS_words) $(BACKENDS_shani))
 runs_here = $(filter-out $(if $(X86),,$(X86_BACKENDS)) $(if $(ARM),,$(ARM_BACKENDS)),$(1))
 
 # A folder with a family.c holds a family of schemes.
-FAMILY_FOLDERS := $(patsubst %/family.c,%,$(wildcard */family.c */*/family.c))
-LIB_FOLDERS := primitives primitives/* primitives/hashes/* merkle $(FAMILY_FOLDERS) lib
+FAMILY_FOLDERS := $(filter-out scheme,$(patsubst %/family.c,%,$(wildcard */family.c */*/family.c)))
+LIB_FOLDERS := primitives primitives/* primitives/hashes/* merkle scheme $(FAMILY_FOLDERS) lib
 
 KERNELS := $(wildcard $(LIB_FOLDERS:=/kernel_*.c))
 kind_of = $(word 2,$(subst _, ,$(basename $(notdir $(1)))))
 backends_of = $(call runs_here,$(BACKENDS_$(call kind_of,$(1))))
 KERNEL_BUILDS := $(foreach k,$(KERNELS),$(addprefix $(k:.c=.),$(call backends_of,$(k))))
 
-LIB_SOURCES := $(filter-out $(KERNELS),$(wildcard $(LIB_FOLDERS:=/*.c)))
+# The instruments are linked into the worker, but not into libhbs.
+INSTRUMENTS := $(wildcard $(LIB_FOLDERS:=/instruments.c))
+INSTRUMENT_OBJECTS := $(INSTRUMENTS:%.c=$(BUILD)/%.o)
+
+LIB_SOURCES := $(filter-out $(KERNELS) $(INSTRUMENTS),$(wildcard $(LIB_FOLDERS:=/*.c)))
 
 LIB_OBJECTS := $(KERNEL_BUILDS:%=$(BUILD)/%.o) $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 
@@ -68,7 +72,13 @@ $$(BUILD)/%.$(1).o: %.c $$(BUILD)/compile-command $$(BUILD)/flags/$(1) $$$$(call
 endef
 $(foreach backend,$(BACKENDS),$(eval $(call backend_rule,$(backend))))
 
-$(BUILD)/libhbs.a: $(LIB_OBJECTS)
+# Lists the symbols that each object defines and needs. From this list, hbsbench works out which
+# files a SUPERCOP export or a drop-in must hold.
+NM ?= nm
+$(BUILD)/libhbs.symbols: $(LIB_OBJECTS)
+	$(Q)(cd $(BUILD) && $(NM) -A -P -g $(LIB_OBJECTS:$(BUILD)/%=%)) > $@
+
+$(BUILD)/libhbs.a: $(LIB_OBJECTS) | $(BUILD)/libhbs.symbols
 	$(call say,AR,$@)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 

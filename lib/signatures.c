@@ -32,15 +32,17 @@ size_t hbs_most_context_bytes(const hbs_scheme *scheme) {
     return scheme ? scheme->most_context_bytes : 0;
 }
 
-hbs_status hbs_check_plain_secret_key(const hbs_scheme *scheme, uint64_t *left, const uint8_t *key,
-                                      size_t length) {
-    (void)key;
+static hbs_status check_secret_key(const hbs_scheme *scheme, uint64_t *left, const uint8_t *key,
+                                   size_t length) {
+    if (scheme->family->check_secret_key)
+        return scheme->family->check_secret_key(scheme, left, key, length);
     *left = UINT64_MAX;
     return length == scheme->secret_key_bytes ? HBS_OK : HBS_ERR_LENGTH;
 }
 
-hbs_status hbs_check_plain_public_key(const hbs_scheme *scheme, const uint8_t *key, size_t length) {
-    (void)key;
+static hbs_status check_public_key(const hbs_scheme *scheme, const uint8_t *key, size_t length) {
+    if (scheme->family->check_public_key)
+        return scheme->family->check_public_key(scheme, key, length);
     return length == scheme->public_key_bytes ? HBS_OK : HBS_ERR_LENGTH;
 }
 
@@ -91,8 +93,8 @@ hbs_status hbs_keygen_at_index(const hbs_scheme *scheme, uint8_t *public_key,
         return HBS_ERR_MEMORY;
     uint8_t copy[HBS_MAX_SEED_BYTES]; /* the keys may overlap the seed */
     memcpy(copy, seed, seed_length);
-    scheme->type->keygen(scheme, workspace, public_key, secret_key, copy,
-                         (hbs_keygen_options){index, progress, context});
+    scheme->family->keygen(scheme, workspace, public_key, secret_key, copy,
+                           (hbs_keygen_options){index, progress, context});
     hbs_wipe(copy, sizeof copy);
     release(workspace, heap_bytes);
     return HBS_OK;
@@ -127,8 +129,7 @@ hbs_status hbs_signatures_left(const hbs_scheme *scheme, uint64_t *left, const u
     if (!scheme || !left || (!secret_key && secret_key_length))
         return HBS_ERR_ARGUMENT;
     uint64_t found;
-    const hbs_status status =
-        scheme->type->check_secret_key(scheme, &found, secret_key, secret_key_length);
+    const hbs_status status = check_secret_key(scheme, &found, secret_key, secret_key_length);
     if (status == HBS_OK)
         *left = found;
     return status;
@@ -155,7 +156,7 @@ static hbs_status sign(const hbs_scheme *scheme, uint8_t *signature, size_t sign
     if (!workspace)
         return HBS_ERR_MEMORY;
     uint8_t *draft = workspace + heap_bytes - aligned(hbs_signature_bytes(scheme));
-    scheme->type->sign(scheme, workspace, draft, message, message_length, secret_key, options);
+    scheme->family->sign(scheme, workspace, draft, message, message_length, secret_key, options);
     memcpy(signature, draft, hbs_signature_bytes(scheme));
     release(workspace, heap_bytes);
     return HBS_OK;
@@ -178,7 +179,7 @@ hbs_status hbs_sign_with_context(const hbs_scheme *scheme, uint8_t *signature,
     if (mode != HBS_DETERMINISTIC && mode != HBS_HEDGED)
         return HBS_ERR_ARGUMENT;
     hbs_status status = check_context(scheme, context, context_length);
-    uint8_t randomness[SLHDSA_MAX_N];
+    uint8_t randomness[HBS_MAX_HEDGE_BYTES];
     if (status == HBS_OK && mode == HBS_HEDGED)
         status = scheme->hedge_bytes ? draw(randomness, scheme->hedge_bytes) : HBS_ERR_NO_HEDGING;
     const hbs_message_options options = {context, context_length,
@@ -207,12 +208,13 @@ hbs_status hbs_verify_with_context(const hbs_scheme *scheme, const uint8_t *sign
         return HBS_ERR_ARGUMENT;
     hbs_status status = check_context(scheme, context, context_length);
     if (status == HBS_OK)
-        status = scheme->type->check_public_key(scheme, public_key, public_key_length);
+        status = check_public_key(scheme, public_key, public_key_length);
     if (status != HBS_OK)
         return status;
-    const bool valid = signature_length == hbs_signature_bytes(scheme) &&
-                       scheme->type->verify(scheme, signature, message, message_length, public_key,
-                                            (hbs_message_options){context, context_length, NULL});
+    const bool valid =
+        signature_length == hbs_signature_bytes(scheme) &&
+        scheme->family->verify(scheme, signature, message, message_length, public_key,
+                               (hbs_message_options){context, context_length, NULL});
     return valid ? HBS_OK : HBS_ERR_BAD_SIGNATURE;
 }
 

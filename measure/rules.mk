@@ -13,7 +13,7 @@ WORKER_LIBS := -pthread -ldl $(if $(filter 1,$(OPENSSL)),-lcrypto) \
 
 MEASURE_SOURCES := $(filter-out measure/worker/main.c,$(wildcard supercop-glue/*.c \
 	$(foreach d,base timing isolation checks cases worker,measure/$(d)/*.c)))
-MEASURE_OBJECTS := $(MEASURE_SOURCES:%.c=$(BUILD)/%.o)
+MEASURE_OBJECTS := $(MEASURE_SOURCES:%.c=$(BUILD)/%.o) $(INSTRUMENT_OBJECTS)
 
 c: $(WORKER)
 

@@ -4,6 +4,13 @@
 
 #include "primitives/common.h"
 
+/* A leaf of a hypertree. Layer 0 is the lowest, and trees are counted within their layer. */
+typedef struct {
+    size_t layer;
+    uint64_t tree;
+    size_t leaf;
+} hbs_place;
+
 /* Makes node `parent` of level height + 1 of its children. `out` may be either of them. */
 typedef void hbs_join_fn(void *context, void *out, const void *left, const void *right,
                          size_t height, size_t parent);

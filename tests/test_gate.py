@@ -64,9 +64,9 @@ def state_of(folder):
 
 
 def test_a_timed_gate_lists_what_is_new_and_touches_nothing(clone):
-    edit(clone / "primitives/batch/select.c", "X(simpira)", "/* absent */")
+    edit(clone / "primitives/hashes/table.c", "X(simpira)", "/* absent */")
     git(clone, "commit", "-qam", "without")
-    edit(clone / "primitives/batch/select.c", "/* absent */", "X(simpira)")
+    edit(clone / "primitives/hashes/table.c", "/* absent */", "X(simpira)")
     git(clone, "add", ".")
     (clone / "notes.txt").write_text("not added")
     before = state_of(clone)

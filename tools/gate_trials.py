@@ -21,7 +21,7 @@ from hbsbench.render.document import Cells, Document, Table, terminal
 from hbsbench.toolchain import worker
 
 SIGNER = Path("sphincs-haraka/sphincs256/family.c")
-TYPE = "const hbs_scheme_type hbs_sphincs256_type"
+TYPE = "const hbs_family hbs_sphincs256_family"
 ONE_ROW = ("--scheme", "sphincs256", "--hash", "haraka")
 
 _WRAPPER = """\

@@ -9,7 +9,8 @@ void hbs_xmss_hasher_start(xmss_hasher *hasher, const xmss_params *params,
     hasher->kernels = kernels;
     hasher->public_seed = public_seed;
     hasher->secret_seed = secret_seed;
-    params->engine->start(hasher);
+    if (params->engine->start)
+        params->engine->start(hasher);
 }
 
 static void begin_digest(const xmss_params *params, hbs_digest *digest, xmss_domain domain) {

@@ -3,16 +3,19 @@
 #ifndef HBS_XMSS_HASH_H
 #define HBS_XMSS_HASH_H
 
-#include "primitives/batch/hash.h"
+#include "merkle/tree.h"
+#include "scheme/family.h"
 #include "xmss-haraka/sets.h"
 
 typedef struct xmss_engine xmss_engine;
 
-typedef struct {
+typedef struct HBS_PARAMS xmss_params {
+    size_t name_number;
     xmss_set set;
     hbs_digest_kernels digest;
     const xmss_engine *engine;
 } xmss_params;
+HBS_DEFINE_PARAMS(xmss_params, xmss_params_of);
 
 /* The number that starts each function's input. */
 typedef enum { XMSS_F, XMSS_H, XMSS_H_MSG, XMSS_PRF, XMSS_PRF_KEYGEN, XMSS_DOMAINS } xmss_domain;
@@ -35,6 +38,7 @@ typedef struct {
     const hbs_kernels *kernels;
     const uint8_t *public_seed;
     const uint8_t *secret_seed; /* NULL when verifying */
+    uint8_t *scratch;           /* for computing leaves; the caller sets it */
 
     /* For the tuned engine. */
     xmss_prefix prefixes[XMSS_DOMAINS];
@@ -67,19 +71,13 @@ void hbs_xmss_hash_message(const xmss_hasher *hasher, uint8_t *out, const uint8_
 
 /* ---- Addresses (section 2.5) ---- */
 
-typedef struct {
-    size_t layer;
-    uint64_t tree;
-    size_t leaf;
-} xmss_place;
-
 typedef enum { XMSS_OTS_ADDRESS, XMSS_LTREE_ADDRESS, XMSS_TREE_ADDRESS } xmss_address_type;
 
 /* The last bytes of some of its words. */
 enum { XMSS_LAYER_BYTE = 3, XMSS_LEAF_BYTE = 19, XMSS_STEP_BYTE = 27, XMSS_KEY_AND_MASK_BYTE = 31 };
 
 /* `row` is the chain or the height, and `column` the node's index. */
-static inline void xmss_set_address(hbs_node *address, xmss_place place, xmss_address_type type,
+static inline void xmss_set_address(hbs_node *address, hbs_place place, xmss_address_type type,
                                     size_t row, size_t column) {
     const uint64_t leaf = type == XMSS_TREE_ADDRESS ? 0 : place.leaf;
     const uint64_t words[4] = {(uint64_t)place.layer << 32 | place.tree >> 32,
@@ -107,7 +105,7 @@ enum { XMSS_BATCH = HBS_ROW_LANES };
 
 /* Both operations take from 1 to XMSS_BATCH jobs. */
 struct xmss_engine {
-    void (*start)(xmss_hasher *hasher);
+    void (*start)(xmss_hasher *hasher); /* may be NULL */
     /* `from` never falls and `to` never rises from one chain to the next. With `from_secret`, each
      * starts at step 0 from its secret, and not from `value`. */
     void (*walk)(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret);

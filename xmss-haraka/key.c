@@ -1,7 +1,6 @@
 #include "xmss-haraka/key.h"
 
 #include "primitives/declassify.h"
-#include "xmss-haraka/traversal.h"
 
 enum { MAGIC = 0x48425358 /* "HBSX" */, VERSION = 1, CHECKSUM_BYTES = 16 };
 enum { MAGIC_AT = 0, VERSION_AT = 4, SET_AT = 8, INDEX_AT = 16, HEADER_BYTES = 24 };
@@ -11,11 +10,21 @@ static uint64_t set_field(const xmss_set *set) {
     return (uint64_t)(set->layers > 1) << 32 | set->oid;
 }
 
-size_t hbs_xmss_key_bytes(const xmss_set *set) {
-    size_t bytes = HEADER_BYTES + 4 * set->n + CHECKSUM_BYTES;
-    for (size_t layer = 0; layer < set->layers; layer++)
-        bytes += hbs_xmss_layer_bytes(set, layer);
+hbs_bds_sizes hbs_xmss_layer_sizes(const xmss_set *set, size_t layer) {
+    const uint64_t trees = UINT64_C(1) << set->tree_height * (set->layers - 1 - layer);
+    return (hbs_bds_sizes){set->n, set->tree_height, trees - 1};
+}
+
+size_t hbs_xmss_layer_offset(const xmss_set *set, size_t layer) {
+    size_t bytes = 0;
+    for (size_t below = 0; below < layer; below++)
+        bytes += hbs_bds_state_bytes(hbs_xmss_layer_sizes(set, below)) +
+                 (below ? set->chains * set->n : 0);
     return bytes;
+}
+
+size_t hbs_xmss_key_bytes(const xmss_set *set) {
+    return HEADER_BYTES + 4 * set->n + hbs_xmss_layer_offset(set, set->layers) + CHECKSUM_BYTES;
 }
 
 xmss_key hbs_xmss_key(const xmss_set *set, uint8_t *bytes) {

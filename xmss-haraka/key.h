@@ -2,13 +2,19 @@
 #ifndef HBS_XMSS_KEY_H
 #define HBS_XMSS_KEY_H
 
-#include "hbs.h"
+#include "merkle/bds.h"
 #include "xmss-haraka/sets.h"
 
 /* Pointers into the bytes. The three seeds lie together, in the order of a key's seed. */
 typedef struct {
     uint8_t *secret_seed, *prf_key, *public_seed, *root, *state;
 } xmss_key;
+
+hbs_bds_sizes hbs_xmss_layer_sizes(const xmss_set *set, size_t layer);
+
+/* Within `state`, each layer has the state of its traversal. Above layer 0, that is followed by the
+ * layer's WOTS+ signature of the root below. Returns where the given layer starts. */
+size_t hbs_xmss_layer_offset(const xmss_set *set, size_t layer);
 
 size_t hbs_xmss_key_bytes(const xmss_set *set);
 xmss_key hbs_xmss_key(const xmss_set *set, uint8_t *bytes);

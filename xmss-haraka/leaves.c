@@ -1,6 +1,5 @@
 #include "xmss-haraka/leaves.h"
 
-#include "merkle/tree.h"
 #include "merkle/wots.h"
 
 /* The trees of several places, side by side: one "node" is the values of them all. */
@@ -8,16 +7,16 @@ typedef struct {
     xmss_hasher *hasher;
     const xmss_engine *engine;
     size_t value_bytes;
-    const xmss_place *places;
+    const hbs_place *places;
     size_t count;
-} grove;
+} forest;
 
-static grove grove_of(xmss_hasher *hasher, const xmss_place *places, size_t count) {
-    return (grove){hasher, hasher->params->engine, hasher->params->set.n, places, count};
+static forest forest_of(xmss_hasher *hasher, const hbs_place *places, size_t count) {
+    return (forest){hasher, hasher->params->engine, hasher->params->set.n, places, count};
 }
 
 static void ltree_level(void *context, void *level, size_t pairs, size_t height) {
-    const grove *trees = context;
+    const forest *trees = context;
     const size_t n = trees->value_bytes, node_bytes = trees->count * n;
     xmss_pair batch[XMSS_BATCH];
     size_t queued = 0;
@@ -37,12 +36,12 @@ static void ltree_level(void *context, void *level, size_t pairs, size_t height)
     }
 }
 
-static void ltrees(grove trees, uint8_t *ends) {
+static void ltrees(forest trees, uint8_t *ends) {
     hbs_tree_reduce(ltree_level, &trees, ends, trees.count * trees.value_bytes,
                     trees.hasher->params->set.chains, NULL, 0);
 }
 
-HBS_INLINE void set_chain(xmss_chain *job, xmss_place place, size_t chain, uint8_t *value,
+HBS_INLINE void set_chain(xmss_chain *job, hbs_place place, size_t chain, uint8_t *value,
                           uint8_t from, uint8_t to) {
     xmss_set_address(&job->address, place, XMSS_OTS_ADDRESS, chain, 0);
     job->value = value;
@@ -50,7 +49,7 @@ HBS_INLINE void set_chain(xmss_chain *job, xmss_place place, size_t chain, uint8
     job->to = to;
 }
 
-static void make_leaves(grove trees, uint8_t *scratch) {
+static void make_leaves(forest trees, uint8_t *scratch) {
     const size_t chains = trees.hasher->params->set.chains;
     xmss_chain batch[XMSS_BATCH];
     size_t queued = 0;
@@ -67,28 +66,30 @@ static void make_leaves(grove trees, uint8_t *scratch) {
     ltrees(trees, scratch);
 }
 
-void hbs_xmss_leaves(xmss_hasher *hasher, uint8_t *scratch, const xmss_place *places,
-                     size_t count) {
-    make_leaves(grove_of(hasher, places, count), scratch);
+static uint8_t *leaves_at(void *context, const hbs_place *places, size_t count) {
+    xmss_hasher *hasher = context;
+    make_leaves(forest_of(hasher, places, count), hasher->scratch);
+    return hasher->scratch;
 }
 
-void hbs_xmss_neighbours(xmss_hasher *hasher, uint8_t *scratch, xmss_place first, size_t count) {
+static uint8_t *consecutive_leaves(void *context, hbs_place first, size_t count) {
+    xmss_hasher *hasher = context;
     const xmss_engine *in_rows = hasher->params->engine->in_rows;
     if (in_rows && count == HBS_ROW_LANES) {
         const size_t value_bytes = xmss_rows(&hasher->params->set) * sizeof(hbs_row);
-        make_leaves((grove){hasher, in_rows, value_bytes, &first, 1}, scratch);
-        in_rows->unpack(hasher, scratch);
-        return;
+        make_leaves((forest){hasher, in_rows, value_bytes, &first, 1}, hasher->scratch);
+        in_rows->unpack(hasher, hasher->scratch);
+        return hasher->scratch;
     }
-    xmss_place places[XMSS_LEAVES_AT_ONCE];
+    hbs_place places[HBS_BDS_LEAVES_AT_ONCE];
     for (size_t i = 0; i < count; i++)
-        places[i] = (xmss_place){first.layer, first.tree, first.leaf + i};
-    hbs_xmss_leaves(hasher, scratch, places, count);
+        places[i] = (hbs_place){first.layer, first.tree, first.leaf + i};
+    return leaves_at(hasher, places, count);
 }
 
 /* Takes each chain from its secret to its digit, or from there to its end, the longest first. */
 static void walk_digits(xmss_hasher *hasher, uint8_t *values, const uint8_t *message,
-                        xmss_place place, bool from_secret) {
+                        hbs_place place, bool from_secret) {
     const xmss_set *set = &hasher->params->set;
     uint8_t digits[XMSS_MAX_CHAINS], order[XMSS_MAX_CHAINS];
     hbs_wots_digits(digits, message, set->n, HBS_HIGH_NIBBLE_FIRST);
@@ -107,35 +108,38 @@ static void walk_digits(xmss_hasher *hasher, uint8_t *values, const uint8_t *mes
 }
 
 void hbs_xmss_wots_sign(xmss_hasher *hasher, uint8_t *signature, const uint8_t *message,
-                        xmss_place place) {
+                        hbs_place place) {
     walk_digits(hasher, signature, message, place, true);
 }
 
 void hbs_xmss_leaf_from_signature(xmss_hasher *hasher, uint8_t *leaf, const uint8_t *signature,
-                                  const uint8_t *message, xmss_place place) {
+                                  const uint8_t *message, hbs_place place) {
     const xmss_set *set = &hasher->params->set;
     uint8_t ends[XMSS_MAX_CHAINS * XMSS_MAX_N];
     memcpy(ends, signature, set->chains * set->n);
     walk_digits(hasher, ends, message, place, false);
-    ltrees(grove_of(hasher, &place, 1), ends);
+    ltrees(forest_of(hasher, &place, 1), ends);
     memcpy(leaf, ends, set->n);
 }
 
-void hbs_xmss_tree_node(xmss_hasher *hasher, uint8_t *out, const uint8_t *left,
-                        const uint8_t *right, xmss_place place, size_t height, size_t parent) {
+static void tree_node(void *context, uint8_t *out, const uint8_t *left, const uint8_t *right,
+                      hbs_place place, size_t height, size_t parent) {
+    xmss_hasher *hasher = context;
     xmss_pair pair = {.out = out, .left = left, .right = right};
     xmss_set_address(&pair.address, place, XMSS_TREE_ADDRESS, height, parent);
     hasher->params->engine->join(hasher, &pair, 1);
 }
 
+const hbs_bds_hashing hbs_xmss_bds_hashing = {leaves_at, consecutive_leaves, tree_node};
+
 static void path_node(void *context, void *out, const void *left, const void *right, size_t height,
                       size_t parent) {
-    const grove *tree = context;
-    hbs_xmss_tree_node(tree->hasher, out, left, right, *tree->places, height, parent);
+    const forest *tree = context;
+    tree_node(tree->hasher, out, left, right, *tree->places, height, parent);
 }
 
-void hbs_xmss_climb(xmss_hasher *hasher, uint8_t *node, const uint8_t *path, xmss_place place) {
+void hbs_xmss_climb(xmss_hasher *hasher, uint8_t *node, const uint8_t *path, hbs_place place) {
     const xmss_set *set = &hasher->params->set;
-    grove tree = grove_of(hasher, &place, 1);
+    forest tree = forest_of(hasher, &place, 1);
     hbs_tree_climb(path_node, &tree, node, set->n, place.leaf, path, set->tree_height);
 }

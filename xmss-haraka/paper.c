@@ -34,8 +34,4 @@ static void join(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
     }
 }
 
-static void start(xmss_hasher *hasher) {
-    (void)hasher;
-}
-
-const xmss_engine hbs_xmss_paper = {.start = start, .walk = walk, .join = join};
+const xmss_engine hbs_xmss_paper = {.walk = walk, .join = join};

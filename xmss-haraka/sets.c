@@ -68,24 +68,21 @@ static xmss_set standard_set(size_t family, size_t shape) {
     };
 }
 
-/* From the RFC's private range. A hash without a number has 0. */
-static uint32_t private_oid(const xmss_set *set, const char *hash) {
-    static const char *const numbered[] = {"chacha12", "haraka", "areion", "simpira"};
-    uint32_t form = set->masked ? 0x80 : 0;
-    for (uint32_t i = 0; i < HBS_COUNT(numbered); i++)
-        form |= strcmp(hash, numbered[i]) == 0 ? i + 1 : 0;
+/* The OID is in the RFC's private range. */
+static uint32_t private_oid(const xmss_set *set, const hbs_hash_type *hash) {
+    const uint32_t form = (set->masked ? 0x80U : 0) | hash->number;
     return 0xe0000000 | form << 16 | set->height << 8 | set->layers;
 }
 
-bool hbs_xmss_set(xmss_set *set, size_t i, const char *hash) {
+bool hbs_xmss_set(xmss_set *set, size_t i, const hbs_hash_type *hash) {
     const size_t row = i / SHAPE_COUNT, shape = i % SHAPE_COUNT;
     if (row >= FIRST_FAMILY) {
         *set = standard_set(row - FIRST_FAMILY, shape);
         return true;
     }
-    const bool shake = strcmp(hash, "shake256") == 0;
+    const bool shake = strcmp(hash->name, "shake256") == 0;
     *set = standard_set(shake ? SHAKE256_256 : SHA2_256, shape);
-    if (shake || strcmp(hash, "sha256") == 0)
+    if (shake || strcmp(hash->name, "sha256") == 0)
         return row == KEYED;
     set->standard = NULL;
     set->masked = row == MASKED;

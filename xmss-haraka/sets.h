@@ -3,9 +3,10 @@
 #ifndef HBS_XMSS_SETS_H
 #define HBS_XMSS_SETS_H
 
+#include "primitives/batch/hash.h"
 #include "primitives/digest/digest.h"
 
-enum { XMSS_MAX_N = 64, XMSS_MAX_CHAINS = 2 * XMSS_MAX_N + 3, XMSS_MAX_TREE_HEIGHT = 20 };
+enum { XMSS_MAX_N = 64, XMSS_MAX_CHAINS = 2 * XMSS_MAX_N + 3 };
 
 typedef struct {
     const char *standard; /* its name in the standards, or NULL for a research form */
@@ -27,6 +28,6 @@ const char *hbs_xmss_name(size_t i);
 
 /* The set of name number `i`. A shape needs a hash; a standard name ignores it. Fails only for a
  * masked shape with a hash that makes it a standard set. */
-bool hbs_xmss_set(xmss_set *set, size_t i, const char *hash);
+bool hbs_xmss_set(xmss_set *set, size_t i, const hbs_hash_type *hash);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
     const hbs_digest_kernel *digest; /* NULL in a research form */
     hbs_layout layout;
     size_t n, rows;
-    size_t lanes, batches;    /* that are at work */
+    size_t lanes, batches;  /* that are at work */
     const hbs_node *change; /* a lane's address is its node of rows.address ^ this */
 } lane_work;
 
@@ -63,14 +63,16 @@ HBS_INLINE void hash_pieces(const lane_work *work, hbs_row *out, xmss_domain dom
                             const hbs_lane_piece *pieces, size_t count, bool xor_into) {
     const xmss_prefix *prefix = &work->hasher->prefixes[domain];
     if (work->digest) {
-        work->digest->finish_lanes(out, work->rows, &prefix->digest, pieces, count, work->batches, xor_into);
+        work->digest->finish_lanes(out, work->rows, &prefix->digest, pieces, count, work->batches,
+                                   xor_into);
         return;
     }
     hbs_node *state = count == 1 ? out->nodes : work->hasher->rows.key->nodes;
-    work->kernel->extend(state, &prefix->folded, pieces->row->nodes, work->batches, pieces->mask, xor_into);
+    work->kernel->extend(state, &prefix->folded, pieces->row->nodes, work->batches, pieces->mask,
+                         xor_into);
     for (size_t i = 1; i < count; i++)
         work->kernel->join(i == count - 1 ? out->nodes : state, state, pieces[i].row->nodes, 1,
-                        work->batches, hbs_no_mask);
+                           work->batches, hbs_no_mask);
 }
 
 /* What each step and keyAndMask change in an address. Building one from single bytes would stall
@@ -106,8 +108,8 @@ HBS_INLINE void hash_values(const lane_work *work, hbs_row *out, hbs_row *left, 
         size_t used = 0;
         for (size_t i = 0; i <= count; i++)
             for (size_t r = 0; r < xmss_rows(&hasher->params->set); r++)
-                pieces[used++] =
-                    (hbs_lane_piece){inputs[i] + r, hbs_no_mask, hbs_min(work->n, sizeof(hbs_node))};
+                pieces[used++] = (hbs_lane_piece){inputs[i] + r, hbs_no_mask,
+                                                  hbs_min(work->n, sizeof(hbs_node))};
         hash_pieces(work, out, right ? XMSS_H : XMSS_F, pieces, used, false);
     } else if (right) {
         work->kernel->join(out->nodes, left->nodes, right->nodes, 1, work->batches, hbs_no_mask);

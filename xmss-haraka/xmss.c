@@ -1,7 +1,7 @@
 #include "xmss-haraka/xmss.h"
 
 #include "xmss-haraka/key.h"
-#include "xmss-haraka/traversal.h"
+#include "xmss-haraka/leaves.h"
 
 /* A signature is the index, r, and for each layer a WOTS+ signature and a path. */
 static size_t index_bytes(const xmss_set *set) {
@@ -16,10 +16,32 @@ size_t hbs_xmss_signature_bytes(const xmss_set *set) {
     return layer_offset(set, set->layers);
 }
 
-static xmss_place place_of(const xmss_set *set, uint64_t index, size_t layer) {
+static hbs_place place_of(const xmss_set *set, uint64_t index, size_t layer) {
     index >>= set->tree_height * layer;
-    return (xmss_place){layer, index >> set->tree_height,
-                        (size_t)(index & ((UINT64_C(1) << set->tree_height) - 1))};
+    return (hbs_place){layer, index >> set->tree_height,
+                       (size_t)(index & ((UINT64_C(1) << set->tree_height) - 1))};
+}
+
+typedef struct {
+    hbs_bds bds;
+    uint8_t *signature; /* of the root below; layer 0 has none */
+} key_layer;
+
+static key_layer open_layer(xmss_hasher *hasher, uint8_t *state, size_t layer) {
+    const xmss_set *set = &hasher->params->set;
+    const hbs_bds_sizes sizes = hbs_xmss_layer_sizes(set, layer);
+    state += hbs_xmss_layer_offset(set, layer);
+    return (key_layer){hbs_bds_open(sizes, state, &hbs_xmss_bds_hashing, hasher),
+                       state + hbs_bds_state_bytes(sizes)};
+}
+
+/* Makes a WOTS+ signature. If the traversal needs the leaf, this also finishes its chains. */
+static void sign_with_leaf(xmss_hasher *hasher, const key_layer *layer, hbs_place place,
+                           uint8_t *signature, const uint8_t *message) {
+    hbs_xmss_wots_sign(hasher, signature, message, place);
+    uint8_t *leaf = hbs_bds_slot_for_leaf(&layer->bds, place.leaf);
+    if (leaf)
+        hbs_xmss_leaf_from_signature(hasher, leaf, signature, message, place);
 }
 
 void hbs_xmss_keygen(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
@@ -30,16 +52,17 @@ void hbs_xmss_keygen(const xmss_params *params, const hbs_kernels *kernels, uint
     memcpy(key.secret_seed, seed, 3 * set->n);
     xmss_hasher hasher;
     hbs_xmss_hasher_start(&hasher, params, kernels, key.public_seed, key.secret_seed);
+    hasher.scratch = scratch;
 
-    xmss_progress progress = {report, context, 0, 0};
+    hbs_bds_progress progress = {report, context, 0, 0};
     for (size_t i = 0; i < set->layers; i++)
-        progress.total += hbs_xmss_layer_build_leaves(set, place_of(set, index, i));
+        progress.total +=
+            hbs_bds_build_leaves(hbs_xmss_layer_sizes(set, i), place_of(set, index, i));
     for (size_t i = 0; i < set->layers; i++) {
-        const xmss_layer layer = hbs_xmss_layer(set, key.state, i);
+        const key_layer layer = open_layer(&hasher, key.state, i);
         if (i > 0)
             hbs_xmss_wots_sign(&hasher, layer.signature, key.root, place_of(set, index, i));
-        hbs_xmss_layer_build(&hasher, scratch, &layer, place_of(set, index, i), key.root,
-                             &progress);
+        hbs_bds_build(&layer.bds, place_of(set, index, i), key.root, &progress);
     }
     hbs_xmss_key_seal(set, secret_key, index);
 
@@ -49,16 +72,15 @@ void hbs_xmss_keygen(const xmss_params *params, const hbs_kernels *kernels, uint
 }
 
 /* A layer moves when the one below starts a new tree, and then signs that tree's root. */
-static void advance(xmss_hasher *hasher, uint8_t *scratch, uint8_t *state, uint64_t index) {
+static void advance(xmss_hasher *hasher, uint8_t *state, uint64_t index) {
     const xmss_set *set = &hasher->params->set;
     const uint8_t *root_below = NULL;
     for (size_t i = 0; i == 0 || root_below; i++) {
-        const xmss_layer layer = hbs_xmss_layer(set, state, i);
-        const uint8_t *root =
-            hbs_xmss_layer_advance(hasher, scratch, &layer, place_of(set, index, i));
+        const key_layer layer = open_layer(hasher, state, i);
+        const uint8_t *root = hbs_bds_advance(&layer.bds, place_of(set, index, i));
         if (root_below)
-            hbs_xmss_layer_sign(hasher, &layer, place_of(set, index + 1, i), layer.signature,
-                                root_below);
+            sign_with_leaf(hasher, &layer, place_of(set, index + 1, i), layer.signature,
+                           root_below);
         root_below = root;
     }
 }
@@ -70,6 +92,7 @@ void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_
     const uint64_t index = hbs_xmss_key_index(secret_key);
     xmss_hasher hasher;
     hbs_xmss_hasher_start(&hasher, params, kernels, key.public_seed, key.secret_seed);
+    hasher.scratch = scratch;
 
     uint8_t counter[32], digest[XMSS_MAX_N], *r = signature + index_bytes(set);
     hbs_store_be(signature, index_bytes(set), index);
@@ -78,18 +101,18 @@ void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_
     hbs_xmss_hash_message(&hasher, digest, r, key.root, index, message, length);
 
     for (size_t i = 0; i < set->layers; i++) {
-        const xmss_layer layer = hbs_xmss_layer(set, key.state, i);
-        const xmss_place place = place_of(set, index, i);
+        const key_layer layer = open_layer(&hasher, key.state, i);
+        const hbs_place place = place_of(set, index, i);
         uint8_t *part = signature + layer_offset(set, i);
         if (i == 0)
-            hbs_xmss_layer_sign(&hasher, &layer, place, part, digest);
+            sign_with_leaf(&hasher, &layer, place, part, digest);
         else
             memcpy(part, layer.signature, set->chains * set->n);
-        hbs_xmss_layer_path(set, &layer, place.leaf, part + set->chains * set->n);
+        hbs_bds_path(&layer.bds, place.leaf, part + set->chains * set->n);
     }
 
     if ((index + 1) >> set->height == 0)
-        advance(&hasher, scratch, key.state, index);
+        advance(&hasher, key.state, index);
     else /* used up, so its two secrets go */
         memset(key.secret_seed, 0, 2 * set->n);
     hbs_xmss_key_seal(set, secret_key, index + 1);

@@ -1,8 +1,8 @@
 /* XMSS and XMSS^MT (RFC 8391), as one scheme: XMSS is the case of one layer.
  *
  * Arguments are checked by the caller, and outputs overlap no input. `scratch` has
- * xmss_leaves_scratch_bytes, for XMSS_LEAVES_AT_ONCE in key generation and xmss_leaves_a_step in
- * signing. The caller wipes it and the stack. */
+ * xmss_leaves_scratch_bytes, for HBS_BDS_LEAVES_AT_ONCE leaves in key generation and for
+ * hbs_bds_leaves_per_step in signing. The caller wipes it and the stack. */
 #ifndef HBS_XMSS_H
 #define HBS_XMSS_H
 
@@ -10,6 +10,11 @@
 #include "xmss-haraka/hash.h"
 
 enum { XMSS_OID_BYTES = 4 };
+
+/* Finds the name of the set with this OID, and its hash unless the name fixes that. It tries the
+ * built-in hashes, and then `plugin` unless that is NULL. */
+hbs_status hbs_xmss_find_oid(const char **name, const char **hash, uint32_t oid, bool multi_tree,
+                             const hbs_hash_type *plugin);
 
 size_t hbs_xmss_signature_bytes(const xmss_set *set);
 

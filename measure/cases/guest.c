@@ -43,7 +43,7 @@ hbs_signer hbs_guest_signer(const char *library) {
     hbs_signer signer = hbs_signer_of_scheme(scheme);
     signer.sign = sign_onward;
     signer.signatures_per_key = scheme->signatures_per_key;
-    signer.tree_height = scheme->xmss.set.tree_height;
+    signer.tree_height = (unsigned)scheme->tree_height;
     return signer;
 }
 

@@ -161,14 +161,14 @@ static hbs_signer load_crypto_sign(loaded *library, void *handle, char *details)
 
 static hbs_signer load_xmss(loaded *library, void *handle, const char *target) {
     const hbs_scheme ours = hbs_parse_target(target);
-    library->oid = ours.xmss.set.oid;
-    require_symbols(library, handle, ours.xmss.set.layers > 1 ? "xmssmt" : "xmss", xmss_symbols);
+    library->oid = ours.oid;
+    require_symbols(library, handle, ours.layers > 1 ? "xmssmt" : "xmss", xmss_symbols);
     return (hbs_signer){
         .public_key_bytes = ours.public_key_bytes,
         .secret_key_bytes = MOST_XMSS_KEY_BYTES,
         .signature_bytes = ours.signature_bytes,
         .signatures_per_key = ours.signatures_per_key,
-        .tree_height = ours.xmss.set.tree_height,
+        .tree_height = (unsigned)ours.tree_height,
         .keypair = xmss_keypair,
         .sign = xmss_sign,
         .open = open_signed,
@@ -196,7 +196,7 @@ static hbs_signer load_libhbs(loaded *library, void *handle, const char *target)
     hbs_require(library->seed_bytes <= HBS_MAX_SEED_BYTES ? HBS_OK : HBS_ERR_LENGTH);
     hbs_scheme ours;
     if (hbs_find_target(&ours, target, hbs_cpu_features()) == HBS_OK)
-        signer.tree_height = ours.xmss.set.tree_height;
+        signer.tree_height = (unsigned)ours.tree_height;
     return signer;
 }
 

@@ -4,6 +4,7 @@
 
 #include "measure/base/fail.h"
 #include "measure/base/symbol.h"
+#include "sphincs-haraka/slhdsa/slhdsa.h"
 
 #include <stdio.h>
 
@@ -101,7 +102,7 @@ static int open_signed(const hbs_signer *self, uint8_t *message, hbs_length *len
 }
 
 hbs_signer hbs_openssl_slhdsa_load(void *handle, const hbs_scheme *ours) {
-    const char *name = ours->slhdsa.set.standard;
+    const char *name = ours->standard;
     if (name && hbs_openssl_slhdsa_version(handle)) {
         algorithm = libcrypto.EVP_SIGNATURE_fetch(NULL, name, NULL);
         generator = libcrypto.EVP_PKEY_CTX_new_from_name(NULL, name, NULL);

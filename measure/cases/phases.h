@@ -4,8 +4,7 @@
 #define HBS_PHASES_H
 
 #include "measure/checks/signed.h"
-
-enum { HBS_CHAINS, HBS_TREES, HBS_PRG, HBS_MESSAGE, HBS_REST, HBS_PHASES };
+#include "scheme/instruments.h"
 
 typedef struct {
     long samples[HBS_PHASES];

@@ -3,8 +3,7 @@
 #include "measure/cases/target.h"
 
 #include "measure/base/random.h"
-#include "xmss-haraka/key.h"
-#include "xmss-haraka/traversal.h"
+#include "measure/checks/instruments.h"
 
 static void draw_message(hbs_target *target, hbs_signed *item) {
     hbs_random_fill(&target->random, item->message, item->message_bytes);
@@ -14,22 +13,21 @@ static void draw_message(hbs_target *target, hbs_signed *item) {
 
 static uint64_t count_signature(hbs_target *target, uint64_t index, hbs_calls *calls) {
     const hbs_scheme dry = hbs_counting_dry(&target->scheme, calls);
-    hbs_xmss_key_seal(&dry.xmss.set, target->fresh.secret_key, index);
+    hbs_instruments_of(dry.family)->set_index(&dry, target->fresh.secret_key, index);
     hbs_signed unhashed = target->fresh; /* r alone gives each index other digits */
     unhashed.message_bytes = 0;
     hbs_signed_sign(&dry, &unhashed);
     return hbs_calls_total(calls);
 }
 
-/* The schedule of a layer repeats after 2^(L+1) of its steps, or falls off. A layer steps when all
- * below it end a tree. So the costliest index of the key's life is among these. */
+/* A layer takes a step when all layers below it end a tree. The costliest index of the key's life
+ * is therefore among the steps of each layer's first period. */
 static void find_worst(hbs_target *target) {
-    const xmss_set *set = &target->scheme.xmss.set;
-    const size_t built = xmss_built_levels(set);
-    const uint64_t steps = UINT64_C(1) << (built ? built + 1 : set->tree_height);
-    for (size_t layer = 0; layer < set->layers; layer++) {
+    const hbs_scheme *scheme = &target->scheme;
+    const uint64_t steps = hbs_instruments_of(scheme->family)->period(scheme);
+    for (size_t layer = 0; layer < scheme->layers; layer++) {
         for (uint64_t step = 1; step <= steps; step++) {
-            const uint64_t index = (step << set->tree_height * layer) - 1;
+            const uint64_t index = (step << scheme->tree_height * layer) - 1;
             hbs_calls calls = {0};
             if (count_signature(target, index, &calls) >
                 hbs_calls_total(&target->work[HBS_WORST_SIGN])) {
@@ -112,7 +110,7 @@ static void check_worst(void *context) {
 
 void hbs_target_open_stateful(hbs_target *target) {
     const hbs_scheme *scheme = &target->scheme;
-    target->window = hbs_window(scheme->xmss.set.tree_height);
+    target->window = hbs_window((unsigned)scheme->tree_height);
     const size_t per_round = (size_t)(target->window / HBS_ROUNDS_PER_WINDOW);
     target->tasks[HBS_KEYGEN] = (hbs_task){prepare_keygen, keygen, sign_with_fresh_key, 1};
     target->tasks[HBS_SIGN] = (hbs_task){prepare_sign, sign, check_sign, per_round};

@@ -1,13 +1,13 @@
 #include "measure/checks/known_answer.h"
 
+#include "lib/families.h"
 #include "measure/base/fail.h"
-#include "measure/checks/openssl.h"
 #include "measure/base/random.h"
+#include "measure/checks/instruments.h"
+#include "measure/checks/openssl.h"
 #include "measure/checks/signed.h"
-#include "measure/checks/spec.h"
 #include "primitives/batch/batch.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static void from_hex(uint8_t *out, const char *hex) {
@@ -38,29 +38,28 @@ static bool batches_agree(const hbs_kernels *kernels) {
     return true;
 }
 
-static hbs_scheme scheme_of(const hbs_answer *answer, const char *hash, hbs_engine engine) {
-    hbs_scheme scheme;
-    hbs_require(hbs_scheme_find(&scheme, answer->scheme, answer->hash ? hash : NULL, NULL,
-                                hbs_engine_name(engine), 0));
-    return scheme;
+/* Returns the answer's parameter set with the given engine, hashing exactly as `scheme` does. */
+static hbs_scheme signer_for(const hbs_scheme *scheme, const hbs_answer *answer,
+                             hbs_engine engine) {
+    const hbs_hash_type *hash = scheme->kernels.hash;
+    hbs_scheme signer;
+    hbs_require(hbs_scheme_find_with(&signer, answer->scheme, answer->hash ? hash->name : NULL,
+                                     NULL, hbs_engine_name(engine), scheme->cpu, hash));
+    signer.kernels = scheme->kernels;
+    hbs_require(signer.family->configure(&signer)); /* again, for the tier of those kernels */
+    const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
+    if (signer.family == scheme->family && instruments->copy_hashing)
+        instruments->copy_hashing(&signer, scheme);
+    return signer;
 }
 
-/* Signs an answer's case with the kernels of `scheme`, and gives the SHA-256 of the signature. */
+/* Signs the answer's inputs with the kernels of `scheme`, and returns the SHA-256 of the signature.
+ */
 static hbs_node sign_case(const hbs_scheme *scheme, const hbs_answer *answer, hbs_engine engine) {
-    hbs_scheme signer = scheme_of(answer, hbs_openssl_twin(scheme->hash), engine);
-    if (signer.slhdsa.set.form != scheme->slhdsa.set.form && signer.type == scheme->type) {
-        char name[HBS_NAME_BYTES];
-        snprintf(name, sizeof name, "%s-generic", answer->scheme);
-        signer = scheme_of(&(hbs_answer){.scheme = name, .hash = answer->hash},
-                           hbs_openssl_twin(scheme->hash), engine);
-    }
-    signer.kernels = scheme->kernels;
-    signer.xmss.digest = scheme->xmss.digest;
-    signer.slhdsa.digest = scheme->slhdsa.digest;
-    signer.slhdsa.long_digest = scheme->slhdsa.long_digest;
-
+    const hbs_scheme signer = signer_for(scheme, answer, engine);
     hbs_signed item = hbs_signed_new(&signer, strlen(answer->message_hex) / 2);
     item.index = answer->index;
+    hbs_signed_draw(&signer, &item, &(uint64_t){0}); /* for a case without a seed of its own */
     from_hex(item.seed, answer->seed_hex);
     from_hex(item.message, answer->message_hex);
     hbs_signed_keygen(&signer, &item);
@@ -82,35 +81,16 @@ static hbs_node sign_case(const hbs_scheme *scheme, const hbs_answer *answer, hb
     return result;
 }
 
-/* How close an answer is to a scheme. One that differs in the hash still gives inputs on which to
- * compare the engines. Of XMSS's other shapes, the one with the lowest trees stands in. */
-enum { UNRELATED, OTHER_HASH, OTHER_SHAPE, EXACT };
-
-/* A research form borrows the inputs of SPHINCS+-Haraka's `f` set with the same n. */
-static int slhdsa_closeness(const hbs_scheme *scheme, const hbs_scheme *other) {
-    const slhdsa_set *ours = &scheme->slhdsa.set, *theirs = &other->slhdsa.set;
-    if (ours->n != theirs->n)
-        return UNRELATED;
-    if (ours->form == theirs->form && ours->layers == theirs->layers &&
-        strcmp(scheme->hash, other->hash) == 0)
-        return EXACT;
-    return theirs->form == SLHDSA_SPONGE && theirs->tree_height <= 5 ? OTHER_HASH : UNRELATED;
-}
-
-static int closeness(const hbs_scheme *scheme, const hbs_answer *answer) {
-    const hbs_scheme other = scheme_of(answer, answer->hash, scheme->engine);
-    if (scheme->slhdsa.form)
-        return slhdsa_closeness(scheme, &other);
-    const xmss_set *ours = &scheme->xmss.set, *theirs = &other.xmss.set;
-    if (other.type != scheme->type || ours->n != theirs->n || ours->masked != theirs->masked ||
-        !ours->standard != !theirs->standard)
-        return UNRELATED;
+static hbs_closeness closeness(const hbs_scheme *scheme, const hbs_answer *answer) {
+    hbs_scheme other;
+    hbs_require(hbs_scheme_find(&other, answer->scheme, answer->hash, NULL, NULL, 0));
     const bool same_hash = strcmp(other.hash, hbs_openssl_twin(scheme->hash)) == 0;
-    if (same_hash && ours->height == theirs->height && ours->layers == theirs->layers)
-        return EXACT;
-    if (theirs->tree_height > 5)
-        return UNRELATED;
-    return same_hash ? OTHER_SHAPE : OTHER_HASH;
+    const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
+    if (instruments->closeness)
+        return instruments->closeness(scheme, &other, same_hash);
+    if (strcmp(other.name, scheme->name) != 0)
+        return HBS_UNRELATED;
+    return same_hash ? HBS_EXACT : HBS_OTHER_HASH;
 }
 
 static void require_answer(const hbs_scheme *scheme, const hbs_answer *answer, hbs_engine engine) {
@@ -121,12 +101,22 @@ static void require_answer(const hbs_scheme *scheme, const hbs_answer *answer, h
         hbs_refuse(scheme, "fails its known answer");
 }
 
-/* Both engines share the hash, so SPHINCS-256's answer, where there is one, vouches for that. */
+/* Returns the first answer of any family that uses this hash, or NULL. */
+static const hbs_answer *answer_with_hash(const char *hash) {
+    for (const hbs_family *const *family = hbs_families; *family; family++)
+        for (const hbs_answer *answer = hbs_instruments_of(*family)->answers;
+             answer && answer->scheme; answer++)
+            if (answer->hash && strcmp(answer->hash, hash) == 0)
+                return answer;
+    return NULL;
+}
+
+/* Both engines use the same hash, so their agreement says nothing about it. A known answer of
+ * another scheme checks the hash, if there is one. */
 static void require_agreement(const hbs_scheme *scheme, const hbs_answer *inputs) {
-    for (const hbs_answer *answer = hbs_answers; answer->scheme; answer++)
-        if (strcmp(answer->scheme, "sphincs256") == 0 &&
-            strcmp(answer->hash, hbs_openssl_twin(scheme->hash)) == 0)
-            require_answer(scheme, answer, HBS_ENGINE_TUNED);
+    const hbs_answer *of_hash = answer_with_hash(scheme->kernels.hash->name);
+    if (of_hash)
+        require_answer(scheme, of_hash, HBS_ENGINE_TUNED);
     const hbs_node tuned = sign_case(scheme, inputs, HBS_ENGINE_TUNED);
     const hbs_node paper = sign_case(scheme, inputs, HBS_ENGINE_PAPER);
     if (memcmp(&tuned, &paper, sizeof tuned) != 0)
@@ -137,14 +127,21 @@ const char *hbs_check_scheme(const hbs_scheme *scheme) {
     if (!batches_agree(&scheme->kernels))
         hbs_refuse(scheme, "gives other values in a batch than singly");
 
-    const hbs_answer *best = hbs_answers;
-    for (const hbs_answer *answer = hbs_answers; answer->scheme; answer++)
-        if (closeness(scheme, answer) > closeness(scheme, best))
-            best = answer;
+    const char *hash = hbs_name_fixes_hash(scheme->family, scheme->name) ? NULL : scheme->hash;
+    hbs_answer best = {scheme->name, hash, .seed_hex = "", .message_hex = "616263"};
+    hbs_closeness best_closeness = HBS_UNRELATED;
+    for (const hbs_answer *answer = hbs_instruments_of(scheme->family)->answers;
+         answer && answer->scheme; answer++) {
+        const hbs_closeness found = closeness(scheme, answer);
+        if (found > best_closeness) {
+            best = *answer;
+            best_closeness = found;
+        }
+    }
 
-    if (closeness(scheme, best) >= OTHER_SHAPE)
-        require_answer(scheme, best, scheme->engine);
+    if (best_closeness >= HBS_OTHER_SET)
+        require_answer(scheme, &best, scheme->engine);
     else
-        require_agreement(scheme, best);
-    return closeness(scheme, best) == EXACT ? "known-answer" : "self-checked";
+        require_agreement(scheme, &best);
+    return best_closeness == HBS_EXACT ? "known-answer" : "self-checked";
 }

@@ -4,15 +4,6 @@
 
 #include "lib/handles.h"
 
-typedef struct {
-    const char *scheme, *hash;
-    uint64_t index;
-    const char *seed_hex, *message_hex, *signature_sha256_hex;
-} hbs_answer;
-
-/* Ends with a NULL scheme. */
-extern const hbs_answer hbs_answers[];
-
 /* Stops the worker if the scheme is wrong. Otherwise says how it was checked: "known-answer", or
  * "self-checked" if it has no independent answer of its own. */
 const char *hbs_check_scheme(const hbs_scheme *scheme);

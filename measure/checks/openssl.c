@@ -2,6 +2,7 @@
 
 #include "have_openssl.h"
 #include "measure/base/fail.h"
+#include "measure/checks/instruments.h"
 #include "primitives/batch/one_lane.h"
 
 #define PREFIX "openssl-"
@@ -151,8 +152,9 @@ void hbs_openssl_take_over(hbs_scheme *scheme) {
                                     HBS_ONE_LANE};
     scheme->kernels.wide = scheme->kernels.narrow = &kernels[!sha256];
 
-    hbs_digest_kernels *digest = &scheme->xmss.digest;
-    if (digest->narrow) { /* EVP has no bare permutation, so a longer message stays with ours */
+    const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
+    if (instruments->digest) { /* EVP has no bare permutation, so we still hash longer messages */
+        hbs_digest_kernels *digest = instruments->digest(scheme);
         digests[!sha256] = (hbs_digest_kernel){
             .name = version,
             .layout = {1, sizeof(hbs_node)},

@@ -122,13 +122,9 @@ static void require_batches(const function *fn) {
 static void require_kernels(const function *fn, const hbs_hash_type *hash) {
     const hbs_features cpu = hbs_machine_features();
     hbs_node out[HBS_ROW_LANES];
-    for (const hbs_plan *plan = hash->plans;; plan++) {
-        const hbs_kernels kernels = {.hash = hash,
-                                     .wide = plan->wide,
-                                     .narrow = plan->narrow,
-                                     .narrow_up_to = plan->narrow_up_to};
-        const bool runs = hbs_cpu_has(cpu, plan->wide->needs | plan->narrow->needs);
-        for (size_t count = 1; runs && count <= HBS_ROW_LANES; count++) {
+    for (size_t isa = HBS_ISA_NATIVE_COUNT; isa-- > 0;) {
+        const hbs_kernels kernels = hbs_kernels_select(hash, (hbs_isa)isa, cpu);
+        for (size_t count = 1; count <= HBS_ROW_LANES; count++) {
             hbs_sandbox_beat();
             if (fn->arity == 1)
                 hbs_batch_chains(&kernels, out, &fn->in[count], count, hbs_no_mask, 1);
@@ -136,10 +132,8 @@ static void require_kernels(const function *fn, const hbs_hash_type *hash) {
                 hbs_batch_level(&kernels, out, &fn->in[2 * count], count, hbs_no_mask);
             if (memcmp(out, &fn->out[count], count * NODE) != 0)
                 REFUSE("%s disagrees with its own %s kernel, on %zu input%s", fn->name,
-                       plan->wide->name, count, count > 1 ? "s" : "");
+                       kernels.wide->name, count, count > 1 ? "s" : "");
         }
-        if (plan->isa == HBS_ISA_PORTABLE)
-            return;
     }
 }
 

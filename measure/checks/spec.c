@@ -2,6 +2,7 @@
 
 #include "measure/base/fail.h"
 #include "measure/timing/machine.h"
+#include "measure/checks/instruments.h"
 #include "measure/checks/openssl.h"
 #include "measure/isolation/plugin.h"
 
@@ -20,15 +21,15 @@ hbs_spec hbs_spec_of(const char *target) {
 
 hbs_status hbs_find_target(hbs_scheme *scheme, const char *target, hbs_features cpu) {
     const hbs_spec spec = hbs_spec_of(target);
-    const char *plugin = hbs_plugin_path(spec.hash);
-    if (plugin)
-        hbs_plugin_load(plugin);
+    const char *path = hbs_plugin_path(spec.hash);
+    const hbs_hash_type *plugin = path ? hbs_plugin_load(path)->hash : NULL;
     const char *hash = hbs_openssl_twin(spec.hash);
-    const hbs_status status = hbs_scheme_find(scheme, spec.scheme, *hash ? hash : NULL,
-                                              *spec.isa ? spec.isa : NULL, spec.engine, cpu);
+    const hbs_status status =
+        hbs_scheme_find_with(scheme, spec.scheme, *hash ? hash : NULL, *spec.isa ? spec.isa : NULL,
+                             spec.engine, cpu, plugin);
     if (status != HBS_OK || hash == spec.hash)
         return status;
-    if (scheme->slhdsa.set.standard) /* OpenSSL's own SLH-DSA is a library instead */
+    if (scheme->standard && !hbs_instruments_of(scheme->family)->digest)
         return HBS_ERR_HASH_MISMATCH;
     hbs_openssl_take_over(scheme);
     return HBS_OK;

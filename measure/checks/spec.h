@@ -4,8 +4,6 @@
 
 #include "lib/handles.h"
 
-enum { HBS_NAME_BYTES = 64 };
-
 typedef struct {
     char scheme[HBS_NAME_BYTES], hash[HBS_NAME_BYTES], isa[HBS_NAME_BYTES], engine[HBS_NAME_BYTES];
 } hbs_spec;

@@ -1,6 +1,5 @@
 #include "measure/isolation/plugin.h"
 
-#include "lib/extra_hash.h"
 #include "measure/base/fail.h"
 #include "measure/checks/spec.h"
 
@@ -54,7 +53,6 @@ const hbs_plugin_entry *hbs_plugin_load(const char *path) {
     if (entry->kernel_bytes != sizeof(hbs_kernel) ||
         entry->hash_type_bytes != sizeof(hbs_hash_type))
         hbs_fail(HBS_EXIT_USAGE, "has other headers than the worker; rebuild that with `make`");
-    hbs_extra_hash = entry->hash;
     return entry;
 }
 

@@ -14,7 +14,7 @@ const char *hbs_plugin_name(size_t i);
 /* NULL unless this is the name of a plug-in. */
 const char *hbs_plugin_path(const char *name);
 
-/* Loads it, and makes it the library's extra hash in place of any other. Or stops the process. */
+/* Loads it, or stops the process. */
 const hbs_plugin_entry *hbs_plugin_load(const char *path);
 
 /* hbs_sandbox_open and hbs_sandbox_supervise, with the plug-ins' time-out. */

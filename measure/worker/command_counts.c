@@ -61,40 +61,10 @@ void hbs_command_exercise(char **arguments) {
     hbs_signed_free(&item);
 }
 
-/* ---- The blocks of a standard XMSS set, through a digest kernel with one lane ---- */
-
-static const hbs_digest_kernel *scalar;
-static hbs_calls calls;
-
-static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
-                         const hbs_lane_piece *pieces, size_t count, size_t lanes, bool xor_into) {
-    uint8_t tail[sizeof(uint64_t) * HBS_DIGEST_TAIL_WORDS];
-    calls.blocks +=
-        lanes * hbs_digest_tail(tail, prefix, pieces, count) / prefix->kernels->block_bytes;
-    scalar->finish_lanes(out, rows, prefix, pieces, count, lanes, xor_into);
-}
-
-static void absorb(hbs_digest_state *state, const uint8_t *block, size_t block_bytes) {
-    calls.blocks++;
-    scalar->absorb(state, block, block_bytes);
-}
-
-static hbs_scheme counting(const hbs_scheme *scheme) {
-    static hbs_digest_kernel kernel;
-    hbs_scheme copy = hbs_counting(scheme, &calls);
-    if (scheme->xmss.set.standard) {
-        scalar = hbs_digest_select(scheme->xmss.digest.id, HBS_ISA_PORTABLE, 0).narrow;
-        kernel = *scalar;
-        kernel.finish_lanes = finish_lanes;
-        kernel.absorb = absorb;
-        copy.xmss.digest.wide = copy.xmss.digest.narrow = &kernel;
-    }
-    return copy;
-}
-
 void hbs_command_count(char **arguments) {
     const hbs_scheme scheme = hbs_parse_target(arguments[0]);
-    const hbs_scheme counted = counting(&scheme);
+    hbs_calls calls;
+    const hbs_scheme counted = hbs_counting(&scheme, &calls);
     const hbs_hash_type *hash = scheme.kernels.hash;
     hbs_signed item = seeded_item(&scheme);
     for (size_t i = 0; i < HBS_COUNT(operations); i++) {

@@ -1,12 +1,15 @@
 /* The commands that look names up and examine others' code, and sign nothing. */
 #include "measure/worker/commands.h"
+#include "lib/families.h"
 #include "measure/base/fail.h"
 #include "measure/base/json.h"
 #include "measure/cases/library.h"
 #include "measure/timing/machine.h"
+#include "measure/checks/instruments.h"
 #include "measure/checks/openssl.h"
 #include "measure/isolation/plugin.h"
 #include "measure/checks/spec.h"
+#include "primitives/hashes/table.h"
 
 static void print_names(const char *key, const char *(*name_of)(size_t)) {
     printf(",\"%s\":[", key);
@@ -15,10 +18,48 @@ static void print_names(const char *key, const char *(*name_of)(size_t)) {
     putchar(']');
 }
 
-static const char *standard_name(size_t i) {
-    const size_t xmss = XMSS_NAMES - XMSS_FIRST_STANDARD_NAME;
-    return i < xmss ? hbs_xmss_name(XMSS_FIRST_STANDARD_NAME + i)
-                    : hbs_slhdsa_name(SLHDSA_FIRST_STANDARD_NAME + i - xmss);
+static void print_standards(void) {
+    const char *comma = "";
+    fputs(",\"standards\":[", stdout);
+    for (const hbs_family *const *family = hbs_families; *family; family++) {
+        for (size_t i = 0; i < (*family)->set_count; i++) {
+            if (hbs_name_fixes_hash(*family, (*family)->set_name(i))) {
+                printf("%s\"%s\"", comma, (*family)->set_name(i));
+                comma = ",";
+            }
+        }
+    }
+    putchar(']');
+}
+
+static void print_families(void) {
+    fputs(",\"families\":{", stdout);
+    for (size_t f = 0; hbs_families[f]; f++) {
+        const hbs_family *family = hbs_families[f];
+        printf("%s\"%s\":{\"label\":\"%s\",\"own_hash\":\"%s\",\"example\":\"%s\",\"schemes\":[",
+               f ? "," : "", family->name, family->label, family->own_hash, family->example);
+        for (size_t i = 0; i < family->set_count; i++)
+            printf("%s\"%s\"", i ? "," : "", family->set_name(i));
+        fputs("]}", stdout);
+    }
+    putchar('}');
+}
+
+static void print_hash_types(void) {
+    fputs(",\"hash_types\":{", stdout);
+    for (size_t h = 0; hbs_hash_types[h]; h++) {
+        const hbs_hash_type *hash = hbs_hash_types[h];
+        printf("%s\"%s\":{\"label\":\"%s\",\"f_aes_rounds\":%u,\"h_aes_rounds\":%u,\"aliases\":[",
+               h ? "," : "", hash->name, hash->label, hash->f_aes_rounds, hash->h_aes_rounds);
+        for (size_t i = 0; i < HBS_COUNT(hash->aliases) && hash->aliases[i]; i++)
+            printf("%s\"%s\"", i ? "," : "", hash->aliases[i]);
+        fputs("]}", stdout);
+    }
+    fputs("},\"digests\":{", stdout);
+    for (size_t i = 0; i < HBS_DIGEST_COUNT; i++)
+        printf("%s\"%s\":{\"label\":\"%s\"}", i ? "," : "", hbs_digest_types[i].name,
+               hbs_digest_types[i].label);
+    putchar('}');
 }
 
 static const char *native_isa_name(size_t i) {
@@ -33,7 +74,9 @@ void hbs_command_info(char **arguments) {
     (void)arguments;
     fputs("{\"event\":\"names\"", stdout);
     print_names("schemes", hbs_scheme_name);
-    print_names("standards", standard_name);
+    print_standards();
+    print_families();
+    print_hash_types();
     print_names("hashes", hbs_hash_name);
     print_names("isas", native_isa_name);
     print_names("foreign_isas", foreign_isa_name);
@@ -43,43 +86,28 @@ void hbs_command_info(char **arguments) {
     hbs_machine_print(stdout, -1);
 }
 
-static void print_kernels(const char *wide, const char *narrow) {
-    printf("\"wide\":\"%s\",\"narrow\":\"%s\"", wide, narrow);
+static size_t list_kernels(const hbs_scheme *scheme, hbs_kernel_use uses[HBS_MOST_KERNEL_USES]) {
+    const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
+    return (size_t)((instruments->list_kernels ? instruments->list_kernels
+                                               : hbs_list_hash_kernels)(scheme, uses) -
+                    uses);
 }
 
-static void print_slhdsa_kernels(const slhdsa_params *params, const hbs_kernels *kernels) {
-    if (params->set.standard)
-        print_kernels(params->digest.wide->name, params->digest.narrow->name);
-    else
-        print_kernels(kernels->wide->name, kernels->narrow->name);
-    if (params->set.form == SLHDSA_GENERIC)
-        printf(",\"digest\":\"%s\"", params->digest.narrow->name);
-    if (params->long_digest.id == HBS_SHA512)
-        printf(",\"sha512_wide\":\"%s\",\"sha512_narrow\":\"%s\"", params->long_digest.wide->name,
-               params->long_digest.narrow->name);
-}
-
+/* Result files store this reply, so it has no members but theirs. */
 static void print_target(const hbs_scheme *scheme) {
-    const hbs_kernels *kernels = &scheme->kernels;
-    const xmss_set *set = &scheme->xmss.set;
     printf("{\"scheme\":\"%s\",\"hash\":\"%s\",\"isa\":\"%s\",\"engine\":\"%s\",", scheme->name,
            scheme->hash, hbs_scheme_isa(scheme), hbs_engine_name(scheme->engine));
-    if (hbs_scheme_standard(scheme))
-        printf("\"standard\":\"%s\",", hbs_scheme_standard(scheme));
-    if (set->layers)
-        printf("\"trees\":{\"height\":%u,\"layers\":%u},", set->height, set->layers);
-    if (scheme->slhdsa.form && !scheme->slhdsa.set.standard)
-        printf("\"form\":\"%s\",", scheme->slhdsa.set.form == SLHDSA_SPONGE ? "sponge" : "generic");
+    if (scheme->standard)
+        printf("\"standard\":\"%s\",", scheme->standard);
+    if (scheme->layers)
+        printf("\"trees\":{\"height\":%zu,\"layers\":%zu},", scheme->layers * scheme->tree_height,
+               scheme->layers);
+    if (scheme->form)
+        printf("\"form\":\"%s\",", scheme->form);
     fputs("\"kernels\":{", stdout);
-    if (scheme->slhdsa.form) {
-        print_slhdsa_kernels(&scheme->slhdsa, kernels);
-    } else if (set->standard) {
-        print_kernels(scheme->xmss.digest.wide->name, scheme->xmss.digest.narrow->name);
-    } else {
-        print_kernels(kernels->wide->name, kernels->narrow->name);
-        printf(",\"%s\":\"%s\"", set->layers ? "digest" : "prg",
-               set->layers ? scheme->xmss.digest.narrow->name : kernels->prg->name);
-    }
+    hbs_kernel_use uses[HBS_MOST_KERNEL_USES];
+    for (size_t i = 0, count = list_kernels(scheme, uses); i < count; i++)
+        printf("%s\"%s\":\"%s\"", i ? "," : "", uses[i].role, uses[i].backend);
     printf("},\"sizes\":{\"seed\":%zu,\"public_key\":%zu,\"secret_key\":%zu,\"signature\":%zu}}\n",
            scheme->seed_bytes, scheme->public_key_bytes, scheme->secret_key_bytes,
            scheme->signature_bytes);
@@ -104,6 +132,18 @@ void hbs_command_describe(char **arguments) {
 
 void hbs_command_describe_anywhere(char **arguments) {
     describe(arguments, hbs_tiers[HBS_ISA_NATIVE_COUNT - 1].needs);
+}
+
+void hbs_command_details(char **arguments) {
+    hbs_scheme scheme;
+    hbs_require(hbs_find_target(&scheme, arguments[0], hbs_tiers[HBS_ISA_NATIVE_COUNT - 1].needs));
+    printf("{\"family\":\"%s\",\"hash_type\":\"%s\",\"most_context_bytes\":%zu,\"kernels\":[",
+           scheme.family->name, scheme.kernels.hash->kernels->name, scheme.most_context_bytes);
+    hbs_kernel_use uses[HBS_MOST_KERNEL_USES];
+    for (size_t i = 0, count = list_kernels(&scheme, uses); i < count; i++)
+        printf("%s{\"role\":\"%s\",\"function\":\"%s\",\"backend\":\"%s\"}", i ? "," : "",
+               uses[i].role, uses[i].set->name, uses[i].backend);
+    puts("]}");
 }
 
 enum { PATIENCE, PREFIX, PATH };

@@ -40,7 +40,7 @@ static void print_phases(const char *operation) {
 static size_t sign(const hbs_scheme *marking, hbs_signed *signer, hbs_signed *kept, size_t room,
                    long samples, uint64_t *random) {
     const bool stateful = marking->signatures_per_key;
-    const uint64_t window = stateful ? hbs_window(marking->xmss.set.tree_height) : 1;
+    const uint64_t window = stateful ? hbs_window((unsigned)marking->tree_height) : 1;
     size_t made = 0;
     if (stateful)
         hbs_signed_save_key(marking, signer);

@@ -4,12 +4,12 @@
 #include "measure/base/fail.h"
 #include "measure/checks/footprint.h"
 #include "measure/base/json.h"
+#include "measure/checks/instruments.h"
 #include "measure/checks/known_answer.h"
 #include "measure/isolation/sandbox.h"
 #include "measure/checks/signed.h"
 #include "measure/checks/spec.h"
 #include "supercop-glue/checksum.h"
-#include "xmss-haraka/leaves.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static uint8_t *read_input(size_t *length) {
 
 static void print_progress(void *context, uint64_t done, uint64_t total) {
     (void)context;
-    if (done % 1024 < XMSS_LEAVES_AT_ONCE) {
+    if (done % 1024 < HBS_ROW_LANES) {
         printf("{\"progress\":%.4f}\n", (double)done / (double)total);
         fflush(stdout);
     }
@@ -56,15 +56,15 @@ void hbs_command_kat(char **arguments) {
     hbs_signed_free(&item);
 }
 
-/* The sets that have this OID, in either list. */
-static void print_owners(uint32_t oid) {
+/* Prints the parameter sets that a refused public key may belong to. */
+static void print_owners(const hbs_scheme *scheme, const uint8_t *key) {
+    const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
+    hbs_set_name owners[2];
+    const size_t count = instruments->key_owners ? instruments->key_owners(scheme, owners, key) : 0;
     fputs(",\"owners\":[", stdout);
-    for (int multi_tree = 0, listed = 0; multi_tree < 2; multi_tree++) {
-        const char *name, *hash;
-        if (hbs_xmss_find_oid(&name, &hash, oid, multi_tree) == HBS_OK)
-            printf("%s\"%s%s%s\"", listed++ ? "," : "", name, hash ? " with " : "",
-                   hash ? hash : "");
-    }
+    for (size_t i = 0; i < count; i++)
+        printf("%s\"%s%s%s\"", i ? "," : "", owners[i].scheme, owners[i].hash ? " with " : "",
+               owners[i].hash ? owners[i].hash : "");
     putchar(']');
 }
 
@@ -83,7 +83,7 @@ void hbs_command_verify(char **arguments) {
         hbs_require(status);
     printf("{\"verified\":%s", status == HBS_OK ? "true" : "false");
     if (foreign)
-        print_owners((uint32_t)hbs_load_be(key, 4));
+        print_owners(&scheme, key);
     puts("}");
     free(key);
     free(signature);
@@ -111,18 +111,15 @@ void hbs_command_pace(char **arguments) {
     if (!scratch)
         hbs_fail(HBS_EXIT_USAGE, "%s", hbs_status_message(HBS_ERR_MEMORY));
     memset(scratch, 0, scheme.keygen_workspace_bytes); /* so that no page fault is timed */
-    const uint8_t seed[XMSS_MAX_N] = {0};
-    xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, &scheme.xmss, &scheme.kernels, seed, seed);
+    const hbs_instruments *instruments = hbs_instruments_of(scheme.family);
 
     double (*now)(void) = hbs_real_clocks(false).read_seconds;
     const double start = now();
     size_t leaves = 0;
-    for (; now() - start < 0.03; leaves += XMSS_LEAVES_AT_ONCE)
-        hbs_xmss_neighbours(&hasher, scratch, (xmss_place){0}, XMSS_LEAVES_AT_ONCE);
+    while (now() - start < 0.03)
+        leaves += instruments->make_leaves(&scheme, scratch);
     const double middle = now();
-    uint8_t digest[XMSS_MAX_N];
-    hbs_xmss_hash_message(&hasher, digest, seed, seed, 0, scratch, scheme.keygen_workspace_bytes);
+    instruments->hash_message(&scheme, scratch, scheme.keygen_workspace_bytes, false);
     printf("{\"seconds_per_leaf\":%g,\"seconds_per_byte\":%g}\n",
            (middle - start) / (double)(leaves ? leaves : 1),
            (now() - middle) / (double)scheme.keygen_workspace_bytes);

@@ -4,6 +4,7 @@
  *   info                          names, and the machine
  *   describe TARGET...            the tier, kernels and sizes of each, or that it has no such hash
  *   describe-anywhere TARGET...   the same on a CPU with every tier of this architecture
+ *   details TARGET                its family, longest context and kernel symbols, on such a CPU
  *   probe PATIENCE PREFIX PATH    the interface of a shared library
  *   vet PATH                      what is wrong with a compiled plug-in, if anything
  *   kat TARGET INDEX              reads a seed and a message; prints progress, key and signature
@@ -37,6 +38,7 @@ int main(int argc, char **argv) {
         {"info", 0, hbs_command_info},
         {"describe", 1, hbs_command_describe},
         {"describe-anywhere", 1, hbs_command_describe_anywhere},
+        {"details", 1, hbs_command_details},
         {"probe", 3, hbs_command_probe},
         {"vet", 1, hbs_command_vet},
         {"kat", 2, hbs_command_kat},

@@ -1,7 +1,5 @@
 #include "primitives/batch/batch.h"
 
-#include "merkle/wots.h"
-
 const hbs_node hbs_no_mask[2] = {{{0}}};
 
 /* Batches `count` items of `arity` nodes each into `scratch`. Spare lanes get zeros. */
@@ -27,7 +25,7 @@ HBS_INLINE void unpack(const hbs_kernel *kernel, hbs_node *out, hbs_node *scratc
 }
 
 static void chains_in_batches(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in,
-                            size_t count, const hbs_node *masks, size_t steps) {
+                              size_t count, const hbs_node *masks, size_t steps) {
     alignas(64) hbs_node scratch[HBS_ROW_LANES];
     for (size_t done = 0; done < count; done += HBS_ROW_LANES) {
         const size_t now = hbs_min(count - done, HBS_ROW_LANES);
@@ -38,7 +36,7 @@ static void chains_in_batches(const hbs_kernel *kernel, hbs_node *out, const hbs
 }
 
 static void level_in_batches(const hbs_kernel *kernel, hbs_node *out, const hbs_node *in,
-                           size_t count, const hbs_node mask[2]) {
+                             size_t count, const hbs_node mask[2]) {
     alignas(64) hbs_node scratch[2 * HBS_ROW_LANES];
     for (size_t done = 0; done < count; done += HBS_ROW_LANES) {
         const size_t now = hbs_min(count - done, HBS_ROW_LANES);
@@ -96,27 +94,4 @@ void hbs_single_join(const hbs_kernels *kernels, hbs_node *out, const hbs_node *
         kernels->narrow->join(out, left, right, 1, 1, mask);
     else
         level_in_batches(kernels->narrow, out, (const hbs_node[]){*left, *right}, 1, mask);
-}
-
-/* Chains start apart but end together. So, sorted by their starts, those that are under way at any
- * step fill the first lanes, and share that step's mask. */
-void hbs_batch_finish_chains(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
-                             const uint8_t *starts, size_t count, const hbs_node *masks,
-                             size_t steps) {
-    const hbs_kernel *kernel = kernels->wide;
-    const hbs_layout layout = kernel->layout;
-    uint8_t order[HBS_FINISH_CHAINS];
-    const hbs_wots_ends ends = hbs_wots_order(order, starts, count);
-
-    alignas(64) hbs_node batches[HBS_FINISH_CHAINS];
-    memset(batches, 0, hbs_batches_for(layout, count) * layout.lanes * sizeof *batches);
-    for (size_t step = 0, lane = 0; step <= steps; step++) {
-        for (; lane < ends.of[step]; lane++)
-            hbs_set_lane(layout, batches, lane, &in[order[lane]]);
-        if (step < steps)
-            kernel->chains(batches, batches, hbs_batches_for(layout, lane), &masks[step], 1);
-    }
-    kernel->unpack(batches, batches, hbs_batches_for(layout, count));
-    for (size_t lane = 0; lane < count; lane++)
-        out[order[lane]] = batches[lane];
 }

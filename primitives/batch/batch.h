@@ -19,12 +19,4 @@ void hbs_batch_level(const hbs_kernels *kernels, hbs_node *out, const hbs_node *
 void hbs_single_join(const hbs_kernels *kernels, hbs_node *out, const hbs_node *left,
                      const hbs_node *right, const hbs_node mask[2]);
 
-enum { HBS_FINISH_CHAINS = 3 * HBS_ROW_LANES, HBS_FINISH_STEPS = 15 };
-
-/* Chains of unequal length: out[i] is in[i] after steps starts[i] to steps - 1. Takes at most
- * HBS_FINISH_CHAINS chains and HBS_FINISH_STEPS steps, and branches on `starts`. */
-void hbs_batch_finish_chains(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
-                             const uint8_t *starts, size_t count, const hbs_node *masks,
-                             size_t steps);
-
 #endif

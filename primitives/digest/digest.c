@@ -3,6 +3,24 @@
 #include "primitives/digest/sha512_constants.h"
 #include "primitives/digest/sha256_constants.h"
 
+HBS_DEFINE_KERNEL_SET(hbs_digest_kernel, digest_sha256, SHA256_DIGEST);
+HBS_DEFINE_KERNEL_SET(hbs_digest_kernel, digest_sha512, WORDS);
+HBS_DEFINE_KERNEL_SET(hbs_digest_kernel, digest_shake, WORDS);
+
+const hbs_digest_type hbs_digest_types[HBS_DIGEST_COUNT] = {
+    [HBS_SHA256] = {"sha256", "SHA-256", 64, &hbs_digest_sha256_set},
+    [HBS_SHA512] = {"sha512", "SHA-512", 128, &hbs_digest_sha512_set},
+    [HBS_SHAKE128] = {"shake128", "SHAKE128", 168, &hbs_digest_shake_set},
+    [HBS_SHAKE256] = {"shake256", "SHAKE256", 136, &hbs_digest_shake_set},
+};
+
+hbs_digest_kernels hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu) {
+    const hbs_digest_type *type = &hbs_digest_types[id];
+    const hbs_choice choice = hbs_choose(type->kernels, isa, cpu);
+    return (hbs_digest_kernels){id, type->block_bytes, choice.wide, choice.narrow,
+                                choice.narrow_up_to};
+}
+
 static bool is_sha2(const hbs_digest_kernels *kernels) {
     return kernels->id == HBS_SHA256 || kernels->id == HBS_SHA512;
 }

@@ -4,10 +4,19 @@
 #ifndef HBS_DIGEST_H
 #define HBS_DIGEST_H
 
-#include "primitives/cpu/cpu.h"
+#include "primitives/simd/choice.h"
 #include "primitives/simd/tweak.h"
 
 typedef enum { HBS_SHA256, HBS_SHA512, HBS_SHAKE128, HBS_SHAKE256 } hbs_digest_id;
+enum { HBS_DIGEST_COUNT = HBS_SHAKE256 + 1 };
+
+typedef struct {
+    const char *name, *label;
+    size_t block_bytes;
+    const hbs_kernel_set *kernels;
+} hbs_digest_type;
+
+extern const hbs_digest_type hbs_digest_types[HBS_DIGEST_COUNT];
 
 enum {
     HBS_DIGEST_BLOCK_BYTES = 168, /* the largest */
@@ -21,10 +30,9 @@ typedef union {
 
 typedef struct hbs_digest_kernel hbs_digest_kernel;
 
-/* A function on one tier. `wide`, `narrow` and `narrow_up_to` are as in an hbs_plan. */
+/* The kernels of a digest on one tier. hbs_choice explains the last three members. */
 typedef struct {
     hbs_digest_id id;
-    const char *name;
     size_t block_bytes;
     const hbs_digest_kernel *wide, *narrow;
     size_t narrow_up_to;
@@ -55,7 +63,6 @@ typedef struct {
 
 struct hbs_digest_kernel {
     const char *name;
-    hbs_features needs;
     hbs_layout layout;
     /* In each lane, the digest of the prefix and the pieces, as `rows` times 32 bytes. `out` may
      * be among the pieces. With `xor_into`, the digest is added to it. */

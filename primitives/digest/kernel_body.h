@@ -1,6 +1,6 @@
 /* Makes an hbs_digest_kernel. Include it last, after simd/words.h and:
  *
- *   KERNEL_DIGEST     the kernel is hbs_digest_<digest>_<unit>
+ *   KERNEL_DIGEST     the kernel is hbs_<digest>_<back end>
  *   STATE_WORDS, OUTPUT_BIG_ENDIAN
  *   IN_FLIGHT         1 or 2: the most batches at once
  *   compress(states, blocks, words, n)
@@ -44,7 +44,8 @@ HBS_INLINE void store_digest(hbs_row *out, size_t rows, size_t lane, const vec s
 }
 
 static void finish_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
-                         const hbs_lane_piece *pieces, size_t count, size_t batches, bool xor_into) {
+                         const hbs_lane_piece *pieces, size_t count, size_t batches,
+                         bool xor_into) {
     uint8_t tail[HBS_DIGEST_TAIL_WORDS * sizeof(word)];
     const size_t words = hbs_digest_tail(tail, prefix, pieces, count) / sizeof(word);
     const size_t block_words = prefix->kernels->block_bytes / sizeof(word);
@@ -89,9 +90,8 @@ static void absorb(hbs_digest_state *state, const uint8_t *block, size_t block_b
 #define KERNEL_LAYOUT {VEC_LANES, VEC_HAS_ZIP ? sizeof(word) : sizeof(hbs_node)}
 #include "primitives/digest/tweak_body.h"
 
-const hbs_digest_kernel HBS_PASTE(HBS_PASTE(hbs_digest_, KERNEL_DIGEST), HBS_PASTE(_, HBS_UNIT)) = {
+const hbs_digest_kernel HBS_KERNEL_SYMBOL(KERNEL_DIGEST) = {
     .name = HBS_STRING(HBS_UNIT),
-    .needs = VEC_NEEDS,
     .layout = KERNEL_LAYOUT,
     .finish_lanes = finish_lanes,
     .absorb = ABSORB,

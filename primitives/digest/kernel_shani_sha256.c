@@ -5,7 +5,7 @@
 #include "primitives/digest/shani.h"
 #include "primitives/simd/words.h"
 
-#define KERNEL_DIGEST sha256
+#define KERNEL_DIGEST digest_sha256
 enum { STATE_WORDS = 8, OUTPUT_BIG_ENDIAN = true, IN_FLIGHT = 1 };
 
 static const size_t variables[2][4] = STATE_ORDER;

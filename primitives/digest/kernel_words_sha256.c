@@ -38,6 +38,6 @@ __attribute__((noinline)) static void later_rounds(vec s[][8], sha2_schedule w[]
 #    include "primitives/digest/xmss_body.h"
 #endif
 
-#define KERNEL_DIGEST sha256
+#define KERNEL_DIGEST digest_sha256
 #define SHA2_CONSTANTS sha256_k
 #include "primitives/digest/sha2_body.h"

@@ -3,10 +3,11 @@
 
 #include "primitives/digest/keccak.h"
 
-#define KERNEL_DIGEST shake
+#define KERNEL_DIGEST digest_shake
 enum { STATE_WORDS = 25, OUTPUT_BIG_ENDIAN = false, IN_FLIGHT = 1 };
 
-HBS_INLINE void compress_batches(vec state[][STATE_WORDS], const vec *block, size_t words, size_t n) {
+HBS_INLINE void compress_batches(vec state[][STATE_WORDS], const vec *block, size_t words,
+                                 size_t n) {
     (void)n;
     vec x[STATE_WORDS];
     HBS_EACH (i, STATE_WORDS)

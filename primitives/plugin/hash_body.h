@@ -1,36 +1,25 @@
-/* What a built-in hash has in its hash.c, for a plug-in: its plans and its type. In C's symbols
- * every plug-in is called `user`. */
+/* Describes a plug-in, as hash.c describes a built-in hash. In C symbols, every plug-in is called
+ * `user`. */
 #include "primitives/plugin/entry.h"
 
 #if defined(HBS_PLUGIN_VECTOR_AES)
-#    include "primitives/batch/aes_plans.h"
-HBS_DEFINE_AES_PLANS(user);
-
+HBS_DEFINE_KERNEL_SET(hbs_kernel, user, AES);
 #elif defined(HBS_PLUGIN_VECTOR_WORDS)
-extern const hbs_kernel hbs_user_scalar, hbs_user_generic, hbs_user_bmi2, hbs_user_avx2,
-    hbs_user_avx512, hbs_user_neon;
-static const hbs_plan plans[] = {
-#    if HBS_X86
-    {HBS_ISA_AVX512, &hbs_user_avx512, &hbs_user_bmi2, 1},
-    {HBS_ISA_AESNI, &hbs_user_avx2, &hbs_user_bmi2, 1},
-#    elif HBS_ARM
-    {HBS_ISA_ARMV8, &hbs_user_neon, &hbs_user_scalar, 1},
-#    endif
-    {HBS_ISA_PORTABLE, &hbs_user_generic, &hbs_user_scalar, 1},
-};
-
+HBS_DEFINE_KERNEL_SET(hbs_kernel, user, WORDS);
 #else
 #    include "primitives/plugin/plain_kernel.h"
-static const hbs_plan plans[] = {{HBS_ISA_PORTABLE, &hbs_plain_kernel, &hbs_plain_kernel, 0}};
+static const hbs_kernel_set hbs_user_set = {
+    HBS_KIND_PLAIN, "user", {[HBS_UNIT_scalar] = &hbs_plain_kernel}};
 #endif
 
 const hbs_hash_type hbs_hash_user = {
     .name = HBS_PLUGIN_NAME,
+    .label = HBS_PLUGIN_NAME,
 #if defined(HBS_PLUGIN_F_AES_ROUNDS) || defined(HBS_PLUGIN_H_AES_ROUNDS)
     .f_aes_rounds = HBS_PLUGIN_F_AES_ROUNDS,
     .h_aes_rounds = HBS_PLUGIN_H_AES_ROUNDS,
 #endif
-    .plans = plans,
+    .kernels = &hbs_user_set,
 };
 
 __attribute__((visibility("default"))) const hbs_plugin_entry hbs_plugin_entry_v1 = {

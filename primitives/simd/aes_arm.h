@@ -11,7 +11,6 @@ typedef struct {
 } vec;
 
 #define VEC_LANES ((size_t)1)
-#define VEC_NEEDS (HBS_CPU_NEON | (HBS_UNIT_IS(armsha) ? HBS_CPU_SHA : HBS_CPU_AES))
 #define VEC_REGISTERS 16 /* in pairs */
 #define VEC_HAS_ZIP 0
 

@@ -6,7 +6,6 @@
 
 typedef hbs_bitsliced vec;
 #define VEC_LANES ((size_t)4)
-#define VEC_NEEDS 0
 #define VEC_REGISTERS 0
 #define VEC_HAS_ZIP 0
 
@@ -47,7 +46,8 @@ static inline vec vec_aes_last(vec x, vec key) {
 }
 
 /* Columns `first` and `first + 1` of a and of b: in turn if `alternate`, else a's before b's. */
-__attribute__((always_inline)) static inline vec vec_columns(vec a, vec b, unsigned first, bool alternate) {
+__attribute__((always_inline)) static inline vec vec_columns(vec a, vec b, unsigned first,
+                                                             bool alternate) {
     const uint64_t two_columns = 0x00ff00ff00ff00ff, column_1 = 0x00f000f000f000f0;
     VEC_EACH_PLANE (i) {
         const uint64_t x =

@@ -4,7 +4,6 @@
 #if HBS_UNIT_IS(vaes512)
 typedef __m512i vec;
 #    define VEC_OP(name) _mm512_##name
-#    define VEC_NEEDS (HBS_CPU_AES | HBS_CPU_VAES | HBS_CPU_AVX512)
 #    define VEC_REGISTERS 32
 #    define VEC_HAS_ZIP 1
 
@@ -24,7 +23,6 @@ HBS_INLINE vec vec_unzip(vec a, vec b, size_t odd) {
 #elif HBS_UNIT_IS(vaes256)
 typedef __m256i vec;
 #    define VEC_OP(name) _mm256_##name
-#    define VEC_NEEDS (HBS_CPU_AES | HBS_CPU_VAES | HBS_CPU_AVX2)
 #    define VEC_REGISTERS 16
 #    define VEC_HAS_ZIP 1
 
@@ -43,7 +41,6 @@ HBS_INLINE vec vec_unzip(vec a, vec b, size_t odd) {
 #else
 typedef __m128i vec;
 #    define VEC_OP(name) _mm_##name
-#    define VEC_NEEDS (HBS_CPU_AVX2 | (HBS_UNIT_IS(shani) ? HBS_CPU_SHA : HBS_CPU_AES))
 #    define VEC_REGISTERS 16
 #    define VEC_HAS_ZIP 0
 

@@ -5,6 +5,9 @@ BACKENDS_lanes := generic avx2 avx512 neon
 BACKENDS_words := $(BACKENDS_lanes) scalar bmi2
 BACKENDS_shani := shani armsha
 
+# A drop-in hashes one input at a time, so it holds only these.
+NARROW_BACKENDS := bitsliced scalar aesni bmi2 shani armv8 armsha
+
 # All others run on every architecture.
 X86_BACKENDS := aesni vaes256 vaes512 bmi2 avx2 avx512 shani
 ARM_BACKENDS := armv8 neon armsha

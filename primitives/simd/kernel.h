@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct hbs_kernel {
     const char *name;
-    hbs_features needs;
     hbs_layout layout;
 
     /* In every lane: x = F(x ^ masks[s]) for s = 0 to steps - 1. `out` may be `in`. */

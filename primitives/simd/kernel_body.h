@@ -4,9 +4,9 @@
  *   KERNEL_HASH                the hash's name; the kernel is hbs_<hash>_<unit>
  *   F_IN_FLIGHT, H_IN_FLIGHT   how many batches to hash at once, from 1 to 8: enough to hide the
  *                              latency of a round, and few enough to stay in registers
- *   hash_f(x, n)               x[p] = F(x[p]) for each of n batches, where x[p] has NODE_VECS vectors
- *   hash_h(x, n)               the same for H: x[p] has twice as many, and the first half gets
- *                              the result
+ *   hash_f(x, n)               x[p] = F(x[p]) for each of n batches, where x[p] has NODE_VECS
+ * vectors hash_h(x, n)               the same for H: x[p] has twice as many, and the first half
+ * gets the result
  *
  * A hash may also define H_PREPARES_LEFT, with a hash_h_after of its own, or H_IS_NEVER_FOLDED; and
  * HASH_H_AS_PUBLISHED, for the kernel's `as_published`. */
@@ -96,15 +96,15 @@ HBS_INLINE bool takes_full_group(size_t batches, size_t most) {
 }
 
 /* Runs `step(n)` on groups of n batches: `most` at a time, then the rest in powers of two. */
-#define IN_GROUPS(batches, most, step)                                                               \
+#define IN_GROUPS(batches, most, step)                                                             \
     do {                                                                                           \
-        for (; takes_full_group(batches, most); (batches) -= (most))                                   \
+        for (; takes_full_group(batches, most); (batches) -= (most))                               \
             step(most);                                                                            \
-        for (; (most) > 4 && (batches) >= 4; (batches) -= 4)                                           \
+        for (; (most) > 4 && (batches) >= 4; (batches) -= 4)                                       \
             step((most) > 4 ? 4 : 1);                                                              \
-        for (; (most) > 2 && (batches) >= 2; (batches) -= 2)                                           \
+        for (; (most) > 2 && (batches) >= 2; (batches) -= 2)                                       \
             step((most) > 2 ? 2 : 1);                                                              \
-        if ((most) > 1 && (batches) == 1)                                                            \
+        if ((most) > 1 && (batches) == 1)                                                          \
             step(1);                                                                               \
     } while (0)
 
@@ -218,8 +218,8 @@ static void unpack(hbs_node *out, const hbs_node *in, size_t batches) {
 #endif
 
 #define KERNEL_UNIT_AND_LAYOUT                                                                     \
-    .name = HBS_STRING(HBS_UNIT), .needs = VEC_NEEDS, .layout = KERNEL_LAYOUT, .pack = pack,       \
-    .pack_pairs = pack_pairs, .unpack = unpack
+    .name = HBS_STRING(HBS_UNIT), .layout = KERNEL_LAYOUT, .pack = pack, .pack_pairs = pack_pairs, \
+    .unpack = unpack
 
 #if defined(HASH_H_AS_PUBLISHED)
 static void join_as_published(hbs_node *out, const hbs_node *left, const hbs_node *right,
@@ -236,7 +236,7 @@ static const hbs_kernel published = {
     .chains = chains_in_registers, .join = join_as_published, KERNEL_UNIT_AND_LAYOUT};
 #endif
 
-const hbs_kernel HBS_PASTE(HBS_PASTE(hbs_, KERNEL_HASH), HBS_PASTE(_, HBS_UNIT)) = {
+const hbs_kernel HBS_KERNEL_SYMBOL(KERNEL_HASH) = {
     .chains = chains,
     .join = join,
 #if !defined(H_IS_NEVER_FOLDED)

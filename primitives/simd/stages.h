@@ -1,9 +1,9 @@
 /* The order in which several batches take the stages of a permutation. Include it after the vector
  * type.
  *
- * Batches that go in step give the core a run of AES rounds and then a run of shuffles, and each run
- * leaves the other's ports idle. Staggered, some batches shuffle while the others have their rounds.
- * That holds the keys of a whole round at once, so it takes 32 registers. */
+ * Batches that go in step give the core a run of AES rounds and then a run of shuffles, and each
+ * run leaves the other's ports idle. Staggered, some batches shuffle while the others have their
+ * rounds. That holds the keys of a whole round at once, so it takes 32 registers. */
 #ifndef HBS_VEC_STAGES_H
 #define HBS_VEC_STAGES_H
 

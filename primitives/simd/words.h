@@ -11,6 +11,10 @@
 #include "primitives/simd/kernel.h"
 #include "primitives/simd/backends.h"
 
+#ifndef HBS_UNIT
+#    define HBS_UNIT scalar
+#endif
+
 #if WORD_BITS == 32
 typedef uint32_t word;
 #    define word_load hbs_load_le32
@@ -25,19 +29,14 @@ typedef uint64_t word;
 
 #if HBS_UNIT_IS(avx512)
 #    define VEC_BITS 512
-#    define VEC_NEEDS HBS_CPU_AVX512
 #elif HBS_UNIT_IS(avx2)
 #    define VEC_BITS 256
-#    define VEC_NEEDS HBS_CPU_AVX2
 #elif HBS_UNIT_IS(neon) || HBS_UNIT_IS(armsha)
 #    define VEC_BITS 128
-#    define VEC_NEEDS (HBS_CPU_NEON | (HBS_UNIT_IS(armsha) ? HBS_CPU_SHA : 0))
 #elif HBS_UNIT_IS(generic) || HBS_UNIT_IS(shani)
 #    define VEC_BITS 128
-#    define VEC_NEEDS (HBS_UNIT_IS(shani) ? HBS_CPU_AVX2 | HBS_CPU_SHA : 0)
 #else
 #    define VEC_BITS WORD_BITS
-#    define VEC_NEEDS (HBS_UNIT_IS(bmi2) ? HBS_CPU_AVX2 : 0)
 #endif
 
 #define VEC_LANES ((size_t)VEC_BITS / WORD_BITS)

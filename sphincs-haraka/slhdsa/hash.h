@@ -2,21 +2,15 @@
 #ifndef HBS_SLHDSA_HASH_H
 #define HBS_SLHDSA_HASH_H
 
+#include "merkle/tree.h"
 #include "sphincs-haraka/slhdsa/slhdsa.h"
 
 /* ---- Addresses (FIPS 205, section 4.2) ---- */
 
-/* A leaf of the hypertree. */
-typedef struct {
-    size_t layer;
-    uint64_t tree;
-    size_t leaf;
-} slhdsa_place;
-
 /* The leaf that signs the root of this one's tree. */
-static inline slhdsa_place slhdsa_above(const slhdsa_set *set, slhdsa_place place) {
-    return (slhdsa_place){place.layer + 1, place.tree >> set->tree_height,
-                          (size_t)(place.tree % (UINT64_C(1) << set->tree_height))};
+static inline hbs_place slhdsa_above(const slhdsa_set *set, hbs_place place) {
+    return (hbs_place){place.layer + 1, place.tree >> set->tree_height,
+                       (size_t)(place.tree % (UINT64_C(1) << set->tree_height))};
 }
 
 typedef enum {
@@ -30,8 +24,8 @@ typedef enum {
 } slhdsa_address_type;
 
 /* `row` is the chain or the height, and `column` the step or the node's index. */
-HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, slhdsa_place place,
-                                   slhdsa_address_type type, uint64_t row, uint64_t column) {
+HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, hbs_place place, slhdsa_address_type type,
+                                   uint64_t row, uint64_t column) {
     const uint64_t layer = place.layer, kind = type, leaf = type == SLHDSA_TREE ? 0 : place.leaf;
     uint64_t words[4] = {layer << 32, place.tree, kind << 32 | leaf, row << 32 | column};
     if (set->form == SLHDSA_SHA2) { /* compressed: a byte each for layer and type, 8 for the tree */
@@ -105,7 +99,7 @@ static inline void slhdsa_hash(const slhdsa_hasher *hasher, uint8_t *out, hbs_no
 /* What a message's digest selects: a leaf of layer 0, and one in each of its FORS trees. These are
  * counted through all trees, as addresses count them. */
 typedef struct {
-    slhdsa_place place;
+    hbs_place place;
     size_t leaves[SLHDSA_MAX_FORS_TREES];
 } slhdsa_selection;
 
@@ -120,23 +114,23 @@ struct slhdsa_engine {
     void (*sign_fors)(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
                       uint8_t *roots, const slhdsa_selection *selection);
     void (*sign_layers)(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
-                        const uint8_t *message, slhdsa_place place);
+                        const uint8_t *message, hbs_place place);
 
     /* What the parts of a signature lead to: FORS's roots, and the ends of a leaf's chains. */
     void (*fors_roots)(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
                        const slhdsa_selection *selection);
     void (*chain_ends)(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
-                       const uint8_t *digits, slhdsa_place place);
+                       const uint8_t *digits, hbs_place place);
 };
 
 extern const slhdsa_engine hbs_slhdsa_paper, hbs_slhdsa_tuned;
 
 /* Takes `node`, which is leaf `position` of a tree of that type, up a path. */
-void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, slhdsa_place place,
+void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, hbs_place place,
                       slhdsa_address_type type, size_t position, const uint8_t *path);
 
 /* Replaces `node` by the root that a layer's signature of it leads to. */
 void hbs_slhdsa_layer_root(const slhdsa_hasher *hasher, uint8_t *node, const uint8_t *signature,
-                           slhdsa_place place);
+                           hbs_place place);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* ---- WOTS+ ---- */
 
-static void walk(const slhdsa_hasher *hasher, uint8_t *value, slhdsa_place place, size_t chain,
+static void walk(const slhdsa_hasher *hasher, uint8_t *value, hbs_place place, size_t chain,
                  size_t from, size_t to) {
     for (size_t step = from; step < to; step++)
         slhdsa_hash(hasher, value,
@@ -15,7 +15,7 @@ static void walk(const slhdsa_hasher *hasher, uint8_t *value, slhdsa_place place
 
 /* Takes each chain from its secret to its digit, or to its end if `digits` is NULL. */
 static void walk_from_secrets(const slhdsa_hasher *hasher, uint8_t *values, const uint8_t *digits,
-                              slhdsa_place place) {
+                              hbs_place place) {
     const slhdsa_set *set = hasher->set;
     for (size_t chain = 0; chain < set->chains; chain++, values += set->n) {
         slhdsa_hash(hasher, values, slhdsa_address(set, place, SLHDSA_WOTS_PRF, chain, 0),
@@ -25,7 +25,7 @@ static void walk_from_secrets(const slhdsa_hasher *hasher, uint8_t *values, cons
 }
 
 static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
-                       const uint8_t *digits, slhdsa_place place) {
+                       const uint8_t *digits, hbs_place place) {
     const slhdsa_set *set = hasher->set;
     memcpy(ends, signature, set->chains * set->n);
     for (size_t chain = 0; chain < set->chains; chain++)
@@ -36,24 +36,23 @@ static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t
 
 /* Not inlined, so that its buffer is not in every frame of the recursion. */
 __attribute__((noinline)) static void wots_leaf(const slhdsa_hasher *hasher, uint8_t *out,
-                                                slhdsa_place place) {
+                                                hbs_place place) {
     uint8_t ends[SLHDSA_MAX_CHAINS * SLHDSA_MAX_N];
     walk_from_secrets(hasher, ends, NULL, place);
     slhdsa_hash(hasher, out, slhdsa_address(hasher->set, place, SLHDSA_WOTS_PK, 0, 0), ends,
                 hasher->set->chains);
 }
 
-static void fors_secret(const slhdsa_hasher *hasher, uint8_t *out, slhdsa_place place,
-                        size_t leaf) {
+static void fors_secret(const slhdsa_hasher *hasher, uint8_t *out, hbs_place place, size_t leaf) {
     slhdsa_hash(hasher, out, slhdsa_address(hasher->set, place, SLHDSA_FORS_PRF, 0, leaf),
                 hasher->secret_seed, 1);
 }
 
-static void tree_node(const slhdsa_hasher *hasher, uint8_t *out, slhdsa_place place,
+static void tree_node(const slhdsa_hasher *hasher, uint8_t *out, hbs_place place,
                       slhdsa_address_type type, size_t height, size_t index) {
     uint8_t values[2 * SLHDSA_MAX_N];
     if (height == 0 && type == SLHDSA_TREE) {
-        wots_leaf(hasher, out, (slhdsa_place){place.layer, place.tree, index});
+        wots_leaf(hasher, out, (hbs_place){place.layer, place.tree, index});
         return;
     }
     if (height == 0)
@@ -66,7 +65,7 @@ static void tree_node(const slhdsa_hasher *hasher, uint8_t *out, slhdsa_place pl
                 height == 0 ? 1 : 2);
 }
 
-static void path_of(const slhdsa_hasher *hasher, uint8_t *path, slhdsa_place place,
+static void path_of(const slhdsa_hasher *hasher, uint8_t *path, hbs_place place,
                     slhdsa_address_type type, size_t height, size_t leaf) {
     for (size_t h = 0; h < height; h++)
         tree_node(hasher, path + h * hasher->set->n, place, type, h, leaf >> h ^ 1);
@@ -77,12 +76,12 @@ static void path_of(const slhdsa_hasher *hasher, uint8_t *path, slhdsa_place pla
 static void top_root(const slhdsa_hasher *hasher, void *workspace, uint8_t *root) {
     (void)workspace;
     const slhdsa_set *set = hasher->set;
-    tree_node(hasher, root, (slhdsa_place){.layer = set->layers - 1}, SLHDSA_TREE, set->tree_height,
+    tree_node(hasher, root, (hbs_place){.layer = set->layers - 1}, SLHDSA_TREE, set->tree_height,
               0);
 }
 
 static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
-                        const uint8_t *message, slhdsa_place place) {
+                        const uint8_t *message, hbs_place place) {
     (void)workspace;
     const slhdsa_set *set = hasher->set;
     uint8_t node[SLHDSA_MAX_N], digits[SLHDSA_MAX_CHAINS];

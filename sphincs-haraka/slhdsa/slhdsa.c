@@ -60,7 +60,7 @@ static slhdsa_selection select_leaves(const slhdsa_hasher *hasher, const uint8_t
 
 typedef struct {
     const slhdsa_hasher *hasher;
-    slhdsa_place place;
+    hbs_place place;
     slhdsa_address_type type;
 } climber;
 
@@ -75,7 +75,7 @@ static void join(void *context, void *out, const void *left, const void *right, 
                 2);
 }
 
-void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, slhdsa_place place,
+void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, hbs_place place,
                       slhdsa_address_type type, size_t position, const uint8_t *path) {
     const slhdsa_set *set = hasher->set;
     hbs_tree_climb(join, &(climber){hasher, place, type}, node, set->n, position, path,
@@ -83,7 +83,7 @@ void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, slhdsa_place p
 }
 
 void hbs_slhdsa_layer_root(const slhdsa_hasher *hasher, uint8_t *node, const uint8_t *signature,
-                           slhdsa_place place) {
+                           hbs_place place) {
     const slhdsa_set *set = hasher->set;
     uint8_t digits[SLHDSA_MAX_CHAINS], ends[SLHDSA_MAX_CHAINS * SLHDSA_MAX_N];
     hbs_wots_digits(digits, node, set->n, HBS_HIGH_NIBBLE_FIRST);
@@ -94,7 +94,7 @@ void hbs_slhdsa_layer_root(const slhdsa_hasher *hasher, uint8_t *node, const uin
 }
 
 /* Replaces the first of FORS's roots by its public key. */
-static void join_roots(const slhdsa_hasher *hasher, uint8_t *roots, slhdsa_place place) {
+static void join_roots(const slhdsa_hasher *hasher, uint8_t *roots, hbs_place place) {
     slhdsa_hash(hasher, roots, slhdsa_address(hasher->set, place, SLHDSA_FORS_ROOTS, 0, 0), roots,
                 hasher->set->fors_trees);
 }
@@ -145,7 +145,7 @@ bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_kernels *kernels,
     params->engine->fors_roots(&hasher, nodes, signature, &selection);
     join_roots(&hasher, nodes, selection.place);
     signature += set->fors_trees * slhdsa_fors_tree_bytes(set);
-    for (slhdsa_place at = selection.place; at.layer < set->layers; at = slhdsa_above(set, at))
+    for (hbs_place at = selection.place; at.layer < set->layers; at = slhdsa_above(set, at))
         hbs_slhdsa_layer_root(&hasher, nodes, signature + at.layer * slhdsa_layer_bytes(set), at);
     return memcmp(nodes, root, set->n) == 0;
 }

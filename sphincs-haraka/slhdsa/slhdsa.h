@@ -4,8 +4,8 @@
 #ifndef HBS_SLHDSA_H
 #define HBS_SLHDSA_H
 
-#include "primitives/batch/hash.h"
 #include "primitives/digest/digest.h"
+#include "scheme/family.h"
 
 /* ---- Parameter sets (section 11) ---- */
 
@@ -57,13 +57,15 @@ static inline size_t slhdsa_signature_bytes(const slhdsa_set *set) {
 typedef struct slhdsa_form slhdsa_form;
 typedef struct slhdsa_engine slhdsa_engine;
 
-typedef struct {
+typedef struct HBS_PARAMS slhdsa_params {
+    size_t name_number;
     slhdsa_set set;
     const slhdsa_form *form;
     const slhdsa_engine *engine;
     /* Of F and PRF, and of all other functions. They differ in the SHA2 sets with n > 16. */
     hbs_digest_kernels digest, long_digest;
 } slhdsa_params;
+HBS_DEFINE_PARAMS(slhdsa_params, slhdsa_params_of);
 
 typedef struct {
     const uint8_t *bytes, *context;

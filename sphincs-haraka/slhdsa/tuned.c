@@ -42,8 +42,8 @@ static size_t workspace_bytes(const slhdsa_set *set, bool signing) {
 /* ---- Key generation and signing ---- */
 
 /* Of leaf `i`, counted through a forest. */
-static slhdsa_place place_of(const slhdsa_forest *forest, size_t i) {
-    slhdsa_place place = forest->trees[i >> forest->to].place;
+static hbs_place place_of(const slhdsa_forest *forest, size_t i) {
+    hbs_place place = forest->trees[i >> forest->to].place;
     place.leaf = i % ((size_t)1 << forest->to);
     return place;
 }
@@ -122,7 +122,7 @@ static void top_root(const slhdsa_hasher *hasher, void *workspace, uint8_t *root
 }
 
 static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
-                        const uint8_t *message, slhdsa_place place) {
+                        const uint8_t *message, hbs_place place) {
     const slhdsa_set *set = hasher->set;
     const size_t n = set->n;
     tree_workspace *w = workspace;
@@ -153,7 +153,7 @@ static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *s
 /* Chains start apart but end together. So, sorted by their digits, those that are under way at any
  * step fill the first lanes. */
 static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
-                       const uint8_t *digits, slhdsa_place place) {
+                       const uint8_t *digits, hbs_place place) {
     enum { ROWS = (SLHDSA_MAX_CHAINS + HBS_ROW_LANES - 1) / HBS_ROW_LANES };
     const slhdsa_set *set = hasher->set;
     const hbs_layout layout = hasher->f.kernel.layout;

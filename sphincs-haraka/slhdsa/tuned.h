@@ -58,7 +58,7 @@ HBS_INLINE void slhdsa_hash_rows(const slhdsa_hasher *hasher, hbs_row *out, cons
                                  slhdsa_address_type type, size_t row, size_t column) {
     const slhdsa_lanes *function = count == 1 ? &hasher->f : &hasher->t;
     const hbs_tweak tweak = {function->key, hasher->set->n, addresses,
-                             slhdsa_address(hasher->set, (slhdsa_place){0}, type, row, column)};
+                             slhdsa_address(hasher->set, (hbs_place){0}, type, row, column)};
     function->kernel.hash(out, &tweak, in, count, lanes);
 }
 
@@ -75,7 +75,7 @@ typedef struct {
     size_t count;
     size_t from, to; /* the heights of the given nodes, and of the roots */
     struct {
-        slhdsa_place place;
+        hbs_place place;
         size_t leaf;   /* whose path is wanted, counted as addresses count */
         uint8_t *path; /* from height 0, or NULL */
     } trees[HBS_ROW_LANES];

@@ -5,6 +5,7 @@
 #include "primitives/digest/blake_compress.h"
 #include "primitives/hashes/chacha12/permute.h"
 
+#define KERNEL_PRG prg
 #define IN_FLIGHT (VEC_BITS == 512 ? 2 : 1) /* states at once, as the registers allow */
 
 enum { COUNTER = 12 }; /* the word of a state, which is in column 0 */
@@ -92,8 +93,8 @@ static void start(hbs_streams *streams, const hbs_node *seed,
     }
 }
 
-/* Stores VEC_LANES nodes in batches. `start` has put each stream where shuffles within 128 bits take
- * it to its lane, so only plain nodes need any other. */
+/* Stores VEC_LANES nodes in batches. `start` has put each stream where shuffles within 128 bits
+ * take it to its lane, so only plain nodes need any other. */
 HBS_INLINE void store_batches(hbs_node *batches, vec x[NODE_VECS], size_t word_bytes) {
     const size_t span = span_of(word_bytes), words = NODE_VECS / span;
     HBS_EACH (stage, span / 2) {
@@ -142,9 +143,8 @@ static void next(hbs_row out[2], hbs_streams *streams) {
         next_in_batches(out, streams, 32);
 }
 
-const hbs_prg HBS_PASTE(hbs_prg_, HBS_UNIT) = {
+const hbs_prg HBS_KERNEL_SYMBOL(KERNEL_PRG) = {
     .name = HBS_STRING(HBS_UNIT),
-    .needs = VEC_NEEDS,
     .register_bytes = sizeof(vec),
     .stream = stream,
     .start = start,

@@ -9,13 +9,13 @@
 
 enum { BATCH = 8, HORST_LEAVES = 1 << HORST_HEIGHT };
 
-static void expand_seed(const hbs_kernels *kernels, hbs_node *out, size_t count,
+static void expand_seed(hbs_node *out, size_t count, const hbs_prg *prg,
                         const sphincs256_secret_key *key, uint64_t address) {
     uint8_t address_bytes[8], stream_key[32];
     hbs_store_le64(address_bytes, address);
     const hbs_piece pieces[] = {{&key->seed, sizeof key->seed}, {address_bytes, 8}};
     hbs_blake256_pieces(stream_key, pieces, HBS_COUNT(pieces));
-    kernels->prg->stream((uint8_t *)out, count * sizeof *out, stream_key);
+    prg->stream((uint8_t *)out, count * sizeof *out, stream_key);
 }
 
 /* Steps `from` to `to` - 1 of `count` chains: one call for each step. */
@@ -51,8 +51,9 @@ static void level_of_ltree(const hbs_kernels *kernels, hbs_node *out, const hbs_
 }
 
 static void wots_public_key(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAINS],
-                            const sphincs256_secret_key *key, uint64_t address) {
-    expand_seed(kernels, ends, WOTS_CHAINS, key, address);
+                            const hbs_prg *prg, const sphincs256_secret_key *key,
+                            uint64_t address) {
+    expand_seed(ends, WOTS_CHAINS, prg, key, address);
     size_t k = 0;
     for (; k + BATCH <= WOTS_CHAINS; k += BATCH)
         walk(kernels, ends + k, BATCH, key->masks, 0, WOTS_STEPS);
@@ -61,10 +62,11 @@ static void wots_public_key(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAIN
 }
 
 static void wots_sign(const hbs_kernels *kernels, hbs_node chains[WOTS_CHAINS],
-                      const hbs_node *message, const sphincs256_secret_key *key, uint64_t address) {
+                      const hbs_node *message, const hbs_prg *prg, const sphincs256_secret_key *key,
+                      uint64_t address) {
     uint8_t digits[WOTS_CHAINS];
     sphincs256_digits(digits, message);
-    expand_seed(kernels, chains, WOTS_CHAINS, key, address);
+    expand_seed(chains, WOTS_CHAINS, prg, key, address);
     for (size_t k = 0; k < WOTS_CHAINS; k++)
         walk(kernels, chains + k, 1, key->masks, 0, digits[k]);
 }
@@ -119,13 +121,13 @@ static void level_of_eight_ltrees(void *context, void *level, size_t count, size
     }
 }
 
-static void build_leaves(const hbs_kernels *kernels, hbs_node leaves[BATCH],
+static void build_leaves(const hbs_kernels *kernels, hbs_node leaves[BATCH], const hbs_prg *prg,
                          const sphincs256_secret_key *key, size_t layer, uint64_t tree,
                          size_t first) {
     const bool side_by_side = kernels->hash->paper_ltrees_side_by_side;
     hbs_node ends[WOTS_CHAINS], all_ends[WOTS_CHAINS][BATCH];
     for (size_t t = 0; t < BATCH; t++) {
-        wots_public_key(kernels, ends, key, sphincs256_address(layer, tree, first + t));
+        wots_public_key(kernels, ends, prg, key, sphincs256_address(layer, tree, first + t));
         if (side_by_side) {
             for (size_t k = 0; k < WOTS_CHAINS; k++)
                 all_ends[k][t] = ends[k];
@@ -144,10 +146,11 @@ static void build_leaves(const hbs_kernels *kernels, hbs_node leaves[BATCH],
 
 /* Builds a tree of 32 leaves. Unless `path` is NULL, it gets the siblings of `leaf`. */
 static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *path,
-                       const sphincs256_secret_key *key, size_t layer, uint64_t tree, size_t leaf) {
+                       const hbs_prg *prg, const sphincs256_secret_key *key, size_t layer,
+                       uint64_t tree, size_t leaf) {
     hbs_node leaves[TREE_LEAVES];
     for (size_t first = 0; first < TREE_LEAVES; first += BATCH)
-        build_leaves(kernels, leaves + first, key, layer, tree, first);
+        build_leaves(kernels, leaves + first, prg, key, layer, tree, first);
     hbs_sphincs256_reduce(kernels, level_singly, leaves, TREE_LEAVES,
                           sphincs256_tree_mask(key->masks, 0), path, leaf);
     *root = leaves[0];
@@ -156,8 +159,8 @@ static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *pat
 /* Each level overwrites the one below, so `nodes` needs room for the leaves alone. */
 static void horst_sign(const hbs_kernels *kernels, hbs_node nodes[HORST_LEAVES], hbs_node *root,
                        sphincs256_signature *signature, const uint16_t positions[HORST_OPENINGS],
-                       const sphincs256_secret_key *key, uint64_t index) {
-    expand_seed(kernels, nodes, HORST_LEAVES, key, sphincs256_horst_address(index));
+                       const hbs_prg *prg, const sphincs256_secret_key *key, uint64_t index) {
+    expand_seed(nodes, HORST_LEAVES, prg, key, sphincs256_horst_address(index));
     for (size_t i = 0; i < HORST_OPENINGS; i++)
         signature->openings[i].secret = nodes[positions[i]];
     for (size_t i = 0; i < HORST_LEAVES; i += BATCH)
@@ -194,25 +197,27 @@ static bool horst_climb(const hbs_kernels *kernels, hbs_node *root,
     return hold;
 }
 
-static void top_root(const hbs_kernels *kernels, hbs_node *root, const sphincs256_secret_key *key) {
-    build_tree(kernels, root, NULL, key, LAYERS - 1, 0, 0);
+static void top_root(const hbs_kernels *kernels, hbs_node *root, const hbs_prg *prg,
+                     const sphincs256_secret_key *key) {
+    build_tree(kernels, root, NULL, prg, key, LAYERS - 1, 0, 0);
 }
 
 static void sign(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
-                 const uint8_t *message, size_t length, const sphincs256_secret_key *key) {
+                 const uint8_t *message, size_t length, const hbs_prg *prg,
+                 const sphincs256_secret_key *key) {
     const uint64_t index = hbs_sphincs256_randomize(signature, message, length, key);
     hbs_node root;
     uint16_t positions[HORST_OPENINGS];
-    top_root(kernels, &root, key);
+    top_root(kernels, &root, prg, key);
     hbs_sphincs256_positions(positions, &signature->r, key->masks, &root, message, length);
-    horst_sign(kernels, workspace, &root, signature, positions, key, index);
+    horst_sign(kernels, workspace, &root, signature, positions, prg, key, index);
 
     for (size_t layer = 0; layer < LAYERS; layer++) {
         const uint64_t tree = sphincs256_tree(index, layer);
         const size_t leaf = sphincs256_leaf(index, layer);
         sphincs256_layer *part = &signature->layers[layer];
-        wots_sign(kernels, part->wots, &root, key, sphincs256_address(layer, tree, leaf));
-        build_tree(kernels, &root, part->path, key, layer, tree, leaf);
+        wots_sign(kernels, part->wots, &root, prg, key, sphincs256_address(layer, tree, leaf));
+        build_tree(kernels, &root, part->path, prg, key, layer, tree, leaf);
     }
 }
 

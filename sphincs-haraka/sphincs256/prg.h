@@ -3,7 +3,8 @@
 #ifndef HBS_PRG_H
 #define HBS_PRG_H
 
-#include "primitives/simd/kernel.h"
+#include "primitives/simd/choice.h"
+#include "primitives/simd/layout.h"
 
 /* A ChaCha12 stream for each lane of a row, in an order that only the PRG knows. */
 typedef struct {
@@ -14,15 +15,14 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    hbs_features needs;
     size_t register_bytes;
 
     /* The first `length` bytes of one key's stream. `out` may overlap `key`. */
     void (*stream)(uint8_t *out, size_t length, const uint8_t key[32]);
 
     /* Starts lane i at block i * `spacing`, with the key BLAKE-256(seed || LE64(addresses[i])), for
-     * a kernel with these words. Its batches must be plain nodes, or be made of registers as wide as
-     * this PRG's. */
+     * a kernel with these words. Its batches must be plain nodes, or be made of registers as wide
+     * as this PRG's. */
     void (*start)(hbs_streams *streams, const hbs_node *seed,
                   const uint64_t addresses[HBS_ROW_LANES], uint32_t spacing, size_t word_bytes);
 
@@ -30,6 +30,11 @@ typedef struct {
     void (*next)(hbs_row out[2], hbs_streams *streams);
 } hbs_prg;
 
-extern const hbs_prg hbs_prg_generic, hbs_prg_avx2, hbs_prg_avx512, hbs_prg_neon;
+extern const hbs_kernel_set *const hbs_prg_kernels;
+
+/* Returns the widest PRG of tier `isa` or below that `cpu` runs. */
+static inline const hbs_prg *hbs_prg_select(hbs_isa isa, hbs_features cpu) {
+    return hbs_choose(hbs_prg_kernels, isa, cpu).wide;
+}
 
 #endif

@@ -5,6 +5,9 @@
 #include "primitives/declassify.h"
 #include "merkle/tree.h"
 
+HBS_DEFINE_KERNEL_SET(hbs_prg, prg, LANES);
+const hbs_kernel_set *const hbs_prg_kernels = &hbs_prg_set;
+
 static const uint64_t index_limit = UINT64_C(1) << LAYERS * TREE_HEIGHT;
 
 uint64_t hbs_sphincs256_randomize(sphincs256_signature *signature, const uint8_t *message,

@@ -3,8 +3,9 @@
 #ifndef HBS_SPHINCS256_H
 #define HBS_SPHINCS256_H
 
-#include "primitives/batch/hash.h"
 #include "merkle/wots.h"
+#include "scheme/family.h"
+#include "sphincs-haraka/sphincs256/prg.h"
 
 enum {
     WOTS_CHAINS = 67,
@@ -56,15 +57,23 @@ _Static_assert(sizeof(sphincs256_signature) == 41000, "the structs are the byte 
  * and the stack. */
 typedef struct {
     size_t sign_workspace_bytes;
-    void (*root)(const hbs_kernels *kernels, hbs_node *root, const sphincs256_secret_key *key);
+    void (*root)(const hbs_kernels *kernels, hbs_node *root, const hbs_prg *prg,
+                 const sphincs256_secret_key *key);
     void (*sign)(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
-                 const uint8_t *message, size_t length, const sphincs256_secret_key *key);
+                 const uint8_t *message, size_t length, const hbs_prg *prg,
+                 const sphincs256_secret_key *key);
     /* The root that a signature leads to, or false if a HORST path misses its node. */
     bool (*climb)(const hbs_kernels *kernels, hbs_node *root, const sphincs256_signature *signature,
                   uint64_t index, const uint16_t positions[HORST_OPENINGS], const hbs_node *masks);
 } sphincs256_engine;
 
 extern const sphincs256_engine hbs_sphincs256_paper, hbs_sphincs256_tuned;
+
+typedef struct HBS_PARAMS sphincs256_params {
+    const sphincs256_engine *engine;
+    const hbs_prg *prg;
+} sphincs256_params;
+HBS_DEFINE_PARAMS(sphincs256_params, sphincs256_params_of);
 
 /* The mask pair of level `height` of an L-tree or HORST, and of a tree above the L-trees. */
 static inline const hbs_node *sphincs256_level_mask(const hbs_node *masks, size_t height) {

@@ -4,6 +4,7 @@
  * and since a pair is joined as soon as it exists, all of it stays in the L1 cache. */
 #include "sphincs-haraka/sphincs256/sphincs256.h"
 
+#include "merkle/chains.h"
 #include "primitives/batch/batch.h"
 
 enum { LANE_HEIGHT = HORST_PATH + 1, LANE_LEAVES = 1 << LANE_HEIGHT };
@@ -68,18 +69,18 @@ static void walk_chains(const hbs_kernels *kernels, hbs_row *rows, size_t count,
 
 /* Builds a tree of 32 leaves. With `taps`, also gives the path of their leaf. */
 static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *path,
-                       const sphincs256_secret_key *key, size_t layer, uint64_t tree,
-                       const chain_taps *taps) {
+                       const hbs_prg *prg, const sphincs256_secret_key *key, size_t layer,
+                       uint64_t tree, const chain_taps *taps) {
     uint64_t addresses[TREE_LEAVES];
     for (size_t leaf = 0; leaf < TREE_LEAVES; leaf++)
         addresses[leaf] = sphincs256_address(layer, tree, leaf);
     hbs_streams streams;
-    kernels->prg->start(&streams, &key->seed, addresses, 0, kernels->wide->layout.word_bytes);
+    prg->start(&streams, &key->seed, addresses, 0, kernels->wide->layout.word_bytes);
 
     row_pair pairs[LTREE_HEIGHT];
     for (size_t first = 0; first < WOTS_CHAINS; first += 2) {
         const size_t count = hbs_min(WOTS_CHAINS - first, 2), last = first + count - 1;
-        kernels->prg->next(pairs[0], &streams);
+        prg->next(pairs[0], &streams);
         walk_chains(kernels, pairs[0], count, key->masks, first, taps);
         for (size_t h = 0; last >> h & 1; h++)
             join_pair(kernels, pairs, key->masks, h, last >> (h + 1));
@@ -112,7 +113,7 @@ static size_t heap_number(size_t leaf, size_t height) {
 /* Fills in the cap and the openings of the signature. */
 static void horst_sign(const hbs_kernels *kernels, horst_workspace *work,
                        sphincs256_signature *signature, const uint16_t positions[HORST_OPENINGS],
-                       const sphincs256_secret_key *key, uint64_t index) {
+                       const hbs_prg *prg, const sphincs256_secret_key *key, uint64_t index) {
     const hbs_kernel *kernel = kernels->wide;
     memset(work->openings_below, 0, sizeof work->openings_below);
     for (size_t i = 0; i < HORST_OPENINGS; i++)
@@ -124,11 +125,10 @@ static void horst_sign(const hbs_kernels *kernels, horst_workspace *work,
     for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
         addresses[lane] = sphincs256_horst_address(index);
     hbs_streams streams;
-    kernels->prg->start(&streams, &key->seed, addresses, LANE_LEAVES / 2,
-                        kernel->layout.word_bytes);
+    prg->start(&streams, &key->seed, addresses, LANE_LEAVES / 2, kernel->layout.word_bytes);
 
     for (size_t leaf = 1; leaf < LANE_LEAVES; leaf += 2) {
-        kernels->prg->next(work->pairs[0], &streams);
+        prg->next(work->pairs[0], &streams);
         for (uint32_t set = work->openings_below[heap_number(leaf, 1)]; set; set &= set - 1) {
             const size_t i = (size_t)__builtin_ctz(set);
             hbs_get_lane(kernel->layout, &signature->openings[i].secret,
@@ -161,8 +161,9 @@ static void horst_root(const hbs_kernels *kernels, hbs_node *root, const hbs_nod
     *root = nodes[0];
 }
 
-static void top_root(const hbs_kernels *kernels, hbs_node *root, const sphincs256_secret_key *key) {
-    build_tree(kernels, root, NULL, key, LAYERS - 1, 0, NULL);
+static void top_root(const hbs_kernels *kernels, hbs_node *root, const hbs_prg *prg,
+                     const sphincs256_secret_key *key) {
+    build_tree(kernels, root, NULL, prg, key, LAYERS - 1, 0, NULL);
 }
 
 typedef struct {
@@ -173,18 +174,19 @@ typedef struct {
 /* The top tree comes first, because its root goes into the message digest. What its leaf has to
  * sign is known only at the end, so that leaf's chains are kept whole. */
 static void sign(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
-                 const uint8_t *message, size_t length, const sphincs256_secret_key *key) {
+                 const uint8_t *message, size_t length, const hbs_prg *prg,
+                 const sphincs256_secret_key *key) {
     sign_workspace *work = workspace;
     sphincs256_layer *top = &signature->layers[LAYERS - 1];
     const uint64_t index = hbs_sphincs256_randomize(signature, message, length, key);
 
     hbs_node root;
     const chain_taps top_taps = {sphincs256_leaf(index, LAYERS - 1), NULL, work->top_chains};
-    build_tree(kernels, &root, top->path, key, LAYERS - 1, 0, &top_taps);
+    build_tree(kernels, &root, top->path, prg, key, LAYERS - 1, 0, &top_taps);
 
     uint16_t positions[HORST_OPENINGS];
     hbs_sphincs256_positions(positions, &signature->r, key->masks, &root, message, length);
-    horst_sign(kernels, &work->horst, signature, positions, key, index);
+    horst_sign(kernels, &work->horst, signature, positions, prg, key, index);
     horst_root(kernels, &root, signature->cap, key->masks);
 
     uint8_t digits[WOTS_CHAINS];
@@ -192,7 +194,8 @@ static void sign(const hbs_kernels *kernels, void *workspace, sphincs256_signatu
         sphincs256_layer *part = &signature->layers[layer];
         const chain_taps taps = {sphincs256_leaf(index, layer), digits, part->wots};
         sphincs256_digits(digits, &root);
-        build_tree(kernels, &root, part->path, key, layer, sphincs256_tree(index, layer), &taps);
+        build_tree(kernels, &root, part->path, prg, key, layer, sphincs256_tree(index, layer),
+                   &taps);
     }
     sphincs256_digits(digits, &root);
     for (size_t chain = 0; chain < WOTS_CHAINS; chain++)
@@ -231,7 +234,7 @@ static bool climb(const hbs_kernels *kernels, hbs_node *root, const sphincs256_s
         uint8_t digits[WOTS_CHAINS];
         alignas(64) hbs_node ends[WOTS_CHAINS];
         sphincs256_digits(digits, root);
-        hbs_batch_finish_chains(kernels, ends, part->wots, digits, WOTS_CHAINS, masks, WOTS_STEPS);
+        hbs_finish_chains(kernels, ends, part->wots, digits, WOTS_CHAINS, masks, WOTS_STEPS);
         hbs_sphincs256_reduce(kernels, hbs_batch_level, ends, WOTS_CHAINS, masks, NULL, 0);
         *root = ends[0];
         hbs_sphincs256_climb_path(kernels, root, sphincs256_leaf(index, layer), part->path,

@@ -31,7 +31,7 @@ static xmss_hasher chosen = {.params = &chosen_params, .kernels = &chosen_kernel
 __attribute__((constructor)) static void choose(void) {
     chosen_kernels = hbs_dropin_kernels();
     hbs_xmss_set(&chosen_params.set, HBS_CHOSEN_MASKED ? XMSS_FIRST_MASKED_NAME : 0,
-                 chosen_kernels.hash->name);
+                 chosen_kernels.hash);
     chosen_params.digest =
         hbs_digest_select(chosen_params.set.digest, HBS_ISA_BEST, hbs_cpu_features());
 }

@@ -1,5 +1,6 @@
 /* The choice of kernels, on CPUs that this machine is not. */
 #include "measure/timing/machine.h"
+#include "sphincs-haraka/sphincs256/prg.h"
 #include "tests/c/check.h"
 
 enum {
@@ -46,8 +47,31 @@ static void check_choice(hbs_features cpu, const char *hash, const char *isa,
     CASE("%s", expected);
     CHECK_OK(hbs_kernels_find(&kernels, hash, isa, cpu));
     snprintf(chosen, sizeof chosen, "%s: %s %s %s", hbs_isa_name(kernels.isa), kernels.wide->name,
-             kernels.narrow->name, kernels.prg->name);
+             kernels.narrow->name, hbs_prg_select(kernels.isa, cpu)->name);
     CHECK(strcmp(chosen, expected) == 0);
+}
+
+/* Returns the features that the flags in backends.mk let a back end use. */
+static hbs_features needs(const char *backend) {
+    static const struct {
+        const char *backend;
+        hbs_features needs;
+    } table[] = {
+        {"aesni", HASWELL},
+        {"vaes256", HASWELL | HBS_CPU_VAES},
+        {"vaes512", SKYLAKE_SERVER | HBS_CPU_VAES},
+        {"bmi2", HBS_CPU_AVX2},
+        {"avx2", HBS_CPU_AVX2},
+        {"avx512", HBS_CPU_AVX2 | HBS_CPU_AVX512},
+        {"shani", HBS_CPU_AVX2 | HBS_CPU_SHA},
+        {"neon", HBS_CPU_NEON},
+        {"armv8", HBS_CPU_NEON | HBS_CPU_AES},
+        {"armsha", HBS_CPU_NEON | HBS_CPU_SHA},
+    };
+    for (size_t i = 0; i < HBS_COUNT(table); i++)
+        if (strcmp(table[i].backend, backend) == 0)
+            return table[i].needs;
+    return 0;
 }
 
 /* No choice needs a feature that the CPU or the named tier lacks, and the PRG can fill its batches.
@@ -62,10 +86,11 @@ static void check_any_choice(hbs_features cpu, const char *hash, size_t tier) {
     if (status != HBS_OK)
         return;
     const hbs_kernel *wide = kernels.wide;
-    CHECK(hbs_cpu_has(allowed, wide->needs | kernels.narrow->needs | kernels.prg->needs));
+    const hbs_prg *prg = hbs_prg_select(kernels.isa, cpu);
+    CHECK(hbs_cpu_has(allowed, needs(wide->name) | needs(kernels.narrow->name) | needs(prg->name)));
     CHECK(!isa || kernels.isa == tier);
     CHECK(wide->layout.word_bytes == sizeof(hbs_node) ||
-          wide->layout.word_bytes * wide->layout.lanes == kernels.prg->register_bytes);
+          wide->layout.word_bytes * wide->layout.lanes == prg->register_bytes);
 }
 
 /* Table 6's engine keeps the authors' instructions, on a tier where ours differ. */

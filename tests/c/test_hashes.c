@@ -2,7 +2,8 @@
 #include "tests/c/check.h"
 
 #include "primitives/batch/batch.h"
-#include "merkle/wots.h"
+#include "merkle/chains.h"
+#include "sphincs-haraka/sphincs256/prg.h"
 
 enum { NODE = HBS_NODE_BYTES, MOST = 97, STEPS = 3 };
 static uint64_t random_state;
@@ -74,7 +75,7 @@ static void check_unequal_chains(const hbs_hash *hash, const hbs_hash *portable)
         const size_t count = trial < 3 ? HBS_FINISH_CHAINS : 1 + hbs_random(&random_state) % 70;
         for (size_t i = 0; i < count; i++)
             starts[i] = (uint8_t)(trial < 2 ? trial * 15 : hbs_random(&random_state) % 16);
-        hbs_batch_finish_chains(&hash->kernels, out, in, starts, count, masks, HBS_FINISH_STEPS);
+        hbs_finish_chains(&hash->kernels, out, in, starts, count, masks, HBS_FINISH_STEPS);
         for (size_t i = 0; i < count; i++) {
             uint8_t expected[NODE];
             CHECK_OK(hbs_chains(portable, expected, in[i].bytes, 1,

@@ -3,7 +3,9 @@
 #include "measure/cases/phases.h"
 #include "primitives/batch/one_lane.h"
 #include "sphincs-haraka/slhdsa/hash.h"
+#include "sphincs-haraka/sphincs256/sphincs256.h"
 #include "tests/c/check.h"
+#include "xmss-haraka/hash.h"
 
 static hbs_scheme plain;
 
@@ -37,12 +39,12 @@ static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, siz
 }
 
 static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
-    plain.kernels.prg->stream(out, length, key);
+    sphincs256_params_of(&plain)->prg->stream(out, length, key);
     tick(length / sizeof(hbs_node));
 }
 
 static void next(hbs_row out[2], hbs_streams *streams) {
-    plain.kernels.prg->next(out, streams);
+    sphincs256_params_of(&plain)->prg->next(out, streams);
     tick((size_t)2 * HBS_ROW_LANES);
 }
 
@@ -50,10 +52,10 @@ static void next(hbs_row out[2], hbs_streams *streams) {
 static void test_sphincs256(const char *engine, long secrets) {
     static const hbs_kernel kernel = {.chains = chains, .join = join, HBS_ONE_LANE};
     hbs_scheme scheme = plain = sphincs256("haraka", NULL, engine);
-    hbs_prg prg = *scheme.kernels.prg;
+    hbs_prg prg = *sphincs256_params_of(&scheme)->prg;
     prg.stream = stream;
     prg.next = next;
-    scheme.kernels.prg = &prg;
+    sphincs256_params_of(&scheme)->prg = &prg;
     scheme.kernels.wide = scheme.kernels.narrow = &kernel;
 
     const hbs_scheme marking = hbs_marking(&scheme);
@@ -65,10 +67,6 @@ static void test_sphincs256(const char *engine, long secrets) {
 }
 
 /* ---- XMSS ---- */
-
-static void start(xmss_hasher *hasher) {
-    (void)hasher;
-}
 
 static void walk(xmss_hasher *hasher, const xmss_chain *jobs, size_t count, bool from_secret) {
     (void)hasher;
@@ -88,10 +86,10 @@ static void unpack(xmss_hasher *hasher, uint8_t *value) {
 /* A job in rows ticks once for all its leaves. */
 static void test_xmss(bool in_rows) {
     static const xmss_engine rows = {.walk = walk, .join = join_pairs, .unpack = unpack};
-    const xmss_engine engine = {start, walk, join_pairs, in_rows ? &rows : NULL, NULL};
+    const xmss_engine engine = {NULL, walk, join_pairs, in_rows ? &rows : NULL, NULL};
     const long jobs = in_rows ? 1024 / HBS_ROW_LANES : 1024;
     hbs_scheme scheme = scheme_named("xmss-10", "haraka", NULL, NULL);
-    scheme.xmss.engine = &engine;
+    xmss_params_of(&scheme)->engine = &engine;
     const hbs_scheme marking = hbs_marking(&scheme);
     hbs_signed item = hbs_signed_new(&scheme, 0);
     hbs_marked_keygen(&marking, &item);
@@ -109,7 +107,7 @@ static void hash_lanes(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, 
 }
 
 static void start_form(slhdsa_hasher *hasher) {
-    plain.slhdsa.form->start(hasher);
+    slhdsa_params_of(&plain)->form->start(hasher);
     hasher->f.kernel.hash = hasher->t.kernel.hash = hash_lanes;
 }
 
@@ -122,15 +120,16 @@ static void hash_one(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *
 
 static void digest(const slhdsa_hasher *hasher, uint8_t *out, size_t length, const uint8_t *r,
                    const uint8_t *root, const slhdsa_message *message) {
-    plain.slhdsa.form->digest(hasher, out, length, r, root, message);
+    slhdsa_params_of(&plain)->form->digest(hasher, out, length, r, root, message);
     tick(1);
 }
 
 /* 128f has 22 layers of 8 leaves of 35 chains, and 33 FORS trees of 64 leaves. */
 static void test_slhdsa(const char *hash, const char *engine) {
     hbs_scheme scheme = plain = scheme_named("slhdsa-128f", hash, NULL, engine);
-    const slhdsa_form form = {start_form, hash_one, plain.slhdsa.form->randomize, digest};
-    scheme.slhdsa.form = &form;
+    const slhdsa_form form = {start_form, hash_one, slhdsa_params_of(&plain)->form->randomize,
+                              digest};
+    slhdsa_params_of(&scheme)->form = &form;
     const hbs_scheme marking = hbs_marking(&scheme);
     hbs_signed item = hbs_signed_new(&scheme, 0);
     hbs_marked_keygen(&marking, &item);

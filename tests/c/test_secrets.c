@@ -61,8 +61,8 @@ static void *sign(void *unused) {
 }
 
 static void *sign_without_wiping(void *workspace) {
-    scheme.type->sign(&scheme, workspace, item.signature, item.message, item.message_bytes,
-                      item.secret_key, (hbs_message_options){0});
+    scheme.family->sign(&scheme, workspace, item.signature, item.message, item.message_bytes,
+                        item.secret_key, (hbs_message_options){0});
     return NULL;
 }
 

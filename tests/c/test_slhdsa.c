@@ -2,6 +2,7 @@
 #include "tests/c/check.h"
 
 #include "measure/checks/calls.h"
+#include "measure/checks/known_answer.h"
 #include "measure/checks/signed.h"
 #include "sphincs-haraka/slhdsa/tuned.h"
 
@@ -12,7 +13,7 @@ static void check_lanes(const slhdsa_hasher *hasher, size_t count, size_t lanes)
     static hbs_row in[SLHDSA_MAX_CHAINS], addresses, out;
     const slhdsa_set *set = hasher->set;
     const slhdsa_lanes *function = count == 1 ? &hasher->f : &hasher->t;
-    slhdsa_place places[HBS_ROW_LANES];
+    hbs_place places[HBS_ROW_LANES];
     hbs_random_fill(&random_state, in, count * sizeof *in);
     hbs_random_fill(&random_state, places, sizeof places);
     for (size_t lane = 0; lane < lanes; lane++) {
@@ -40,11 +41,10 @@ static void check_lanes(const slhdsa_hasher *hasher, size_t count, size_t lanes)
 static void check_kernels(hbs_scheme scheme) {
     uint8_t seed[SLHDSA_MAX_N];
     hbs_random_fill(&random_state, seed, sizeof seed);
-    slhdsa_hasher hasher = {.params = &scheme.slhdsa,
-                            .set = &scheme.slhdsa.set,
-                            .kernels = &scheme.kernels,
-                            .public_seed = seed};
-    scheme.slhdsa.form->start(&hasher);
+    const slhdsa_params *params = slhdsa_params_of(&scheme);
+    slhdsa_hasher hasher = {
+        .params = params, .set = &params->set, .kernels = &scheme.kernels, .public_seed = seed};
+    params->form->start(&hasher);
     for (size_t count = 1; count <= 18; count++)
         check_lanes(&hasher, count, 1 + count % 3);
     for (size_t lanes = 7; lanes <= HBS_ROW_LANES; lanes += 5)
@@ -150,6 +150,10 @@ int main(void) {
         for (size_t hash = 0; hbs_hash_name(hash); hash++)
             for (size_t i = 0; i < HBS_COUNT(names); i++)
                 check_kernels(scheme_named(names[i], hbs_hash_name(hash), hbs_isa_name(isa), NULL));
+    /* This check borrows an answer of SPHINCS-256, whose PRG must then be of the same tier. */
+    const hbs_scheme research =
+        scheme_named("slhdsa-128f", "chacha12", tier_runs(1) ? hbs_isa_name(1) : NULL, NULL);
+    CHECK(strcmp(hbs_check_scheme(&research), "self-checked") == 0);
     check_counts();
     check_modes_and_damage(scheme_named("SLH-DSA-SHA2-128f", NULL, NULL, NULL));
     check_modes_and_damage(scheme_named("slhdsa-128f", "haraka", NULL, NULL));

@@ -3,6 +3,7 @@
 
 #include "measure/checks/calls.h"
 #include "measure/checks/signed.h"
+#include "xmss-haraka/hash.h"
 #include "xmss-haraka/key.h"
 
 static uint64_t random_state;
@@ -105,7 +106,7 @@ static void check_bad_secret_keys(const hbs_scheme *scheme, hbs_signed *item) {
     CHECK(hbs_sign(scheme, item->signature, room, NULL, 0, key, length) == HBS_ERR_STATEFUL);
 
     /* Damage that the checksum misses gives a bad signature, and nothing worse. */
-    const xmss_set *set = &scheme->xmss.set;
+    const xmss_set *set = &xmss_params_of(scheme)->set;
     for (int trial = 0; trial < 20; trial++) {
         hbs_random_fill(&random_state, key, length);
         hbs_xmss_key_seal(set, key,
@@ -202,7 +203,7 @@ static void check_traversal_bound(const char *name, uint64_t leaves) {
          index += 1 + index / 2048 * 254) {
         hbs_calls calls = {0};
         const hbs_scheme dry = hbs_counting_dry(&scheme, &calls);
-        hbs_xmss_key_seal(&scheme.xmss.set, item.secret_key, index);
+        hbs_xmss_key_seal(&xmss_params_of(&scheme)->set, item.secret_key, index);
         hbs_signed_sign(&dry, &item);
         CHECK(calls.h > 0 && calls.h < leaves * leaf + leaf / 10);
     }

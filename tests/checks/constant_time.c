@@ -38,15 +38,15 @@ void hbs_declassify(const void *bytes, size_t length) {
 static const hbs_kernel *sound_kernel;
 static volatile uint8_t table[256];
 
-static void branching_chains(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
-                             size_t steps) {
+static void branching_chains(hbs_node *out, const hbs_node *in, size_t batches,
+                             const hbs_node *masks, size_t steps) {
     sound_kernel->chains(out, in, batches, masks, steps);
     if (out->bytes[0] & 1)
         table[0]++;
 }
 
-static void indexing_chains(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
-                            size_t steps) {
+static void indexing_chains(hbs_node *out, const hbs_node *in, size_t batches,
+                            const hbs_node *masks, size_t steps) {
     sound_kernel->chains(out, in, batches, masks, steps);
     table[0] = table[out->bytes[0]];
 }
@@ -71,7 +71,7 @@ static void run(const hbs_scheme *scheme, bool signs) {
     CHECK(is_secret(&public_key[scheme->public_key_bytes - 1])); /* or no tool is watching */
 
     /* A stateful key goes on into its second tree, if that is near. */
-    const size_t tree_height = scheme->xmss.set.tree_height;
+    const size_t tree_height = scheme->tree_height;
     const size_t count = !signs ? 0 : !tree_height ? 1 : tree_height == 5 ? 33 : 8;
     for (size_t i = 0; i < count; i++) {
         CHECK_OK(hbs_sign_stateful(scheme, signature, sizeof signature, (const uint8_t *)"message",

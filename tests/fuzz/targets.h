@@ -6,6 +6,7 @@
 #define HBS_FUZZ_TARGETS_H
 
 #include "tests/c/check.h"
+#include "xmss-haraka/hash.h"
 #include "xmss-haraka/key.h"
 
 enum { CHOICE_BYTES = 2, EDIT_BYTES = 4 };
@@ -171,7 +172,7 @@ static inline void fuzz_xmss_key(const uint8_t *data, size_t size) {
     edit(&key, 1, data + CHOICE_BYTES, size - CHOICE_BYTES);
     const bool resealed = data[1] >> 7 && key.length == scheme.secret_key_bytes;
     if (resealed)
-        hbs_xmss_key_seal(&scheme.xmss.set, key.bytes,
+        hbs_xmss_key_seal(&xmss_params_of(&scheme)->set, key.bytes,
                           hbs_xmss_key_index(key.bytes) % (2 * scheme.signatures_per_key));
 
     const buffer before = resized(key, key.length);

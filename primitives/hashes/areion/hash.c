@@ -1,5 +1,5 @@
 #include "primitives/hashes/areion/areion.h"
-#include "primitives/batch/aes_plans.h"
+#include "primitives/batch/hash.h"
 
 /* As in the designers' implementation, in memory order. They are hexadecimal digits of pi, but
  * not quite consecutive ones, so they cannot be derived. */
@@ -23,11 +23,13 @@ const hbs_aes_constant hbs_areion_constants[15] = {
 };
 /* clang-format on */
 
-HBS_DEFINE_AES_PLANS(areion);
+HBS_DEFINE_KERNEL_SET(hbs_kernel, areion, AES);
 
 const hbs_hash_type hbs_hash_areion = {
     .name = "areion",
+    .label = "Areion",
+    .number = 3,
     .f_aes_rounds = 30,
     .h_aes_rounds = 75,
-    .plans = plans,
+    .kernels = &hbs_areion_set,
 };

@@ -15,22 +15,13 @@ static void prepare_left(hbs_left *left) {
         vec_store(left->prepared, i, state[0][i]);
 }
 
-extern const hbs_kernel hbs_chacha12_scalar, hbs_chacha12_generic, hbs_chacha12_bmi2,
-    hbs_chacha12_avx2, hbs_chacha12_avx512, hbs_chacha12_neon;
-
-static const hbs_plan plans[] = {
-#if HBS_X86
-    {HBS_ISA_AVX512, &hbs_chacha12_avx512, &hbs_chacha12_bmi2, 1},
-    {HBS_ISA_AESNI, &hbs_chacha12_avx2, &hbs_chacha12_bmi2, 1},
-#elif HBS_ARM
-    {HBS_ISA_ARMV8, &hbs_chacha12_neon, &hbs_chacha12_scalar, 1},
-#endif
-    {HBS_ISA_PORTABLE, &hbs_chacha12_generic, &hbs_chacha12_scalar, 1},
-};
+HBS_DEFINE_KERNEL_SET(hbs_kernel, chacha12, WORDS);
 
 const hbs_hash_type hbs_hash_chacha12 = {
     .name = "chacha12",
+    .label = "ChaCha12",
+    .number = 1,
     .paper_ltrees_side_by_side = true,
     .prepare_left = prepare_left,
-    .plans = plans,
+    .kernels = &hbs_chacha12_set,
 };

@@ -1,5 +1,5 @@
 #include "primitives/hashes/haraka/haraka.h"
-#include "primitives/batch/aes_plans.h"
+#include "primitives/batch/hash.h"
 
 /* Table 7 of the paper, in memory order. Each bit is the parity of a decimal digit of pi. */
 /* clang-format off */
@@ -47,11 +47,13 @@ const hbs_aes_constant hbs_haraka_constants[40] = {
 };
 /* clang-format on */
 
-HBS_DEFINE_AES_PLANS(haraka);
+HBS_DEFINE_KERNEL_SET(hbs_kernel, haraka, AES);
 
 const hbs_hash_type hbs_hash_haraka = {
     .name = "haraka",
+    .label = "Haraka",
+    .number = 2,
     .f_aes_rounds = 20,
     .h_aes_rounds = 40,
-    .plans = plans,
+    .kernels = &hbs_haraka_set,
 };

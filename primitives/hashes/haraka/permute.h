@@ -104,8 +104,8 @@ HBS_INLINE void layer512(vec x[4], const hbs_aes_constant *constants, size_t rou
         END_MIX512(x);
 }
 
-/* Unless batches are staggered, each takes a whole round in turn, so that its shuffles run beside the
- * next one's AES. */
+/* Unless batches are staggered, each takes a whole round in turn, so that its shuffles run beside
+ * the next one's AES. */
 HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constants, size_t mixes,
                           bool turned) {
     enum { STAGES = VEC_STAGGERS ? LAYERS512 : 1 };

@@ -1,5 +1,5 @@
 #include "primitives/hashes/simpira/simpira.h"
-#include "primitives/batch/aes_plans.h"
+#include "primitives/batch/hash.h"
 
 /* Call c, counted from 1, has the little-endian words c ^ b, 0x10 ^ c ^ b, 0x20 ^ c ^ b and
  * 0x30 ^ c ^ b. (The listing in the Areion paper counts from 0, which is not Simpira v2.) */
@@ -13,11 +13,13 @@
 const hbs_aes_constant hbs_simpira256_constants[15] = {K15(2, 1)};
 const hbs_aes_constant hbs_simpira512_constants[30] = {K15(4, 1), K15(4, 16)};
 
-HBS_DEFINE_AES_PLANS(simpira);
+HBS_DEFINE_KERNEL_SET(hbs_kernel, simpira, AES);
 
 const hbs_hash_type hbs_hash_simpira = {
     .name = "simpira",
+    .label = "Simpira",
+    .number = 4,
     .f_aes_rounds = 30,
     .h_aes_rounds = 60,
-    .plans = plans,
+    .kernels = &hbs_simpira_set,
 };

@@ -140,11 +140,11 @@ def dropin(reference: str, hash_: str, masked: bool, output: Path | None, force:
         raise HbsError("--masked is for xmss; leave it out")
     form = "-masked" * (masked or reference.endswith("-masked"))
     scheme = reference if reference == "sphincs256" else f"xmss-10{form}"
-    tiers = selection.targets([scheme], [hash_], worker.info()["isas"], any_cpu=True)
-    exporting.check_self_contained(tiers[0])
+    target = selection.one(scheme, hash_, ["portable"])
+    exporting.check_self_contained(target)
     if not output:
-        print(dropins.hash_c(tiers), end="")
+        print(dropins.hash_c(target), end="")
         return
     files.check_new_file(output, replace=force)
-    files.write(output, dropins.hash_c(tiers))
+    files.write(output, dropins.hash_c(target))
     console.tell(f"Wrote {output}")

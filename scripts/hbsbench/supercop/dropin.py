@@ -1,16 +1,19 @@
-"""One C file with a hash's narrow kernels, for the reference code's `hash.c`.
+"""Makes one C file of a hash's narrow kernels, to replace `hash.c` in the reference code.
 
-Each source becomes a section. Headers that do not depend on the vector unit come once, ahead of
-all. The others are repeated in each section that needs them, so a section's own names get a
-suffix where an earlier one has used them, and its macros end with it."""
+Each source becomes a section. The headers that do not depend on the vector type come once, at the
+top. The others are repeated in each section that needs them. A section's own names therefore get a
+suffix if an earlier section has used them, and its macros are undefined at its end."""
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from hbsbench.formats.results import Target
-from hbsbench.toolchain import sources, worker
+from hbsbench.supercop import linking
+from hbsbench.toolchain import sources
 from hbsbench.toolchain.sources import INCLUDE, Source
 
+_SINGLE_CALL_ROLES = ("narrow", "digest")
 _SYSTEM_INCLUDE = re.compile(r"^#\s*include <(.+)>\n", re.M)
 _TOP_LEVEL_NAME = re.compile(
     r"""^(?:__attribute__\(\(\w+\)\)\ )?(?:static|HBS_INLINE)\b[^;={(\[]*?(\w+)\s*[(\[=;]
@@ -26,7 +29,7 @@ _ENUM = re.compile(r"^(?:typedef )?enum (?:\w+ )?\{(.*?)\}", re.M | re.S)
 def _is_shared(header: str) -> bool:
     included = [header, *sources.headers([header])]
     guarded = re.search(r"^#ifndef HBS_\w*H$", sources.text_of(header), re.M)
-    return bool(guarded) and not re.search(r"\b(vec|HBS_UNIT)\b(?!/)", _code(included))
+    return bool(guarded) and not re.search(r"\bvec\b(?!/)", _code(included))
 
 
 def _code(paths: Sequence[str]) -> str:
@@ -55,8 +58,8 @@ def _own_names(code: str) -> set[str]:
 
 def _section(source: Source, number: int, taken: set[str]) -> str:
     code = _inline(source.path)
-    if source.unit:
-        code = f"#define HBS_UNIT {source.unit}\n{code}"
+    if source.backend:
+        code = f"#define HBS_UNIT {source.backend}\n{code}"
     names = _own_names(code)
     if clashes := names & taken:
         code = re.sub(rf"(?<![.\w])(?<!->)({'|'.join(sorted(clashes))})\b", rf"\1_{number}", code)
@@ -66,16 +69,14 @@ def _section(source: Source, number: int, taken: set[str]) -> str:
     if source.features:
         architecture = "HBS_ARM" if source.for_arm else "HBS_X86"
         code = f"#if {architecture}\n{sources.with_instructions(code, source.features)}#endif\n"
-    unit = f", for the {source.unit} unit" if source.unit else ""
-    return f"\n/* ==== {source.path}{unit} ==== */\n{code}"
+    variant = f", for {source.backend}" if source.backend else ""
+    return f"\n/* ==== {source.path}{variant} ==== */\n{code}"
 
 
 def _banner(target: Target) -> str:
-    what = (
-        f"the XMSS reference's sets with n = 32{', masked' * target.masked}"
-        if target.trees
-        else "the SPHINCS-256 reference"
-    )
+    what = "the XMSS reference's sets with n = 32" if target.trees else "the SPHINCS-256 reference"
+    if target.masked:
+        what += ", masked"
     licence = sources.text_of("LICENSE").strip().replace("\n", "\n * ").replace(" \n", "\n")
     return (
         f"/* hash.c with {target.hash}, for {what}.\n"
@@ -85,21 +86,14 @@ def _banner(target: Target) -> str:
     )
 
 
-def hash_c(tiers: Sequence[Target]) -> str:
-    """For one scheme and hash, as described on every tier."""
-    target = tiers[0]
-    hash_, family = sources.backend_hash(target), target.family
-    needed = sources.matching("primitives/batch/*.c", "primitives/cpu/*.c", "merkle/wots.c")
-    needed += sources.hash_sources(target)
-    if target.trees:
-        needed += sources.matching(
-            "primitives/digest/[ds]*.c", "xmss-haraka/hash.c", "xmss-haraka/sets.c"
-        )
-    else:
-        needed += sources.matching("primitives/digest/blake*.c")
-    symbols = set().union(*(sources.kernel_symbols(tier, wide=False) for tier in tiers))
-    needed += sources.kernel_sources(target, sources.on_every_architecture(symbols))
-    hooks = Source(f"supercop-glue/templates/dropin_{family}.c")
+def hash_c(target: Target) -> str:
+    """The file serves the target's scheme and hash on every tier and architecture."""
+    details = linking.details(target)
+    hooks = Source(f"supercop-glue/templates/dropin_{details['family']}.c")
+    functions = {use["function"] for use in details["kernels"] if use["role"] in _SINGLE_CALL_ROLES}
+    kernels = set(product(functions, sources.backends("NARROW_BACKENDS")))
+    linked = linking.link(target, [hooks.path, "supercop-glue/templates/dropin.h"], kernels)
+    needed = linked.sources
 
     paths = [source.path for source in (*needed, hooks)]
     headers = sources.headers(paths)
@@ -117,14 +111,14 @@ def hash_c(tiers: Sequence[Target]) -> str:
             "#if defined(__x86_64__)\n#include <cpuid.h>\n#include <immintrin.h>\n",
             f"#elif defined(__aarch64__)\n{sources.ARM_INTRINSICS}",
             "#if defined(__linux__)\n#include <sys/auxv.h>\n#endif\n#endif\n\n",
-            f"#define HBS_CHOSEN_HASH_TYPE hbs_hash_{hash_}\n",
+            f"#define HBS_CHOSEN_HASH_TYPE hbs_hash_{details['hash_type']}\n",
             f"#define HBS_CHOSEN_MASKED {int(target.masked)}\n\n",
             shared,
             *(_section(source, number, taken) for number, source in enumerate(needed, 1)),
-            "\n/* ==== The entries of the tables that are never called ==== */\n",
-            *(f"{stub}\n" for stub in sources.stubs(needed, worker.info()["hashes"])),
+            "\n/* ==== The kernels that tables list, but that are never called ==== */\n",
+            *(f"{stub}\n" for stub in linked.stubs),
             _section(hooks, 0, taken),
         ]
     )
-    # Under names of their own, so that a program can link libhbs too.
+    # The symbols get another prefix, so that a program can link libhbs too.
     return _banner(target) + re.sub(r"\bhbs_", "hbsd_", code)

@@ -1,14 +1,16 @@
-"""The files of an exported implementation, and those of its primitive."""
+"""Makes the files of an exported implementation, and those of its primitive."""
 
 import re
 from importlib.metadata import version
 
 from hbsbench.formats.results import Target
 from hbsbench.render.plugins import tag
+from hbsbench.supercop import linking
 from hbsbench.toolchain import sources, worker
 from hbsbench.toolchain.sources import Source
 
 NAMESPACE = "hbsbench_namespace.h"
+_ENTRY_POINTS = ("supercop-glue/adapters.c", "supercop-glue/templates/sign.c")
 STATEFUL_WARNING = (
     "INSECURE, FOR BENCHMARKING ONLY: every signature uses the same one-time key, since "
     "crypto_sign cannot return a new key. Signing costs what index 0 costs."
@@ -30,13 +32,16 @@ def _copy(path: str) -> str:
 
 def _translation_unit(source: Source) -> str:
     code = f'#include "{NAMESPACE}"\n\n{_copy(source.path)}'
-    if not (source.unit or sources.plugin_at(source.path)):
+    if not (source.backend or sources.plugin_at(source.path)):
         return code
-    code = f"#define HBS_UNIT {source.unit}\n" * bool(source.unit) + code
+    if source.backend:
+        flags = sources.backend_flags(source.backend)
+        macros = [f"HBS_UNIT {source.backend}", *(f[2:] for f in flags if f.startswith("-D"))]
+        code = "".join(f"#define {macro}\n" for macro in macros) + code
     if not source.features:
         return sources.KEEP_ORDER + code
-    # gcc gets the system headers after its pragma, or it would not inline them. A narrow unit is
-    # kept from AVX-512's registers, which -march=native would give it.
+    # gcc gets the system headers after its pragma, or it would not inline them. A narrow back end
+    # is kept from AVX-512's registers, which -march=native would give it.
     intrinsics = sources.ARM_INTRINSICS if source.for_arm else "#    include <immintrin.h>\n"
     early = f"#if defined(__clang__)\n{intrinsics}#    include <string.h>\n#endif\n"
     narrow = "" if source.for_arm or "avx512f" in source.features else ",no-avx512f"
@@ -44,14 +49,16 @@ def _translation_unit(source: Source) -> str:
 
 
 def _namespace(target: Target, code: str, kernels: set[str]) -> str:
-    """A name that ends in _ is only the start of one."""
+    details = linking.details(target)
+    # A name that ends in _ is only the start of one that a macro pastes together.
     names = set(re.findall(r"\bhbs_\w*[^\W_]\b", code)) | kernels
     names -= set(re.findall(r"#\s*define (hbs_\w+)", code))
-    names.add(f"hbs_hash_{sources.backend_hash(target)}")
     hash_ = "NULL" if target.scheme == target.standard else f'"{target.hash}"'
     return "\n".join(
         [
             "/* What this folder holds, and its symbols' names in SUPERCOP's namespace. */",
+            f"#define HBS_FAMILIES(X) X({details['family']})",
+            f"#define HBS_HASHES(X) X({details['hash_type']})",
             f'#define HBS_CHOSEN_SCHEME "{target.scheme}"',
             f"#define HBS_CHOSEN_HASH {hash_}",
             f'#define HBS_CHOSEN_ISA "{target.isa}"',
@@ -77,37 +84,29 @@ def _api(target: Target) -> str:
 
 
 def implementation(target: Target) -> dict[str, str]:
-    """The text of each file, by its name."""
-    kernels = sources.kernel_symbols(target)
-    needed = sources.matching(
-        "primitives/*.c",
-        "primitives/cpu/*.c",
-        "primitives/batch/*.c",
-        "merkle/*.c",
-        "lib/handles.c",
-        "lib/signatures.c",
-        "supercop-glue/adapters.c",
-        "supercop-glue/templates/sign.c",
-    )
-    needed += sources.hash_sources(target) + sources.scheme_sources(target)
-    needed += sources.kernel_sources(target, kernels)
+    """Gives the text of each file, by its name."""
+    details = linking.details(target)
+    kernels = {(use["function"], use["backend"]) for use in details["kernels"]}
+    linked = linking.link(target, _ENTRY_POINTS, kernels, f"hbs_{details['family']}_family")
+    needed = [*linked.sources, *map(Source, _ENTRY_POINTS)]
 
     code = {_flat(path): _copy(path) for path in sources.headers(s.path for s in needed)}
     for source in needed:
-        name = _flat(source.path).replace(".c", f"_{source.unit}.c" if source.unit else ".c")
+        name = _flat(source.path).replace(".c", f"_{source.backend}.c" if source.backend else ".c")
         code[name] = _translation_unit(source)
     code["hbsbench_absent.c"] = "\n".join(
         [
-            "/* The entries of hbsbench's tables that this folder never chooses. */",
-            f'#include "{NAMESPACE}"\n\n#include "lib_handles.h"\n',
-            *sources.stubs(needed, worker.info()["hashes"]),
+            "/* The kernels that hbsbench's tables list, but that this folder never calls. */",
+            *(f'#include "{header}"' for header in (NAMESPACE, *map(_flat, linked.stub_headers))),
+            *linked.stubs,
             "",
         ]
     )
-    code[NAMESPACE] = _namespace(target, "".join(code.values()), kernels)
+    code[NAMESPACE] = _namespace(target, "".join(code.values()), linked.kernel_symbols)
 
     banner = "/* Written by `hbsbench supercop export`. */\n"
-    banner += f"/* {STATEFUL_WARNING} */\n" * bool(target.trees)
+    if target.trees:
+        banner += f"/* {STATEFUL_WARNING} */\n"
     portable = target.isa == "portable" and not any(source.features for source in needed)
     abis = _PORTABLE_ABIS if portable else ("aarch64" if target.isa == "armv8" else "amd64",)
     return {name: banner + text for name, text in code.items()} | {
@@ -120,8 +119,10 @@ def implementation(target: Target) -> dict[str, str]:
 
 def primitive(target: Target, checksums: worker.Reply) -> dict[str, str]:
     description = f"{target.scheme} with {target.hash}{tag(target.plugin)}, from hbsbench."
+    if target.trees:
+        description += f" {STATEFUL_WARNING}"
     return {
         "checksumsmall": checksums["small"] + "\n",
         "checksumbig": checksums["big"] + "\n",
-        "description": description + f" {STATEFUL_WARNING}" * bool(target.trees) + "\n",
+        "description": description + "\n",
     }

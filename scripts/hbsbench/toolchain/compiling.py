@@ -66,7 +66,7 @@ class _Compiler:
         return done.stdout.decode(errors="replace")
 
     def tell(self) -> None:
-        """The first thing that it said, since every unit would say it again."""
+        """The first thing that it said, since every back end would say it again."""
         lines = next(filter(None, self.said), "").expandtabs().splitlines()
         for line in lines[:MOST_LINES_SHOWN] + ["..."] * (len(lines) > MOST_LINES_SHOWN):
             console.tell(line)
@@ -79,15 +79,15 @@ class _Compiler:
     def preprocess(self, scratch: Path) -> str:
         return self._run([*self.usual, *self.flags, "-E", "-dD", *self._input], scratch)
 
-    def compile(self, unit: str | None, scratch: Path) -> Path:
-        """A vector unit gets its own instructions and no others, so that its tier is what it
+    def compile(self, backend: str | None, scratch: Path) -> Path:
+        """A back end gets its own instructions and no others, so that its tier is what it
         says."""
         flags = self.flags
-        if unit:
+        if backend:
             flags = [f for f in flags if not re.match(r"-m(?!tune=)", f)]
             flags += ["-march=x86-64"] * (worker.info()["machine"]["architecture"] == "x86_64")
-            flags += [f"-DHBS_UNIT={unit}", *sources.unit_flags(unit)]
-        made = scratch / f"{unit or 'plain'}.o"
+            flags += [f"-DHBS_UNIT={backend}", *sources.backend_flags(backend)]
+        made = scratch / f"{backend or 'plain'}.o"
         self._run(
             [*self.usual, *flags, "-MMD", "-MT", "o", "-c", *self._input, "-o", made], scratch
         )
@@ -127,13 +127,13 @@ def _build(compiler: _Compiler, scratch: Path) -> tuple[_Entry, bytes]:
     macros = {name: value.strip() for name, value in found}
     name = _name(source, macros)
     kind = "aes" if "VECTOR_AES" in macros else "words" if "VECTOR_WORDS" in macros else None
-    units = dict.fromkeys(re.findall(rf"&hbs_{STEM}_(\w+)", code))  # that its plans name
+    backends = dict.fromkeys(re.findall(rf"&hbs_{STEM}_(\w+)", code))  # that its kernel set lists
 
     parts = [compiler.compile(None, scratch)]
-    if units:
-        console.tell(f"Compiling {name} for {', '.join(units)}")
+    if backends:
+        console.tell(f"Compiling {name} for {', '.join(backends)}")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        parts += pool.map(lambda unit: compiler.compile(unit, scratch), units)
+        parts += pool.map(lambda backend: compiler.compile(backend, scratch), backends)
     inputs = {path for part in parts for path in _prerequisites(part.with_suffix(".d"))}
     if kind == "aes":
         parts.append(paths.SOURCES / sources.BITSLICE)
@@ -186,7 +186,7 @@ def compiled(source: Path, flags: Sequence[str] = ()) -> Compiled:
     compiler = _Compiler(source, flags)
     machine = worker.info()["machine"]
     key = [text, Path.cwd(), source, compiler.command, compiler.version, compiler.usual, *flags]
-    key += [sources.text_of(sources.UNITS), machine["cpu"], machine["features"]]
+    key += [sources.text_of(sources.BACKENDS), machine["cpu"], machine["features"]]
     folder = paths.cache() / "plugins" / files.digest(ascii(key).encode())[:24]
     links_more = any(flag.startswith("-l") or flag.endswith((".a", ".o")) for flag in flags)
 

@@ -1,35 +1,5 @@
-/* Cases of tests/vectors/sphincs256.json, xmss.json and slhdsa.json, which name their sources. */
-#include "measure/checks/known_answer.h"
-
-static const char sphincs256_seed[] =
-    "88bacd6d27c63f083ed48fe202d1fc2f3f9949ec46f0520716b15e0a6354df166e5ab6acb351c3ce44ad5c74"
-    "ea1fe9eba31cc0952c7a5cde4c1b75e1f9a088d4486a546bff9405c3738626bc91f61bfda6c1b31e11879a2a"
-    "77fc5617ec190defc162e5d587f06df55c8eb639c2cebed9a46ad7cf843753d10a2907eeca5e7d823de8d9f7"
-    "088b8b19ec926fb9abce9815d77fc34ebfe222394c9b9e3e117d843087feca2d4df76df0b8083c7a2f383d2b"
-    "88b3e4a95b109f0731ac127f5110fe6915c70e59f1680712476dad3fac4bb4359c6e2bf8c673c1356550628b"
-    "46274b8f3737c6875c4827935e953f420db0f37673a28e45ed65062d15c1e4b9dbdb6725391caafa62deac32"
-    "309fae8c57821734264dd0d54764661f5501b93b352f9a6780d5328ffc394cfb482f3dcaa1ad40c9a6b71bb8"
-    "2a1c07ec24e18427e8477187393ed838a948bb56f6b332067e5a51c3b6617a35cba14deadc09202113af9ddd"
-    "f5469031f3b18e00d4cb46bb3093a7ac8ec07e76f6e19cd93e75056621a8fa5e22528e536325823f3527a601"
-    "1eceaa5c97585d75ad5c0ab79484346543a2efa87bb67a577e3711048a844a586b226eb1a6fff7ddd5acd4ae"
-    "468e424838d20c3cdecd2418db1c4bd22089f6959e168b4502de2c18a3757fcf9c74ac416e481e3bae16a618"
-    "e28203b2e9526e709fc0146d060a7902acccf7d541cf71d95a0699b03e59ce420c38a3460cd12bafb988ba9e"
-    "738e0cd4901bf1fe3928168fbf8e6f8d83a382cb586a085715f4876bf579c623c6ad895f6b38f131393c9592"
-    "2eddbe8cebcb15012f4ba749a69f4dac5bcbbc833a7e276c91c32cc20e9d6e40ec2a9d4e9c5b75572e6d263f"
-    "54cfbfecc3bc70a065e86a9fe02472e6d3b2cd501f795866bf2f8fb9f97d74f1da4a048edeeedc44c8e62a2e"
-    "fa5166df62ffffc7eb44d85976016c4c088db3ac1cc2081e6cb630fdf24c913cf7655b93fc6c306acd9c78c0"
-    "7f247b0e60eb9bde45c2c21175644b9e976c886348009864fc14ae546c651c05b265b33c766970bacf8c18d5"
-    "e53b4d82ed00f3e47bd35a6e61ff8cc5a233653db51d52a420731a55b41cab4c229f0f906c0cf88dcd14fd90"
-    "9ba6fa24d91a3964fd7b3efda4222db841661aa59ee17e33fb0b04eacbbe16a9d04edd9c43a96338e8ede965"
-    "b0c54e1928f47ea3a6adf1cc24e3b9db5d649493fe88d5a47e3b32678bcc17e45c53164b63e99bd3d18b15a5"
-    "11c53e39e07d46d11fca6e9257f16b1e0aaa660d436c1f6c84072625114c4b9df731f60b4820d9c33d0a937c"
-    "add64c4e45f91057102af87a8ac323c036b1b2aae8e29eb9fd9eb8d28279ee68c862da516bf0d3914e19b1fc"
-    "9a5d21517a945a9fa96f2899b22c4c85e91fcda1ae7ddcc7caba4ac41116e32a558a05f7583216ae5c278ea9"
-    "839b016d5ddfa97e5316aa6cf73058ae5a22a481911efacd5425e630978966a561b0abf22b3d992527bee257"
-    "fc781435312d099cae791bf3992818fb56e1643454f5547aadc086a5a7862c33";
-static const char sphincs256_message[] =
-    "7aee5534ce1fb5d290e8a58a650fdf8abbaf680eeb1929ee763e0713db29afe8977c543d83e1ee8f1c412305"
-    "2b619acc65076933ebb2042db1102a";
+/* These cases come from tests/vectors/xmss.json, which names their sources. */
+#include "scheme/instruments.h"
 
 static const char xmss_10_seed[] =
     "9e98818146a08c5072700d19772dad01ed402dbea5364a33cc17e4559c16ddfa5afc40485ab7c19de22b4188"
@@ -60,58 +30,7 @@ static const char xmssmt_20_4_masked_message[] =
     "4ade914dd94964eab22dc4450505c257c497e964e0203d3158172f854da9dc1b2a748d4f8d51476b58a979df"
     "bab79db73ed50d7ec941ae200e5d55";
 
-static const char slhdsa_128s_seed[] =
-    "84d92daa71d307bc55e7d9f91d95ddbafc1baa71aaeb77cd3493c6feedf96b51288faf263e78c48df75aced0"
-    "c9fa8e9f";
-static const char slhdsa_128s_message[] =
-    "2436c51b0aa38e89b1b565d3dd0b038566e51dc16fa8d84f7293ccebbce3469641bcbba860a0afff8ececfb7"
-    "45ad6476b16dce96dc3a7928de5a0d";
-static const char slhdsa_128f_seed[] =
-    "a545381db1efa04983afe9b828b3f599b6dd99c5ae093b9710dd45ccee75197be1013936871ef858c406c546"
-    "84609b77";
-static const char slhdsa_128f_message[] =
-    "843ab648890e8c68d688e905b04782a3d775983d8786052d0548278175679c48157790dd0e4f339ae12333dc"
-    "ea7aed60def9db0f3315fbb565793d";
-static const char slhdsa_192s_seed[] =
-    "627714d171a603ab1e86292874149f3a74e3d681267eb3ef6ecc7efcb1e31f662b1a4e25467959a034389e8c"
-    "7714bab422fee59952cb66914b97745706eb72f0d3db60ce3ea9a1cc";
-static const char slhdsa_192s_message[] =
-    "1061d5c8b6fee35d59bc3246f429a0bef69b1e7b1949c1abaf156ebd25a1b0dc4ef4443ad166f1ebb9fabaf2"
-    "d7e54cd9ce0dcbaa53bc2b474a9199";
-static const char slhdsa_192f_seed[] =
-    "8ad3720dfba35e1d436ab748c4d321a5e94a54dd6abe9b259d1fde6d4bd58730df2d99faa106282a59852420"
-    "0e6c20a6be5c78ad80acab349de2e52d63f73b48c2279928b78616bd";
-static const char slhdsa_192f_message[] =
-    "69c49b365eb5f0894b6d766e422a96af475bd9dd8bfe98b45cd541f3e2983ede25ef225c9c74e2dea2c3ba17"
-    "b55780d5af0e4f7571c2dd5671d998";
-static const char slhdsa_256s_seed[] =
-    "f87549b30c7f4c9925564363c4a08ac02136c92fd39e79892112393dedf6e3aa38327faa3007d72652ab630e"
-    "aaf73ee0910b29ddd5b52b1d1de468048ffc3864f83b3fe94f2e591fdffc4faaaa1b68d9ab7e4412ef8979a5"
-    "388682b833f1a380";
-static const char slhdsa_256s_message[] =
-    "78b307728cbf2ac892fedccd099c6886ced99d58d3dee4688f8faa78f4d4989cc1156cedf71f75a724cad4ff"
-    "dd5982a2c7d184a31676a1d586c482";
-static const char slhdsa_256f_seed[] =
-    "0804ead4b648c1070262ebef8ad8831ebcddccd8ddda54a8ca4037b5c8216d95b75057d5e54aefbe0bceb09e"
-    "cb9df417664191b5d849569a5a404e9bcb9d78a4080c0f733961527b80c196e196095b2c4bb892d05f7f65c6"
-    "e859e139a7e2dde9";
-static const char slhdsa_256f_message[] =
-    "89c322a98a61d4cbf1397cfc6224e6255c1a97710a513af20c0b57967a42bf7840a24c7077a4ed5c52fc540c"
-    "8b8c94ef205dc4ab28fee3319200ae";
-
-const hbs_answer hbs_answers[] = {
-    {"sphincs256", "chacha12", 0, sphincs256_seed, sphincs256_message,
-     "356eb772d66bc34cd5bb21fe0221f1babc943dc3d635d5caf7cd73639f081d7f"},
-    {"sphincs256", "haraka", 0, sphincs256_seed, sphincs256_message,
-     "8d5dc460cc0222f2cfc5276c9c13fe029e5131714ebc9e32ee8003d8df460d73"},
-    {"sphincs256", "areion", 0, sphincs256_seed, sphincs256_message,
-     "183d1d0110e215f9e6859c68fa0f0297c2ff204ec4a1a89de6108d31a2f0ef82"},
-    {"sphincs256", "simpira", 0, sphincs256_seed, sphincs256_message,
-     "5f3e4bdf8830cdf4a3dd21f4ae6e7fbbf7499eb81bc408e71a0b2164d313dcd5"},
-    {"sphincs256", "sha256", 0, sphincs256_seed, sphincs256_message,
-     "62da12a926fbd4980568772247c20fa2f08f709cdd32be7332dff116d3fcee8a"},
-    {"sphincs256", "shake256", 0, sphincs256_seed, sphincs256_message,
-     "e9de153e32c52e6ae49663404c4e481fd70c38e6c07a482011d26ebb9e00643e"},
+static const hbs_answer answers[] = {
     {"XMSS-SHA2_10_256", NULL, 511,
      "ba90c15231854b5324c77327a3c64e37713fd7f4515201faab1124e4641eb1755b099974dcc3d4e773eb1dba"
      "ebc2d8061a9e5aa8019f5a7450a98a14db9b10dcb9d0ef3112d27e48258b1be70a7d4828c06a1e85f90f814e"
@@ -260,41 +179,5 @@ const hbs_answer hbs_answers[] = {
      "bec8c56a2246ea0a916cb3b7204e37237778780cb970c5ca73c9f6493fd9e3bb"},
     {"xmssmt-20/4-masked", "simpira", 699050, xmssmt_20_4_masked_seed, xmssmt_20_4_masked_message,
      "1ce950c4f497dcf98814794d4f6bd7d9ad0bf8740be9462c700b7680a10aee8c"},
-    {"SLH-DSA-SHA2-128s", NULL, 0, slhdsa_128s_seed, slhdsa_128s_message,
-     "c971ffda4d093633d0899251cdc33943c9718820a25cc26faee84c1f2d352f8a"},
-    {"SLH-DSA-SHAKE-128s", NULL, 0, slhdsa_128s_seed, slhdsa_128s_message,
-     "32d80396b1809ac76413d570516e1889186e937f1c7aed8c9d4384aecf019af9"},
-    {"slhdsa-128s", "haraka", 0, slhdsa_128s_seed, slhdsa_128s_message,
-     "4d32eb529466db23cc22d64eae28893da78de6353f4e266f098287e634b4b9df"},
-    {"SLH-DSA-SHA2-128f", NULL, 0, slhdsa_128f_seed, slhdsa_128f_message,
-     "e0da0b97000e683cf8c5304c72e48bb145a93cfabb9544b9bd49375268566c0e"},
-    {"SLH-DSA-SHAKE-128f", NULL, 0, slhdsa_128f_seed, slhdsa_128f_message,
-     "27d4d983a3831cbfc45e694859f7c155a920b8e9e635bfe1daf1232a17d08899"},
-    {"slhdsa-128f", "haraka", 0, slhdsa_128f_seed, slhdsa_128f_message,
-     "f398f757a7d2ad937d3c8d9a124ea39aeda183118ef0dca2530f53f425527733"},
-    {"SLH-DSA-SHA2-192s", NULL, 0, slhdsa_192s_seed, slhdsa_192s_message,
-     "df9ec24f423c008a30f278d6c93512a8357f6468de8a89bccf48b55f9fc8fdd6"},
-    {"SLH-DSA-SHAKE-192s", NULL, 0, slhdsa_192s_seed, slhdsa_192s_message,
-     "da8dbec931eb20bcb960866c71390ffb7e8749a568217779fb4a224e0a966707"},
-    {"slhdsa-192s", "haraka", 0, slhdsa_192s_seed, slhdsa_192s_message,
-     "d428f49c50e77da1b1545736334de0bd4d2fd243b882aaff6f9cbcf60e5f878f"},
-    {"SLH-DSA-SHA2-192f", NULL, 0, slhdsa_192f_seed, slhdsa_192f_message,
-     "b48ce6f92cc182bcede72048ae34504c77ee3b2028009aa17e07e082e9c087b9"},
-    {"SLH-DSA-SHAKE-192f", NULL, 0, slhdsa_192f_seed, slhdsa_192f_message,
-     "890439d320e05bef6120e35bd35cb8d2500c49d8bed98cc017ad31c03d70e992"},
-    {"slhdsa-192f", "haraka", 0, slhdsa_192f_seed, slhdsa_192f_message,
-     "b7fc4d2ee6a3513fd07742b0b71568f90731500b6c2cf2f9229b5ed8231b6baf"},
-    {"SLH-DSA-SHA2-256s", NULL, 0, slhdsa_256s_seed, slhdsa_256s_message,
-     "266fd978d7b1c8e80a9e65463ac253c4ec3ebb2ded9de602dc1ce7211d0777a8"},
-    {"SLH-DSA-SHAKE-256s", NULL, 0, slhdsa_256s_seed, slhdsa_256s_message,
-     "ac62b0c0306d5c8a978938a03d8b5be5882d3e6de13c81cfc2be11fc4d81c809"},
-    {"slhdsa-256s", "haraka", 0, slhdsa_256s_seed, slhdsa_256s_message,
-     "91fda4b68070492bf2899c3a6150e4d83341e678f1e3774a061b603246db7649"},
-    {"SLH-DSA-SHA2-256f", NULL, 0, slhdsa_256f_seed, slhdsa_256f_message,
-     "a719f3d345575f1312b42efc38a133b608cb98a25822a49e4c3b5b3f8053b991"},
-    {"SLH-DSA-SHAKE-256f", NULL, 0, slhdsa_256f_seed, slhdsa_256f_message,
-     "69125fbdddaee8c3e06cf1fb0ba0c0b32bcea70dd38fa4718611ee4046ee7591"},
-    {"slhdsa-256f", "haraka", 0, slhdsa_256f_seed, slhdsa_256f_message,
-     "e447e814024aa95ad70f1eac0f1598cd0726db932565aad06b5c441beddcd243"},
     {0},
 };

@@ -1,0 +1,9 @@
+/* Finds the instruments of a scheme's family. */
+#ifndef HBS_MEASURE_INSTRUMENTS_H
+#define HBS_MEASURE_INSTRUMENTS_H
+
+#include "scheme/instruments.h"
+
+const hbs_instruments *hbs_instruments_of(const hbs_family *family);
+
+#endif
