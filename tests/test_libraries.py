@@ -169,7 +169,8 @@ def test_without_openssl_the_worker_builds_and_says_what_to_install(tmp_path):
     objects = [
         *build.glob("measure/[bticw]*/*.o"),
         *build.glob("supercop-glue/*.o"),
-        *(path for depth in ("*", "*/*") for path in build.glob(f"{depth}/instruments.o")),
+        *build.glob("*/instruments.o"),
+        *build.glob("sphincs-haraka/*/instruments.o"),
         build / "libhbs.a",
     ]
     rest = [path for path in objects if path.name != "openssl.o"]
