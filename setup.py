@@ -14,7 +14,7 @@ WORKERS = ("hbs-worker", "hbs-hashes")
 
 
 def shipped() -> list[str]:
-    """What the sdist has too."""
+    """Lists what MANIFEST.in puts into the sdist."""
     lines = (line.split() for line in (ROOT / "MANIFEST.in").read_text().splitlines())
     return [name for words in lines if words[:1] in (["graft"], ["include"]) for name in words[1:]]
 

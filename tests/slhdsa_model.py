@@ -12,7 +12,7 @@ from operator import getitem, xor
 from libhbs import Hash, vectors
 
 # n, layers, tree height, FORS trees, FORS height
-SHAPES = {
+PARAMETER_SETS = {
     "128s": (16, 7, 9, 14, 12),
     "128f": (16, 22, 3, 33, 6),
     "192s": (24, 7, 9, 17, 14),
@@ -169,8 +169,10 @@ class Sponge:
 
 
 class Model:
-    def __init__(self, shape, form, seed, *form_arguments):
-        self.n, self.layers, self.height, self.fors_trees, self.fors_height = SHAPES[shape]
+    def __init__(self, set_name, form, seed, *form_arguments):
+        self.n, self.layers, self.height, self.fors_trees, self.fors_height = PARAMETER_SETS[
+            set_name
+        ]
         self.secret, self.prf_key, public_seed = pieces(seed, self.n)
         self.form = form(public_seed, *form_arguments)
 

@@ -47,7 +47,7 @@ def test_botan_is_set_against_the_tier_that_is_named(monkeypatch):
     assert (timed, speedups["keygen"].value, speedups["verify"].value) == ({"portable"}, 3, 2)
 
 
-def test_our_side_of_the_botan_benchmark_gives_seconds():
+def test_our_half_of_the_botan_benchmark_gives_seconds():
     (target,) = selection.targets(["XMSSMT-SHA2_20/4_256"])
     start = time.monotonic()
     seconds = botan._ours(max(os.sched_getaffinity(0)), target)

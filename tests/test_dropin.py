@@ -15,7 +15,7 @@ SHORT = libhbs.HASHES[:4]
 
 
 def build(folder, *arguments):
-    """Under gcc or clang, by turns."""
+    """Compiles a drop-in. The cases alternate between gcc and clang."""
     succeeds("dropin", *arguments, "--output", folder / "hash.c")
     compiler = ("gcc", "clang")[(libhbs.HASHES.index(arguments[2]) + len(arguments)) % 2]
     flags = ["-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-Wl,-z,defs"]
@@ -28,7 +28,7 @@ def xor(a, b):
 
 
 def check(hook, expected, data, *more, first=()):
-    """With the output apart from the input, on it, and across it at an odd address."""
+    """Calls a hook with its output apart from the input, on it, and overlapping it."""
     for offset in (200, 1, 6):
         memory = create_string_buffer(b"\0" + data, 300)
         source, out = ctypes.byref(memory, 1), ctypes.byref(memory, offset)
@@ -65,7 +65,7 @@ def test_sphincs256_hooks(tmp_path, name):
     ),
 )
 def test_xmss_hooks(tmp_path, name, masked):
-    hooks = build(tmp_path, "xmss", "--hash", name, *["--masked"] * masked)
+    hooks = build(tmp_path, "xmss", "--hash", name, *(["--masked"] if masked else []))
     ours, params = libhbs.Hash(name), [(c_uint * 2)(32, 32)]
 
     def standard(data):

@@ -1,4 +1,4 @@
-"""The gate on a copy of the project, and on libraries. No test turns on how long anything takes."""
+"""The gate on a copy of the project, and on libraries. No test depends on a timing."""
 
 import json
 import os
@@ -31,7 +31,7 @@ LENIENT = ["--threshold", "100000"]
 
 @pytest.fixture
 def clone(tmp_path):
-    """With the objects of our build, so that the gate compiles only what a test changes."""
+    """The copy has the objects of our build, so that only a test's changes are compiled."""
     require(shutil.which("git"), "git")
     folder = tmp_path / "a clone"
     left_out = [".git", ".venv", ".*_cache", "tests", "results", "paper-tables", "scripts", "docs"]

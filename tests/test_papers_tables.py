@@ -128,7 +128,7 @@ def test_cycles_per_byte_against_size():
 
 
 def test_a_name_stays_text(tmp_path):
-    require(gnuplot.present(), "gnuplot")
+    require(shutil.which("gnuplot"), "gnuplot")
     cases = {Job(NASTY, "latency", size): 100 for size in (64, 128)}
     export.write(made_up(cases, cpu=NASTY), tmp_path)
     row = rows_of((tmp_path / "hashes.csv").read_text())[0]
@@ -245,7 +245,7 @@ def test_a_cpu_without_aes_takes_the_portable_path():
 @pytest.mark.slow
 @pytest.mark.parametrize("disabled", ["", "aes"])
 def test_papers_writes_every_table_and_tables_writes_the_same_again(tmp_path, disabled):
-    require(gnuplot.present(), "gnuplot")
+    require(shutil.which("gnuplot"), "gnuplot")
     run = ["--output", "run.json", "--out", "first", *QUICK]
     text = succeeds("papers", *run, cwd=tmp_path, HBSBENCH_DISABLE=disabled)
     succeeds("tables", "run.json", "--out", "again", cwd=tmp_path)

@@ -94,7 +94,7 @@ def test_no_committed_trail_is_below_the_bound_from_other_cells():
 
 @pytest.mark.slow
 def test_a_longer_trail_of_areion_grows_from_a_shorter_one(monkeypatch):
-    monkeypatch.setattr(nearby, "patience", lambda _: 3)
+    monkeypatch.setattr(nearby, "most_failures", lambda _: 3)
     monkeypatch.setattr(nearby, "SECONDS_A_TRY", 600)
     monkeypatch.setattr(solver._Search, "prove", lambda *_: None)
     known = {asked: CELLS.get(asked) for asked in (question("areion512", n) for n in (2, 3))}

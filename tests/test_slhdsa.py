@@ -4,7 +4,7 @@ from hashlib import sha256, shake_256
 
 import pytest
 from libhbs import ENGINES, OK, Scheme, lib, vectors
-from slhdsa_model import SHAPES, Generic, Model, Shake, Sponge
+from slhdsa_model import PARAMETER_SETS, Generic, Model, Shake, Sponge
 from support import slow_if
 
 CASES = vectors("slhdsa")["cases"]
@@ -57,18 +57,18 @@ def test_known_answers_of_the_s_sets_in_the_paper_engine(case):
     check_case(case, None, "paper")
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("set_name", PARAMETER_SETS)
 @pytest.mark.parametrize(("hash_name", "family"), [("sha256", "SHA2"), ("shake256", "SHAKE")])
-def test_a_shape_with_a_standard_hash_is_the_standard_set(shape, hash_name, family):
+def test_a_parameter_set_with_a_standard_hash_is_the_standard_set(set_name, hash_name, family):
     def standard(name):
         return lib.hbs_scheme_standard(Scheme(hash_name, name=name).handle)
 
-    assert standard(f"SLHDSA-{shape}") == f"SLH-DSA-{family}-{shape}".encode()
-    assert standard(f"slhdsa-{shape}-generic") is None
+    assert standard(f"SLHDSA-{set_name}") == f"SLH-DSA-{family}-{set_name}".encode()
+    assert standard(f"slhdsa-{set_name}-generic") is None
 
 
-def seed_for(shape):
-    return shake_256(shape.encode()).digest(3 * SHAPES[shape][0])
+def seed_for(set_name):
+    return shake_256(set_name.encode()).digest(3 * PARAMETER_SETS[set_name][0])
 
 
 def signed(name, hash_name, isa=None, engine=None):
@@ -98,12 +98,12 @@ RESEARCH += [("-generic", name, Generic) for name in ("haraka", "simpira", "sha2
 
 
 @pytest.mark.parametrize(("suffix", "hash_name", "form"), RESEARCH)
-@pytest.mark.parametrize("shape", [slow_if(s != "128f", s) for s in ("128f", "192f", "256f")])
-def test_research_forms_agree_with_the_model(shape, suffix, hash_name, form):
-    public, signature = signed(f"slhdsa-{shape}{suffix}", hash_name)
-    model = Model(shape, form, seed_for(shape), hash_name)
+@pytest.mark.parametrize("set_name", [slow_if(s != "128f", s) for s in ("128f", "192f", "256f")])
+def test_research_forms_agree_with_the_model(set_name, suffix, hash_name, form):
+    public, signature = signed(f"slhdsa-{set_name}{suffix}", hash_name)
+    model = Model(set_name, form, seed_for(set_name), hash_name)
     assert model.made(signature, MESSAGE, public[model.n :])
-    if shape == "128f":
+    if set_name == "128f":
         assert model.public_key() == public
 
 
@@ -113,7 +113,7 @@ def test_research_forms_agree_with_the_model(shape, suffix, hash_name, form):
         ("slhdsa-128f", "areion"),
         ("slhdsa-128f", "chacha12"),
         ("slhdsa-192f-generic", "haraka"),
-        *(slow_if(True, f"slhdsa-{shape}", "simpira") for shape in ("128f", "192f")),
+        *(slow_if(True, f"slhdsa-{set_name}", "simpira") for set_name in ("128f", "192f")),
         slow_if(True, "slhdsa-256f", "areion"),
         slow_if(True, "slhdsa-192f", "chacha12"),
         slow_if(True, "slhdsa-128f-generic", "shake256"),

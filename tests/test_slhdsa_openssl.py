@@ -6,7 +6,7 @@ from hashlib import shake_256
 import pytest
 from hbsbench.running import openssl
 from libhbs import BAD_SIGNATURE, HEDGED, OK, Scheme
-from slhdsa_model import SHAPES
+from slhdsa_model import PARAMETER_SETS
 from support import QUICK, hbsbench, refused, require, rows_of, slow_if, succeeds
 
 MESSAGE = b"signed by one, verified by the other"
@@ -29,9 +29,9 @@ def program(libcrypto, tmp_path):
 
 
 @pytest.mark.parametrize("family", ["SHA2", "SHAKE"])
-@pytest.mark.parametrize("shape", [slow_if(s.endswith("s"), s) for s in SHAPES])
-def test_hedged_signatures_cross_both_ways(program, tmp_path, family, shape):
-    name = f"SLH-DSA-{family}-{shape}"
+@pytest.mark.parametrize("set_name", [slow_if(s.endswith("s"), s) for s in PARAMETER_SETS])
+def test_hedged_signatures_cross_both_ways(program, tmp_path, family, set_name):
+    name = f"SLH-DSA-{family}-{set_name}"
     scheme = Scheme(None, name=name)
     seed = shake_256(name.encode()).digest(scheme.size("seed"))
     public, secret = scheme.keygen(seed)
@@ -42,7 +42,7 @@ def test_hedged_signatures_cross_both_ways(program, tmp_path, family, shape):
     (tmp_path / "message").write_bytes(MESSAGE)
 
     def pkeyutl(context, *arguments):
-        option = ["-pkeyopt", f"hexcontext-string:{context.hex()}"] * bool(context)
+        option = ["-pkeyopt", f"hexcontext-string:{context.hex()}"] if context else []
         return program("pkeyutl", "-inkey", "key", "-in", "message", *option, *arguments)
 
     for context, other in zip(CONTEXTS, reversed(CONTEXTS), strict=True):

@@ -8,8 +8,8 @@ from libhbs import ENGINES, ISAS, KEY_USED_UP, OK, UNKNOWN_OID, Scheme, call, li
 from support import ROOT
 
 CASES = vectors("xmss")["cases"]
-SINGLE_SHAPES = ["10", "16", "20"]
-MULTI_SHAPES = ["20/2", "20/4", "40/2", "40/4", "40/8", "60/3", "60/6", "60/12"]
+SINGLE_TREES = ["10", "16", "20"]
+MULTI_TREES = ["20/2", "20/4", "40/2", "40/4", "40/8", "60/3", "60/6", "60/12"]
 FAMILIES = [
     "SHA2_256",
     "SHA2_512",
@@ -120,11 +120,9 @@ def by_oid(oid, multi_tree):
     return status or (lib.hbs_scheme_standard(handle), lib.hbs_scheme_oid(handle))
 
 
-@pytest.mark.parametrize(("kind", "shapes"), [("XMSS", SINGLE_SHAPES), ("XMSSMT", MULTI_SHAPES)])
-def test_every_standard_name_maps_to_its_oid_and_back(kind, shapes):
-    names = [
-        f"{kind}-" + family.replace("_", f"_{shape}_") for family in FAMILIES for shape in shapes
-    ]
+@pytest.mark.parametrize(("kind", "trees"), [("XMSS", SINGLE_TREES), ("XMSSMT", MULTI_TREES)])
+def test_every_standard_name_maps_to_its_oid_and_back(kind, trees):
+    names = [f"{kind}-" + family.replace("_", f"_{tree}_") for family in FAMILIES for tree in trees]
     for oid, name in enumerate(names, 1):
         assert lib.hbs_scheme_oid(Scheme(None, name=name.lower()).handle) == oid
         assert by_oid(oid, kind == "XMSSMT") == (name.encode(), oid)

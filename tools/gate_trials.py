@@ -51,7 +51,7 @@ def slower_by(fraction: float) -> str:
 
 
 def injected(source: str, body: str) -> str:
-    """With `body` around the call of sign, for which it has the word SIGN."""
+    """Wraps the call of sign in `body`, where the word SIGN stands for that call."""
     parameters = source.partition("static void sign(")[2].partition(")")[0]
     names = [parameter.replace("*", " ").split()[-1] for parameter in parameters.split(",")]
     wrapper = _WRAPPER % (parameters, body.replace("SIGN", f"sign({', '.join(names)})"))
@@ -83,7 +83,7 @@ TRIALS = (
 
 @contextmanager
 def _neighbour(core: int) -> Iterator[None]:
-    """It hashes and copies, so that it also contends for the caches."""
+    """Keeps another core busy with hashing and copying, which also contends for the caches."""
     work = "import hashlib\nwhile True: hashlib.sha256(bytes(bytearray(1 << 24))).digest()"
     with subprocess.Popen([sys.executable, "-c", work]) as process:
         try:
@@ -98,16 +98,8 @@ def _run(trial: Trial, copy: Path, core: int) -> Cells:
     longest = 0.0
     for number in range(1, trial.runs + 1):
         pinned = [] if "--counts" in trial.flags else ["--core", str(core)]
-        command = [
-            sys.executable,
-            "-m",
-            "hbsbench",
-            "gate",
-            "--base",
-            "HEAD",
-            *pinned,
-            *trial.flags,
-        ]
+        command = [sys.executable, "-m", "hbsbench", "gate", "--base", "HEAD"]
+        command += [*pinned, *trial.flags]
         start = time.monotonic()
         done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
         seconds = time.monotonic() - start

@@ -1,4 +1,4 @@
-"""Botan's XMSS-SHA2_10_256 beside ours, in turns on one core and by the wall clock."""
+"""Times Botan's XMSS-SHA2_10_256 and ours alternately, on one core and by the wall clock."""
 
 import os
 import re
@@ -15,11 +15,11 @@ from hbsbench.running import selection
 from hbsbench.running.measuring import Plan, events_of
 
 SET = "XMSS-SHA2_10_256"
-TURNS = 11
+REPEATS = 11
 
 
 def parse_speed(output: str) -> dict[str, float]:
-    """The seconds of each operation, from the totals that `botan speed` prints."""
+    """Gives the seconds of each operation, from the totals that `botan speed` prints."""
     pattern = rf"^{SET} +\d+ (\w+)/sec;.*\((\d+) ops? in ([\d.]+) ms\)"
     found = {
         op: float(ms) / 1000 / int(count) for op, count, ms in re.findall(pattern, output, re.M)
@@ -30,7 +30,7 @@ def parse_speed(output: str) -> dict[str, float]:
 
 
 def _theirs(core: int) -> dict[str, float]:
-    """Pinned, because it uses threads."""
+    """Botan is pinned to one core, because it would otherwise use several threads."""
     done = subprocess.run(
         ["botan", "speed", "--msec=1000", "XMSS"],
         capture_output=True,
@@ -52,12 +52,12 @@ def speedups(isa: str) -> dict[str, Estimate]:
     (target,) = selection.targets([SET], isas=[isa])
     core = max(os.sched_getaffinity(0))
     seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
-    with console.progress("Taking turns with Botan") as advance:
-        for turn in range(TURNS):
-            for side, figures in (("theirs", _theirs(core)), ("ours", _ours(core, target))):
+    with console.progress("Timing Botan and our code") as advance:
+        for done in range(REPEATS):
+            for owner, figures in (("theirs", _theirs(core)), ("ours", _ours(core, target))):
                 for operation, time in figures.items():
-                    seconds[side, operation].append(time)
-            advance((turn + 1) / TURNS)
+                    seconds[owner, operation].append(time)
+            advance((done + 1) / REPEATS)
     return {
         op: stats.ratio(seconds["theirs", op], seconds["ours", op]) for op in ("keygen", "verify")
     }

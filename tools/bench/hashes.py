@@ -6,7 +6,7 @@ from hbsbench.papers.figures import Figures
 from hbsbench.render.document import Document, Table
 from hbsbench.running.measuring import Plan
 
-from tools.bench.targets import AES_HASHES, judged
+from tools.bench.targets import AES_HASHES, HEADER, judged
 
 # The mode, the parallel inputs, and the most that a call may take as a multiple of its bound.
 TARGETS: tuple[tuple[Mode, int, float], ...] = (("throughput", 8, 1.5), ("latency", 1, 2.0))
@@ -31,6 +31,5 @@ def bench() -> Document:
         ]
         for mode, inputs, most in TARGETS
     ]
-    header = [[""], ["measured"], ["95%"], ["target"], [""]]
-    table = Table("Primitives, as multiples of their AES bounds", header, sections, text_columns=1)
+    table = Table("Primitives, as multiples of their AES bounds", HEADER, sections, text_columns=1)
     return Document([table], figures.notes(figures.found(limits)))

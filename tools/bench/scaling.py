@@ -16,7 +16,7 @@ from hbsbench.render.document import Document, Table
 from tools.bench.targets import HEADER, judged
 
 GROWTH, MOST_COST = 10, 12
-TURNS = 7
+REPEATS = 7
 
 
 def _repeated(source: Path, times: int) -> str:
@@ -47,10 +47,11 @@ def bench() -> Document:
         usual, large = Path(folder, "usual"), Path(folder, "large")
         usual.write_text(_repeated(source, 1))
         large.write_text(_repeated(source, GROWTH))
-        short, long = zip(*((_seconds(usual), _seconds(large)) for _ in range(TURNS)), strict=True)
+        pairs = [(_seconds(usual), _seconds(large)) for _ in range(REPEATS)]
+        short, long = zip(*pairs, strict=True)
         memory = _bytes(large) / _bytes(usual)
     rows = [
         judged("time", stats.ratio(long, short), most=MOST_COST),
-        judged("memory", stats.Estimate(memory, memory, memory), most=MOST_COST),
+        judged("memory", stats.Estimate.exact(memory), most=MOST_COST),
     ]
     return Document([Table(f"Tables of {GROWTH} times the usual samples", HEADER, [rows], 1)])

@@ -32,15 +32,15 @@ def _against_openssl(group: Group) -> list[Cells]:
 
 
 def _memory() -> list[Cells]:
-    """The worst of every shape and hash, each run on a thread with the smallest allowed stack. The
-    `paper` engine needs no workspace, and recurses deepest in the tallest trees."""
-    shapes = [f"slhdsa-{bits}{kind}" for bits in (128, 192, 256) for kind in "sf"]
-    targets = selection.targets(shapes)
+    """Takes the worst of every parameter set and hash, each on a thread with the smallest allowed
+    stack. The `paper` engine needs no workspace, and recurses deepest in the tallest trees."""
+    schemes = [f"slhdsa-{bits}{kind}" for bits in (128, 192, 256) for kind in "sf"]
+    targets = selection.targets(schemes)
     targets += selection.targets(["slhdsa-256s"], ["haraka"], engines=["paper"])
-    prints = [worker.ask("footprint", target.spec) for target in targets]
+    usage = [worker.ask("footprint", target.spec) for target in targets]
     return [
-        memory_row("heap and stack", max(p["heap"] + p["stack"] for p in prints), MOST_MEMORY_KIB),
-        memory_row("stack", max(p["stack"] for p in prints), MOST_STACK_KIB),
+        memory_row("heap and stack", max(p["heap"] + p["stack"] for p in usage), MOST_MEMORY_KIB),
+        memory_row("stack", max(p["stack"] for p in usage), MOST_STACK_KIB),
     ]
 
 
@@ -55,9 +55,6 @@ def bench() -> Document:
     limit = (
         [judged("Haraka 128f sign, in AES limits", ratio, most=MOST_AES_LIMITS)] if ratio else []
     )
-    return report(
-        f"SLH-DSA: tuned on {widest[0]}",
-        [_against_openssl(group), limit, _memory()],
-        analysis,
-        *[openssl.ABSENT] * (not externals),
-    )
+    sections = [_against_openssl(group), limit, _memory()]
+    notes = [] if externals else [openssl.ABSENT]
+    return report(f"SLH-DSA: tuned on {widest[0]}", sections, analysis, *notes)

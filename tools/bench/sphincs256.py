@@ -48,14 +48,14 @@ def _speed(paper: Group, tuned: Group) -> Iterator[list[Cells]]:
 
 
 def _memory(engine: str) -> list[Cells]:
-    """The worst of every hash and tier, each run on a thread with the smallest allowed stack."""
+    """Takes the worst of every hash and tier, each on a thread with the smallest allowed stack."""
     targets = selection.targets([table6.SCHEME], isas=selection.usable_isas(), engines=[engine])
-    prints = [worker.ask("footprint", target.spec) for target in targets]
+    usage = [worker.ask("footprint", target.spec) for target in targets]
     return [
         memory_row(
-            f"{engine} heap and stack", max(p["heap"] + p["stack"] for p in prints), MOST_MEMORY_KIB
+            f"{engine} heap and stack", max(p["heap"] + p["stack"] for p in usage), MOST_MEMORY_KIB
         ),
-        memory_row(f"{engine} stack", max(p["stack"] for p in prints), MOST_STACK_KIB),
+        memory_row(f"{engine} stack", max(p["stack"] for p in usage), MOST_STACK_KIB),
     ]
 
 

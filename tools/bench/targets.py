@@ -1,4 +1,4 @@
-"""Judging a figure against its target."""
+"""Judges a figure against its target."""
 
 from collections.abc import Sequence
 from math import inf

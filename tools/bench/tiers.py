@@ -13,11 +13,11 @@ MOST_AES_LIMITS = 1.9
 SCHEMES = (table6.SCHEME, "xmssmt-20/4", "slhdsa-128f")
 
 Setting = tuple[str, str, str]
-"""A scheme, an engine and a tier."""
+"""A setting is a scheme, an engine and a tier."""
 
 
 def least_gains(analysis: Analysis, fast: Setting, slow: Setting) -> list[Cells]:
-    """For each hash, an operation that surely loses, or else the one whose gain is least sure."""
+    """Shows for each hash an operation that surely loses, or else the least certain gain."""
     ahead, behind = analysis.group(*fast), analysis.group(*slow)
     assert ahead
     assert behind

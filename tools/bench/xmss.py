@@ -20,7 +20,7 @@ MOST_MEMORY_KIB, MOST_KEY_KIB = 16 * 1024, 8
 
 
 def _memory() -> list[Cells]:
-    """The tallest tree, with the fastest hash, and the sets with the largest keys."""
+    """Measures the tallest tree with the fastest hash, and the sets with the largest keys."""
     (tallest,) = selection.targets(["xmss-20-masked"], ["haraka"])
     used = []
     for target in (
@@ -52,15 +52,15 @@ def bench() -> Document:
     ]
     signing = speedup(analysis.groups[0].of("sign")["sha256"].series, over=short["sha256"].series)
     growth = speedup(short["haraka-masked"].series, over=tall["haraka-masked"].series)
-    shape = [
+    scaling = [
         judged("SHA-256 keygen over mean sign", signing, least=LEAST_KEYGENS_PER_SIGN),
         judged("Haraka masked keygen, 16 over 10", growth, most=MOST_GROWTH),
     ]
     peer, note = [], "Botan was not found, so two targets are left out: install Debian's botan."
     if shutil.which("botan"):
-        note = f"Botan and we took {botan.TURNS} turns each on one core, timed by the wall clock."
+        note = f"Botan and we alternated {botan.REPEATS} times on one core, by the wall clock."
         peer = [
             judged(f"SHA-256 {op}, against Botan", ratio, least=LEAST_GAINS_ON_BOTAN[op])
             for op, ratio in botan.speedups(widest[0]).items()
         ]
-    return report(f"XMSS: tuned on {widest[0]}", [peer, limits, shape, _memory()], analysis, note)
+    return report(f"XMSS: tuned on {widest[0]}", [peer, limits, scaling, _memory()], analysis, note)

@@ -33,12 +33,16 @@ _speaker: ContextVar[str] = ContextVar("speaker", default="")
 
 @contextmanager
 def speaking_for(name: str) -> Iterator[None]:
-    """What this thread tells gets the name before it, and its progress comes in lines."""
+    """Within the block, this thread's messages start with the name, and no bar is drawn."""
     token = _speaker.set(f"{name}: ")
     try:
         yield
     finally:
         _speaker.reset(token)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def tell(message: str) -> None:

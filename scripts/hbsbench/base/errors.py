@@ -2,7 +2,7 @@
 
 
 class HbsError(Exception):
-    """Bad usage or input. The message names the cause and the remedy."""
+    """The usage or the input is bad. The message names the cause and the remedy."""
 
     exit_status = 2
 

@@ -1,4 +1,4 @@
-"""Reading and writing files, so that a fault gives one line and breaks nothing."""
+"""Reads and writes files, so that a failure gives a one-line error and loses no data."""
 
 import hashlib
 import io
@@ -6,7 +6,7 @@ import json
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def read(path: Path, most: int = MOST_BYTES) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """In any encoding of Unicode, and with any line ends."""
+    """Accepts UTF-8, UTF-16 and UTF-32, with Unix or Windows line ends."""
     data = read(path)
     return data.decode(json.detect_encoding(data), errors="replace").replace("\r\n", "\n")
 
@@ -52,17 +52,17 @@ def digest(data: bytes) -> str:
 
 
 def holds(path: Path, *digests: str) -> bool:
-    """Whether it is a file with one of these digests."""
+    """Tells whether the path is a file with one of these digests."""
     return path.is_file() and digest(read(path)) in digests
 
 
 def printable(text: str) -> str:
-    """Always one line, whatever a file name in it holds."""
+    """Escapes control characters, so that a file name cannot break a message into lines."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def one_for_each(path: Path, suffixes: Sequence[object]) -> list[Path]:
-    """The path itself if there is one suffix, and else a name with each."""
+    """Gives one path for each suffix, or the path unchanged if there is only one suffix."""
     if len(suffixes) == 1:
         return [path]
     return [path.parent / f"{path.stem}-{suffix}{path.suffix}" for suffix in suffixes]
@@ -97,8 +97,8 @@ def check_new_file(path: Path, *, replace: bool) -> None:
 
 
 def write(path: Path, text: str | bytes, *, durable: bool = True) -> None:
-    """Whatever happens, `path` ends up with either its old contents or all of the new. Unless it is
-    `durable`, that excludes a power cut."""
+    """Writes atomically: `path` keeps its old contents or gets all of the new. If the write is
+    `durable`, that holds after a power cut too."""
     with _explained("write", path, "free some space or choose another path"):
         target = _followed(path)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -112,3 +112,12 @@ def write(path: Path, text: str | bytes, *, durable: bool = True) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_all(folder: Path, contents: Mapping[str, str | bytes]) -> list[Path]:
+    """Writes nothing unless every file can be written. Returns the paths."""
+    for name in contents:
+        check_new_file(folder / name, replace=True)
+    for name, content in contents.items():
+        write(folder / name, content)
+    return [folder / name for name in contents]

@@ -1,4 +1,4 @@
-"""Work that is not timed, on every core."""
+"""Spreads work that is not timed over all cores."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ Outcome = TypeVar("Outcome")
 def each(
     work: Callable[[Item], Outcome], items: Sequence[Item], advance: Callable[[float], None]
 ) -> list[Outcome]:
-    """`advance` gets the fraction done. After a fault or Ctrl-C, no more work is started."""
+    """`advance` is given the fraction done. After an error or Ctrl-C, no more work is started."""
     outcomes = []
     pool = ThreadPoolExecutor(os.cpu_count())
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parents[1]
 IS_INSTALLED = (_PACKAGE / "project").is_dir()
 SOURCES = _PACKAGE / "project" if IS_INSTALLED else _PACKAGE.parents[1]
-"""The checkout, or the copy of it that came in the wheel and is never written to."""
+"""This is the checkout, or the read-only copy of it that came in the wheel."""
 
 PUBLISHED = SOURCES / "results" / "published"
 MODELLED = SOURCES / "results" / "modelled"

@@ -49,11 +49,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            nearest = "".join(
-                f" Did you mean {n}?" for n in get_close_matches(cmd_name, _COMMANDS, 1)
-            )
+            nearest = get_close_matches(cmd_name, _COMMANDS, 1)
             if nearest and not ctx.resilient_parsing:
-                ctx.fail(f"No such command {cmd_name!r}.{nearest}")
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {nearest[0]}?")
             return None
         module, name = _COMMANDS[cmd_name].split(".")
         command: click.Command = getattr(import_module(f"hbsbench.commands.{module}"), name)

@@ -1,4 +1,4 @@
-"""gate and compare."""
+"""The commands `gate` and `compare`."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -48,7 +48,7 @@ def _percentage(flag: str, default: str, help: str) -> Callable[[Command], Comma
 
 def _judging() -> Callable[[Command], Command]:
     return options.stacked(
-        _percentage("--threshold", "2", "How much more than the base is allowed."),
+        _percentage("--threshold", "2", "A row may be this much slower than the base."),
         options.output_format("table", *_FILE_FORMS),
         *(
             click.option(
@@ -99,7 +99,7 @@ def _count(
     instructions: bool,
     plugin: "Gate | None",
 ) -> "Comparison | None":
-    """None if the counts were accepted."""
+    """Compares exact counts. With `accept`, it stores them instead and returns None."""
     from hbsbench.gate import builds, callgrind, counts, selecting
 
     before = None
@@ -145,16 +145,17 @@ def _time_libraries(
         return default, Path(text)
 
     (name, new_path), (_, base_path) = split(new, "library"), split(base, "")
-    sides = (
+    baseline, candidate = (
         library_options.requests({name: path}, dict(flags))[0] for path in (base_path, new_path)
     )
     ours = selection.targets(chosen.schemes) if chosen.schemes else []
-    return timed.of_libraries(next(sides), next(sides), ours, settings)
+    return timed.of_libraries(baseline, candidate, ours, settings)
 
 
 def _check_combination(given: set[str]) -> None:
     def flag(name: str) -> str:
-        return "--" + name.replace("_", "-")
+        singular = {"hashes": "hash", "isas": "isa", "engines": "engine"}
+        return "--" + singular.get(name, name).replace("_", "-")
 
     if len(bases := given & {"base", "base_library", "base_plugin", "baseline"}) != 1:
         what = "only one" if bases else "one"
@@ -166,11 +167,9 @@ def _check_combination(given: set[str]) -> None:
     for name, other in needs.items():
         if name in given and other not in given:
             raise HbsError(f"{flag(name)} needs {flag(other)}; give that too")
-    for name in (
-        given & {"counts", "hashes", "isas", "engines", "plugin"} if "library" in given else ()
-    ):
-        shown = {"hashes": "hash", "isas": "isa", "engines": "engine"}.get(name, name)
-        raise HbsError(f"{flag(shown)} is for hbsbench's own code; leave it out with --library")
+    for name in ("counts", "hashes", "isas", "engines", "plugin"):
+        if {name, "library"} <= given:
+            raise HbsError(f"{flag(name)} is for hbsbench's own code; leave it out with --library")
 
 
 @click.command(
@@ -184,14 +183,14 @@ def _check_combination(given: set[str]) -> None:
 )
 @click.option("--base", metavar="GIT_REF", help="Compare the working tree with this commit.")
 @click.option("--base-library", metavar="FILE.so", help="Or compare --library with this build.")
-@click.option("--library", metavar="[NAME=]FILE.so")
+@click.option("--library", metavar="[NAME=]FILE.so", help="This is your library's new build.")
 @options.selection("[default: sphincs256; for --counts also xmssmt-20/4 and slhdsa-128f]")
 @click.option("--counts", is_flag=True, help="Compare exact counts of calls and instructions.")
 @click.option(
     "--baseline",
     callback=options.file_name,
     metavar="FILE",
-    help="Stored counts, in place of --base.",
+    help="Compare with these stored counts, in place of --base.",
 )
 @click.option("--accept", is_flag=True, help="Store the working tree's counts in --baseline.")
 @click.option("--force", is_flag=True, help="Let --accept drop targets or instruction counts.")
@@ -260,7 +259,7 @@ def gate(threshold: float, form: str, **flags: Any) -> None:
 @click.argument("base", type=options.PATH, metavar="BASE.json")
 @click.argument("new", type=options.PATH, metavar="NEW.json")
 @_judging()
-@_percentage("--drift", "1", "How much the machine may change between runs, beyond their noise.")
+@_percentage("--drift", "1", "The machine may change this much between runs, beyond noise.")
 def compare(base: Path, new: Path, threshold: float, drift: float, form: str, **flags: Any) -> None:
     """Judge one stored run against another, as `gate` would.
 

@@ -1,4 +1,4 @@
-"""hashes: the primitives by themselves."""
+"""The command `hashes`, which measures primitives outside any signature scheme."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""history."""
+"""The command `history`."""
 
 from pathlib import Path
 

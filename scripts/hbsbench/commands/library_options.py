@@ -19,32 +19,32 @@ LONGEST_NAME = 40
 
 
 def details() -> Callable[[Command], Command]:
-    """All but the libraries themselves."""
+    """Adds the options that describe a library. Each command declares --library itself."""
     return options.stacked(
         click.option(
             "--library-api",
             multiple=True,
             metavar="[NAME=]FILE",
-            help="The api.h with a library's sizes. [default: the one beside it]",
+            help="Read a library's sizes from this api.h. [default: the one beside it]",
         ),
         click.option(
             "--library-sizes",
             multiple=True,
             metavar="[NAME=]PK,SK,SIG",
-            help="Or its public key's, secret key's and signature's bytes.",
+            help="Or give the bytes of its public key, secret key and signature.",
         ),
         click.option(
             "--library-prefix",
             multiple=True,
             metavar="[NAME=]TEXT",
-            help="What comes before crypto_sign in its symbols.",
+            help="Its symbols have this prefix before crypto_sign.",
         ),
         options.timeout("--library-timeout", PATIENCE, "A call that takes longer has hung."),
     )
 
 
 def named_files(given: tuple[str, ...]) -> dict[str, Path]:
-    """Of `--library NAME=FILE`."""
+    """Parses the values of `--library NAME=FILE`."""
     found: dict[str, Path] = {}
     taken = {*worker.info()["hashes"], *worker.info()["openssl_hashes"]}
     for text in given:
@@ -62,7 +62,7 @@ def named_files(given: tuple[str, ...]) -> dict[str, Path]:
 
 
 def _for(name: str, names: Collection[str], flag: str, given: tuple[str, ...]) -> str | None:
-    """A value that names no library is for all of them."""
+    """Finds an option's value for one library. A value without NAME= applies to all libraries."""
     values: dict[str, str] = {}
     for text in given:
         owner, equals, value = text.partition("=")
@@ -84,7 +84,7 @@ def _sizes(text: str) -> Sizes:
 
 
 def requests(named: dict[str, Path], flags: dict[str, Any]) -> list[libraries.Request]:
-    """Takes the options of `details` out of `flags`, all but the time-out."""
+    """Describes each library, and takes the options of `details` but the timeout from `flags`."""
     given = {kind: flags.pop(f"library_{kind}") for kind in ("api", "sizes", "prefix")}
     if not named and any(given.values()):
         raise HbsError("there is no library to describe; give --library")

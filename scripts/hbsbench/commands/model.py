@@ -1,4 +1,4 @@
-"""model."""
+"""The command `model`."""
 
 from pathlib import Path
 

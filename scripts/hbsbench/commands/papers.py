@@ -1,4 +1,4 @@
-"""papers."""
+"""The command `papers`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -21,8 +21,8 @@ FEWEST_PHASE_SAMPLES = 200
 
 
 def _measure_signatures(plan: Plan) -> results.Result:
-    """What the report's charts need: every tier, Table 6's experiment, and all three schemes. It
-    shrinks with the plan of the primitives."""
+    """Measures what the report's charts need: every tier, Table 6's experiment and all three
+    schemes. A shorter plan for the primitives shortens this run too."""
     from hbsbench.render import table6
 
     scale = min(plan.seconds / PAPERS_SECONDS, plan.max_rounds / PAPERS_ROUNDS, 1)
@@ -32,7 +32,7 @@ def _measure_signatures(plan: Plan) -> results.Result:
     if (isa := table6.isa_for(usable)) != "portable" or whole:
         targets += selection.targets(scheme, table6.HASHES, [isa], [table6.ENGINE])
     targets += selection.targets(scheme, () if whole else table6.HASHES, usable)
-    others = ["xmss-10", "slhdsa-128f"] + ["slhdsa-128s"] * whole
+    others = ["xmss-10", "slhdsa-128f", "slhdsa-128s"] if whole else ["xmss-10", "slhdsa-128f"]
     targets += selection.targets(others, ["sha256", "haraka"], usable[-1:])
 
     rounds = [

@@ -1,4 +1,4 @@
-"""new-hash, and the decorators that give other commands --plugin."""
+"""The command `new-hash`, and the decorators that give other commands --plugin."""
 
 import shlex
 from collections.abc import Callable, Sequence
@@ -49,7 +49,7 @@ def _words(_context: click.Context, _option: click.Parameter, given: Sequence[st
 
 
 def details() -> Callable[[Command], Command]:
-    """All but the plug-ins themselves."""
+    """Adds the options for compiling and running a plug-in, but not --plugin itself."""
     return options.stacked(
         click.option(
             "--plugin-flags",
@@ -57,7 +57,7 @@ def details() -> Callable[[Command], Command]:
             multiple=True,
             callback=_words,
             metavar="FLAGS",
-            help="For the compiler, after -O2, such as '-O3 -maes'. CC names the compiler.",
+            help="Pass these to the compiler after -O2, such as '-O3 -maes'. CC names it.",
         ),
         options.timeout(
             "--plugin-timeout",
@@ -70,7 +70,8 @@ def details() -> Callable[[Command], Command]:
 def _taking(
     choose: Callable[[Flags, list[str]], None], otherwise: Callable[[Flags], None] | None = None
 ) -> Callable[[Command], Command]:
-    """`choose` gets the command's other flags and the plug-ins' names, and adds these to those."""
+    """Makes a decorator that adds --plugin to a command. `choose` puts the plug-ins' names into the
+    command's other flags, and `otherwise` runs if no plug-in is given."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -98,7 +99,7 @@ def _taking(
             multiple=True,
             type=options.PATH,
             metavar="FILE.c",
-            help="Your own hash: see `hbsbench new-hash`. It is code, and runs with your rights.",
+            help="Use your own hash (see `new-hash`). It is code, and runs with your rights.",
         )
         return cast(Command, option(details()(with_plugins)))
 
@@ -122,8 +123,8 @@ def _beside(flags: Flags, names: list[str]) -> None:
     standards = {name.lower() for name in worker.info()["standards"]}
     if all(scheme.strip().lower() in standards for scheme in flags["schemes"]):
         raise HbsError(
-            f"{flags['schemes'][0]} has its own hash, and takes no plug-in; use a shape such as "
-            "xmss-10 or slhdsa-128f-generic"
+            f"{flags['schemes'][0]} has its own hash, and takes no plug-in; use a parameter set "
+            "such as xmss-10 or slhdsa-128f-generic"
         )
     if flags["hashes"]:
         flags["hashes"] = _with_plugins(flags["hashes"])
@@ -173,6 +174,11 @@ gated: Decorator = options.stacked(
         metavar="FILE.c",
         help="Gate your own hash, against that file at --base, or --base-plugin, or --baseline.",
     ),
-    click.option("--base-plugin", callback=options.file_name, metavar="FILE.c"),
+    click.option(
+        "--base-plugin",
+        callback=options.file_name,
+        metavar="FILE.c",
+        help="Compare --plugin with this file.",
+    ),
     details(),
 )

@@ -1,4 +1,4 @@
-"""security and its subcommands. Only those that solve or export load the solver."""
+"""The command `security`. Only the subcommands that solve or export load the solver."""
 
 import json
 import re
@@ -85,15 +85,17 @@ def _choosing(modes: Sequence[str], default: str) -> Callable[[options.Command],
         options.names(
             "--permutation",
             "designs",
-            f"Of {', '.join(BUILT_IN)}, or JSON files that describe one.",
+            f"Name {', '.join(BUILT_IN)}, or a JSON file that describes one.",
             default=["haraka256,haraka512"],
             show_default=True,
         ),
         options.names(
-            "--mode", "modes", f"Of {', '.join(modes)}.", default=[default], show_default=True
+            "--mode", "modes", f"Name {', '.join(modes)}.", default=[default], show_default=True
         ),
-        _counts("--rounds", "T, such as 3, 1,2 or 1-10.", default="5", show_default=True),
-        _counts("--aes-rounds", "m, in each round.  [default: 2, but 1 for AES and Areion]"),
+        _counts(
+            "--rounds", "The rounds T, such as 3, 1,2 or 1-10.", default="5", show_default=True
+        ),
+        _counts("--aes-rounds", "The AES rounds m in each round.  [default: 2; 1 for AES, Areion]"),
         _counts(
             "--mix", "Another mix: the column that goes to each place, such as 0,4,2,6,1,5,3,7."
         ),
@@ -221,7 +223,7 @@ def sboxes(**flags: Any) -> None:
     )
 )
 @_choosing(ATTACK_MODES, "second-preimage")
-@_counts("--reach", "q: the AES rounds each way that degrees of freedom cover.  [default: 2]")
+@_counts("--reach", "Degrees of freedom cover q AES rounds each way.  [default: 2]")
 def attack(**flags: Any) -> None:
     """Find the cheapest truncated-differential attack, in bits."""
     _answer("attack", **flags)
@@ -274,7 +276,7 @@ def write_tables(store: Store, cycles: Path, out: Path) -> None:
     from hbsbench.security import outputs
 
     if not store.folder.is_dir():
-        raise HbsError(f"{store.folder} is no folder; give one that holds solved cells")
+        raise HbsError(f"{store.folder} is not a folder; give one that holds solved cells")
     print(*outputs.write(store, outputs.load_cycles(cycles), out), sep="\n")
 
 
@@ -292,8 +294,7 @@ def check(cell_files: tuple[Path, ...]) -> None:
     )
 )
 @click.argument("cell_file", type=options.PATH, metavar="FILE")
-@click.option("--output", type=options.PATH, required=True, metavar="FILE", help="The SVG file.")
-@click.option("--force", is_flag=True, help="Let --output replace a file.")
+@options.output("Write the SVG file here.", required=True)
 def draw(cell_file: Path, output: Path, force: bool) -> None:
     """Draw the trail of a stored cell, as in the paper's Figure 3."""
     from hbsbench.security import drawing

@@ -1,4 +1,4 @@
-"""kat and verify."""
+"""The commands `kat` and `verify`."""
 
 import json
 from contextlib import ExitStack, closing
@@ -85,7 +85,7 @@ def _answer(target: Target, index: int, inputs: list[bytes]) -> worker.Reply:
     "SK.seed, SK.prf and PK.seed.",
 )
 @click.option(
-    "--message", required=True, metavar="HEX", callback=options.hexadecimal, help="May be empty."
+    "--message", required=True, metavar="HEX", callback=options.hexadecimal, help="It may be empty."
 )
 @click.option(
     "--index",
@@ -102,7 +102,7 @@ def kat(
     message: bytes,
     index: int | None,
 ) -> None:
-    """Sign a message with the key of a seed, and print the answer."""
+    """Sign a message with the key of a seed, and print the result as JSON."""
     target = _target(scheme, hash_, isa, engine)
     index = _check_index(target, index)
     if len(seed) != target.sizes.seed:
@@ -159,9 +159,15 @@ def _refuse_foreign_key(path: Path, key: bytes, target: Target, owners: list[str
 @plugins.as_hash
 @isa_option
 @engine_option
-@click.option("--public-key", required=True, type=options.PATH, metavar="FILE", help="Raw or hex.")
-@click.option("--signature", required=True, type=options.PATH, metavar="FILE", help="Raw or hex.")
-@click.option("--message", required=True, type=options.PATH, metavar="FILE", help="Always raw.")
+@click.option(
+    "--public-key", required=True, type=options.PATH, metavar="FILE", help="It may be raw or hex."
+)
+@click.option(
+    "--signature", required=True, type=options.PATH, metavar="FILE", help="It may be raw or hex."
+)
+@click.option(
+    "--message", required=True, type=options.PATH, metavar="FILE", help="It is always read raw."
+)
 @click.option(
     "--context",
     default="",

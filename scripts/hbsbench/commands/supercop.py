@@ -1,4 +1,4 @@
-"""supercop export, supercop import and dropin."""
+"""The commands `supercop export`, `supercop import` and `dropin`."""
 
 from pathlib import Path
 
@@ -38,7 +38,7 @@ def supercop() -> None:
 @options.names("--scheme", "schemes", "[default: sphincs256]")
 @options.names("--hash", "hashes", "[default: all that the scheme takes, or the plug-ins]")
 @plugins.exported
-@options.names("--isa", "isas", "Need not run here. [default: all]")
+@options.names("--isa", "isas", "A tier need not run on this CPU. [default: all]")
 @options.names("--engine", "engines", "[default: both]")
 @click.option(
     "--separate",
@@ -116,7 +116,7 @@ def import_(
     for notice in result.notices:
         console.tell(f"Warning: {notice}")
     count = len({series.supercop for series in result.series})
-    console.tell(f"Wrote {output}, with {count} implementation{'s' * (count > 1)}")
+    console.tell(f"Wrote {output}, with {console.plural(count, 'implementation')}")
 
 
 @click.command(
@@ -130,15 +130,17 @@ def import_(
     type=click.Choice(["sphincs256", "xmss", "xmss-masked"], case_sensitive=False),
     metavar="sphincs256|xmss",
 )
-@click.option("--hash", "hash_", metavar="NAME", help="See `hbsbench list`. Or give --plugin.")
+@click.option(
+    "--hash", "hash_", metavar="NAME", help="Name a hash of `hbsbench list`, or give --plugin."
+)
 @plugins.as_required_hash
-@click.option("--masked", is_flag=True, help="XMSS's masked form, instead of the keyed one.")
+@click.option("--masked", is_flag=True, help="Use XMSS's masked form, not the keyed one.")
 @options.output("[default: standard output]")
 def dropin(reference: str, hash_: str, masked: bool, output: Path | None, force: bool) -> None:
     """Write a hash.c that puts our F and H into the reference code."""
     if masked and reference == "sphincs256":
         raise HbsError("--masked is for xmss; leave it out")
-    form = "-masked" * (masked or reference.endswith("-masked"))
+    form = "-masked" if masked or reference.endswith("-masked") else ""
     scheme = reference if reference == "sphincs256" else f"xmss-10{form}"
     target = selection.one(scheme, hash_, ["portable"])
     exporting.check_self_contained(target)

@@ -1,4 +1,4 @@
-"""tables."""
+"""The command `tables`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from hbsbench.formats import cpus, documents, modelled, results
 
 
 def load_all(chosen: Sequence[Path]) -> tuple[dict[Path, results.Result], list[modelled.Modelled]]:
-    """The results among these files, and a model for each CPU."""
+    """Loads the results among these files, and one model for each CPU."""
     runs, models = {}, {model.cpu: model for model in modelled.committed()}
     for path in chosen or sorted(paths.MEASURED.glob("*.json")):
         if documents.has_format(path, modelled.FORMAT):

@@ -1,4 +1,4 @@
-"""Reading a versioned JSON file of ours, so that any fault gets one line."""
+"""Reads our versioned JSON files, and reports whatever is wrong with one in a single line."""
 
 import json
 from pathlib import Path
@@ -13,10 +13,11 @@ Document = TypeVar("Document", bound=BaseModel)
 
 
 def explain(error: ValidationError) -> str:
-    """The first fault, with its field."""
+    """Describes the first validation error, and names its field."""
     fault = error.errors()[0]
     field = ".".join(map(str, fault["loc"]))
-    return f"{field}: " * bool(field) + fault["msg"].removeprefix("Value error, ")
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{field}: {message}" if field else message
 
 
 def parse(path: Path, remedy: str) -> Any:
@@ -35,7 +36,7 @@ def parse(path: Path, remedy: str) -> Any:
 
 
 def has_format(path: Path, format_: str) -> bool:
-    """A guess, after which `load` decides."""
+    """Guesses a file's format without parsing it. Only `load` validates it."""
     return path.is_file() and f'"{format_}"' in files.read_text(path)
 
 

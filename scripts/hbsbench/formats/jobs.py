@@ -109,7 +109,7 @@ def of_table(table: HashTable) -> list[Job]:
 
 
 def of_all_papers() -> list[Job]:
-    """With more than the tables show: the latency of long hashes, and every form of SHAvite-3."""
+    """Lists the jobs of all tables, and adds long hashes' latency and every form of SHAvite-3."""
     jobs = [job for paper in published.papers() for t in paper.tables for job in of_table(t)]
     shavite = [f"shavite3-{bits}{mac}" for bits in (224, 256, 384, 512) for mac in ("", "-mac")]
     jobs += [

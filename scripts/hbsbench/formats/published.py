@@ -18,7 +18,7 @@ class PublishedMachine(Model):
     name: Text
     cpu: Text
     cycles: dict[str, dict[Operation, Positive]]
-    """By hash, then by operation."""
+    """The keys are the hash and then the operation."""
 
 
 class PublishedTable(Model):
@@ -36,7 +36,7 @@ def table6() -> PublishedTable:
 
 
 Value = float | tuple[float, float] | str | None
-"""A figure, a range, a constant, or a cell that is empty."""
+"""A cell holds a figure, a range, a constant or nothing."""
 
 
 class HashColumn(Model):
@@ -48,18 +48,18 @@ class HashRow(Model):
     label: Text
     detail: str = ""
     values: list[Value]
-    """One for each column."""
+    """There is one value for each column."""
     cpu: Text | None = None
-    """Where the row is not from its columns' CPUs."""
+    """This is set only if the row was measured on other CPUs than its columns name."""
     primitive: Text | None = None
-    """Our name for it, as in `hbsbench hashes --list`."""
+    """This is our name for the primitive, as `hbsbench hashes --list` prints it."""
     not_run: Text | None = None
-    """Why we have none."""
+    """This says why hbsbench does not measure the row."""
     bytes: Count = 0
     ad_bytes: Count = 0
     inputs: Positive = 1
     mode: Literal["latency", "throughput"] | None = None
-    """Where the paper says."""
+    """This is set only if the paper says what it timed."""
 
 
 class HashTable(Model):
@@ -70,7 +70,7 @@ class HashTable(Model):
     decimals: Count
     columns: list[HashColumn]
     notes: list[Text]
-    """Mended scanning errors, and where the paper disagrees with itself."""
+    """These list the scanning errors that we corrected, and the paper's own contradictions."""
     rows: list[HashRow]
 
 
@@ -93,5 +93,5 @@ def papers() -> list[Paper]:
 
 
 def hash_table(id_: str) -> HashTable:
-    """Such as haraka-table5 or areion-table8."""
+    """Finds a table by an identifier such as haraka-table5 or areion-table8."""
     return next(table for paper in papers() for table in paper.tables if table.id == id_)

@@ -1,4 +1,4 @@
-"""The shape of SUPERCOP's samples, whether it took them or measure/cases/supercop_method.c did."""
+"""The layout of samples under SUPERCOP's method, whether SUPERCOP or our worker took them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -33,7 +33,7 @@ def pooled(columns: Iterator[Sequence[Sample]]) -> list[Sequence[Sample]]:
 
 
 def series(operation: Operation, by_length: Mapping[int, object]) -> dict[str, Any]:
-    """The fields of a Series. Tables show the usual length, or else the nearest."""
+    """Gives the fields of a Series. Tables show the usual message length, or else the nearest."""
     shown = min(by_length, key=lambda length: abs(length - USUAL_MESSAGE_BYTES))
     others = sorted(set(by_length) - {shown})
     return {
@@ -46,7 +46,7 @@ def series(operation: Operation, by_length: Mapping[int, object]) -> dict[str, A
 
 
 def series_of_pass(samples: Sequence[object]) -> list[dict[str, Any]]:
-    """Of samples in the order that `pooled` gives."""
+    """Makes the three series from samples in the order that `pooled` gives."""
     return [
         series("keygen", {USUAL_MESSAGE_BYTES: samples[0]}),
         series("sign", dict(zip(LENGTHS, samples[1::2], strict=True))),

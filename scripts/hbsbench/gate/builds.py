@@ -1,4 +1,4 @@
-"""Building the working tree and a reference in a temporary folder. Git is only ever read."""
+"""Builds the working tree and a commit in a temporary folder. The repository is only read."""
 
 import io
 import os
@@ -50,7 +50,7 @@ def checkout() -> Path:
     top = Path(os.fsdecode(found.stdout.rstrip(b"\n")))
     if not (top / "include" / "hbs.h").is_file():
         raise HbsError(
-            f"{top} is no clone of hbsbench; gate other code with --base-library and --library"
+            f"{top} is not a clone of hbsbench; gate other code with --base-library and --library"
         )
     return top
 
@@ -68,14 +68,14 @@ def commit_of(top: Path, reference: str) -> str:
 
 
 def _working_files(top: Path) -> list[Path]:
-    """Tracked or new, and not ignored."""
+    """Lists the files that git tracks, and the new ones that it does not ignore."""
     listed = _git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
     names = dict.fromkeys(Path(os.fsdecode(name)) for name in listed.split(b"\0") if name)
     return [name for name in names if (top / name).is_file() and name.parts[0] != "build"]
 
 
 def _copy_working_tree(top: Path, folder: Path) -> None:
-    """With the objects that `make` has left, so that only what is out of date is built."""
+    """Also copies the objects of the last `make`, so that only what is out of date is rebuilt."""
     kept = [p for p in (top / "build").glob("**/*") if p.suffix in (".o", ".d", ".h")]
     kept += (p for name in ("compile-command", "settings") for p in (top / "build").glob(name))
     if any(path.stat().st_mtime > time.time() for path in kept):
@@ -95,7 +95,7 @@ def _files_of(top: Path, commit: str) -> dict[Path, bytes]:
 
 
 def _turn_into(folder: Path, wanted: dict[Path, bytes]) -> None:
-    """Files that are right already keep their times, and so their objects."""
+    """Makes the folder hold these files. Unchanged ones keep their times, and are not rebuilt."""
     for path in [path for path in folder.glob("**/*") if path.is_file()]:
         name = path.relative_to(folder)
         if name.parts[0] != "build" and wanted.get(name) != path.read_bytes():
@@ -109,7 +109,7 @@ def _turn_into(folder: Path, wanted: dict[Path, bytes]) -> None:
 
 
 def extract(file: Path, reference: str, folder: Path) -> Path:
-    """Fills the folder with a commit of the repository that holds the file, and gives its top."""
+    """Fills the folder with a commit of the file's repository, and gives that repository's root."""
     found = _git(file.resolve().parent, "rev-parse", "--show-toplevel")
     if found.returncode:
         raise HbsError(f"{file} is in no git repository; commit it, or give --base-plugin")
@@ -129,11 +129,11 @@ def _make(build: Build, remedy: str) -> Build:
 
 @contextmanager
 def built(reference: str | None) -> Iterator[tuple[Build | None, Build]]:
-    """The base, if there is a reference, and the working tree."""
+    """Builds the baseline, if a reference names one, and the working tree as the candidate."""
     top = checkout()
     commit = commit_of(top, reference) if reference is not None else None
     with tempfile.TemporaryDirectory(prefix="hbsbench-gate-") as scratch:
-        # Names of one length, so that neither side's paths shift its memory.
+        # Both folders' names have the same length, since a longer path would shift the stack.
         new, base = Build("the working tree", Path(scratch, "new")), None
         _copy_working_tree(top, new.folder)
         _make(new, "mend it, and try again")

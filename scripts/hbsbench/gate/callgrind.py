@@ -1,4 +1,4 @@
-"""The instructions of each operation, counted by Valgrind's Callgrind."""
+"""Counts the instructions of each operation with Valgrind's Callgrind."""
 
 import shutil
 import subprocess
@@ -17,7 +17,8 @@ def is_present() -> bool:
 
 
 def own_instructions(profile: str, program: str) -> int:
-    """Those of the program and of a plug-in. The C library's depend on its version and CPU."""
+    """Counts only the program's and a plug-in's instructions. Those of the C library depend on its
+    version and on the CPU."""
     total, ours, of_a_call = 0, False, False
     for line in profile.splitlines():
         if line.startswith("ob="):

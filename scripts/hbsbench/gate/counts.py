@@ -63,12 +63,12 @@ def check_nothing_is_lost(path: Path, before: Baseline, after: Baseline) -> None
         return {*baseline.targets, *(f"the instructions of {name}" for name in counted)}
 
     if lost := sorted(kept(before) - kept(after)):
-        more = f" and {len(lost) - 1} more" * (len(lost) > 1)
+        more = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
         raise HbsError(f"{path} would lose {lost[0]}{more}; count all that it has, or give --force")
 
 
 def with_defaults(chosen: Selection, build: Build) -> Selection:
-    """The default tier is one that Valgrind runs, so that a baseline holds on other CPUs."""
+    """Fills in the defaults. The tier is one that Valgrind runs, so a baseline suits other CPUs."""
     with worker.using(build.worker):
         usable = [isa for isa in callgrind.ISAS if isa in worker.info()["machine"]["isas"]]
     return chosen.model_copy(
@@ -82,7 +82,7 @@ def with_defaults(chosen: Selection, build: Build) -> Selection:
 def take(
     build: Build, chosen: Selection, targets: Sequence[Target], *, instructions: bool
 ) -> tuple[Baseline, dict[str, str]]:
-    """Also gives what is wrong with the targets that could not be counted."""
+    """Counts each target. The second value says why a target failed its checks, if any did."""
 
     def count(target: Target) -> dict[Operation, Counts] | str:
         with worker.using(build.worker):
@@ -112,7 +112,7 @@ def _row(name: str, what: str, unit: str, base: int, new: int, threshold: float)
 def _rows(
     name: str, operation: str, base: Counts, new: Counts, threshold: float | None
 ) -> Iterator[Row]:
-    """One more call fails. Instructions get the threshold, unless that is None."""
+    """A single extra call fails. Instructions may grow by the threshold; None leaves them out."""
     for field, unit in _NAMES.items():
         before, after = getattr(base, field), getattr(new, field)
         if before or after:
@@ -131,7 +131,7 @@ def compare(
             if before := base.targets.get(name, {}).get(operation):
                 rows += _rows(name, operation, before, counts, threshold if alike else None)
     if not rows:
-        raise HbsError("the two sides have no row in common; choose other rows, or --accept anew")
+        raise HbsError("the two builds have no row in common; choose other rows, or --accept anew")
     rows += [Row(name, "", "new") for name in new.targets if name not in base.targets]
     rows += [Row(name, "", "gone") for name in base.targets if name not in {*new.targets, *faults}]
 
@@ -141,15 +141,12 @@ def compare(
     ]
     counted = {row.target for row in rows if row.unit == "instructions"}
     if not alike:
-        differs = (
-            f"{base.compiler} and {new.compiler}"
-            if base.compiler != new.compiler
-            else "other flags"
-        )
-        notes.append(f"Instructions are not compared, since the sides were built with {differs}.")
+        compilers = f"{base.compiler} and {new.compiler}"
+        differs = "different flags" if base.compiler == new.compiler else compilers
+        notes.append(f"Instructions are not compared, since the builds used {differs}.")
     elif lacking := len(new.targets.keys() & base.targets.keys() - counted):
         notes.append(
-            f"Instructions are not compared for {lacking} target{'s' * (lacking > 1)}: both sides "
+            f"Instructions are not compared for {console.plural(lacking, 'target')}: both builds "
             f"need Valgrind, and the tier {' or '.join(callgrind.ISAS)}."
         )
     return Comparison(title, rows, notes)

@@ -1,4 +1,4 @@
-"""A comparison as a terminal table, Markdown, JUnit XML or github-action-benchmark's JSON."""
+"""Writes a comparison as a table, Markdown, JUnit XML or github-action-benchmark's JSON."""
 
 import json
 import math
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import groupby
 from xml.etree import ElementTree
 
+from hbsbench.base import console
 from hbsbench.gate.verdicts import FAILING, Comparison, Row
 from hbsbench.render import words
 from hbsbench.render.document import Document, Table, markdown, without_empty_columns
@@ -38,7 +39,7 @@ def _detail(row: Row) -> str:
 
 def _named(rows: list[Row]) -> str:
     details = list(dict.fromkeys(map(_detail, rows)))
-    more = f"; and {len(details) - MOST_NAMED} more" * (len(details) > MOST_NAMED)
+    more = f"; and {len(details) - MOST_NAMED} more" if len(details) > MOST_NAMED else ""
     return "; ".join(details[:MOST_NAMED]) + more
 
 
@@ -69,7 +70,7 @@ def _table(target: str, rows: list[Row]) -> Table:
 
 
 def document(comparison: Comparison) -> Document:
-    """A table for each target. Exact counts that have not changed share one line."""
+    """Makes a table for each target. Exact counts that have not changed share one line."""
     shown = [
         row
         for row in comparison.rows
@@ -82,7 +83,7 @@ def document(comparison: Comparison) -> Document:
         if not row.what
     ]
     same = len(comparison.rows) - len(shown) - len(whole)
-    unchanged = [f"Exactly as before: {same} figure{'s' * (same > 1)}."] * bool(same)
+    unchanged = [f"Exactly as before: {console.plural(same, 'figure')}."] if same else []
     verdict = conclusion(comparison)
     return Document(
         tables, [*whole, *unchanged, *comparison.notes, f"{verdict[0].upper()}{verdict[1:]}."]
@@ -91,12 +92,8 @@ def document(comparison: Comparison) -> Document:
 
 def as_markdown(comparison: Comparison) -> str:
     outcome = {0: "passed", 1: "failed", 3: "undecided"}[comparison.exit_status]
-    return (
-        "## "
-        + markdown(Document([], [f"{comparison.title}: {outcome}"]))
-        + "\n"
-        + markdown(document(comparison))
-    )
+    heading = markdown(Document([], [f"{comparison.title}: {outcome}"]))
+    return f"## {heading}\n{markdown(document(comparison))}"
 
 
 def as_junit(comparison: Comparison) -> str:
@@ -124,7 +121,7 @@ def as_junit(comparison: Comparison) -> str:
 
 
 def as_benchmark(comparison: Comparison) -> str:
-    """For the tool customSmallerIsBetter."""
+    """Writes the input of github-action-benchmark's tool customSmallerIsBetter."""
     entries = [
         {
             "name": row.name,

@@ -1,4 +1,4 @@
-"""The gate on a plug-in. Both sides run in this hbsbench, so only the plug-in differs."""
+"""The gate on a plug-in. Both versions run in this hbsbench, so only the plug-in differs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ from hbsbench.toolchain import active, compiling, standalone
 
 
 @dataclass(frozen=True)
-class Side(Build):
+class PluginBuild(Build):
     plugin: active.Compiled
 
     @property
@@ -27,16 +27,16 @@ class Side(Build):
 
 
 class Gate:
-    """`built`, `targets` and `take` stand in for those of builds.py, selecting.py and counts.py."""
+    """`built`, `targets` and `take` replace the functions of builds, selecting and counts."""
 
     def __init__(self, flags: Mapping[str, Any]) -> None:
         self._source: Path = flags["plugin"]
         self._base: Path | None = flags["base_plugin"]
         self._flags: list[str] = flags["plugin_flags"]
-        self._patience: float = flags["plugin_timeout"]
+        self._timeout: float = flags["plugin_timeout"]
 
-    def _at(self, reference: str, scratch: Path) -> Side:
-        """With the headers of that commit too."""
+    def _at(self, reference: str, scratch: Path) -> PluginBuild:
+        """Compiles the plug-in as it was at a commit, with the headers of that commit."""
         top = builds.extract(self._source, reference, scratch)
 
         def moved(path: Path) -> Path:
@@ -50,46 +50,47 @@ class Gate:
             for flag in standalone.joined(self._flags)
         ]
         plugin = compiling.compiled(moved(self._source), flags)
-        return Side(f"{files.printable(self._source.name)} at {reference}", paths.SOURCES, plugin)
+        name = f"{files.printable(self._source.name)} at {reference}"
+        return PluginBuild(name, paths.SOURCES, plugin)
 
-    def _side(self, source: Path) -> Side:
+    def _compile(self, source: Path) -> PluginBuild:
         plugin = compiling.compiled(source, self._flags)
-        return Side(files.printable(str(source)), paths.SOURCES, plugin)
+        return PluginBuild(files.printable(str(source)), paths.SOURCES, plugin)
 
     @contextmanager
-    def built(self, reference: str | None) -> Iterator[tuple[Side | None, Side]]:
-        new = self._side(self._source)
+    def built(self, reference: str | None) -> Iterator[tuple[PluginBuild | None, PluginBuild]]:
+        new = self._compile(self._source)
         with compiling.scratch_folder() as scratch:
-            base = self._side(self._base) if self._base else None
+            base = self._compile(self._base) if self._base else None
             base = base if reference is None else self._at(reference, Path(scratch))
         if base and (fault := self._fault(base)):
             raise HbsError(f"in the base, {fault}; choose another base")
         yield base, new
 
-    def _fault(self, side: Side) -> str | None:
-        with active.using([side.plugin], self._patience):
-            return active.refusals.get(side.plugin.name)
+    def _fault(self, build: PluginBuild) -> str | None:
+        with active.using([build.plugin], self._timeout):
+            return active.refusals.get(build.plugin.name)
 
-    def _targets(self, chosen: Selection, side: Build) -> list[Target]:
-        """None if it is refused."""
-        assert isinstance(side, Side)
-        if {name.lower() for name in chosen.hashes} - {side.plugin.name}:
+    def _targets(self, chosen: Selection, build: Build) -> list[Target]:
+        """Gives no targets if the plug-in is refused."""
+        assert isinstance(build, PluginBuild)
+        if {name.lower() for name in chosen.hashes} - {build.plugin.name}:
             raise HbsError("with --plugin, only the plug-in is gated; leave --hash out")
-        with active.using([side.plugin], self._patience):
+        with active.using([build.plugin], self._timeout):
             schemes, names = chosen.schemes or active.DEFAULT_SCHEMES, list(active.plugins)
             return selection.targets(schemes, names, chosen.isas, chosen.engines) if names else []
 
-    def targets(self, chosen: Selection, sides: Sequence[Build]) -> list[list[Target]]:
-        return [self._targets(chosen, side) for side in sides]
+    def targets(self, chosen: Selection, versions: Sequence[Build]) -> list[list[Target]]:
+        return [self._targets(chosen, build) for build in versions]
 
     def take(
-        self, side: Build, chosen: Selection, targets: Sequence[Target], *, instructions: bool
+        self, build: Build, chosen: Selection, targets: Sequence[Target], *, instructions: bool
     ) -> tuple[counts.Baseline, dict[str, str]]:
-        assert isinstance(side, Side)
-        with active.using([side.plugin], self._patience):
-            found, faults = counts.take(side, chosen, targets, instructions=instructions)
+        assert isinstance(build, PluginBuild)
+        with active.using([build.plugin], self._timeout):
+            found, faults = counts.take(build, chosen, targets, instructions=instructions)
             faults |= active.refusals
-        tools = {"compiler": f"{found.compiler}; for the plug-in, {side.plugin.facts.compiler}"}
+        tools = {"compiler": f"{found.compiler}; for the plug-in, {build.plugin.facts.compiler}"}
         tools["flags"] = files.printable(f"{found.flags}; for the plug-in, {self._flags}")
         return found.model_copy(update=tools), faults
 
@@ -114,6 +115,6 @@ class Gate:
                 )
                 for a, b in zip(*self.targets(chosen, [base, new]), strict=True)
             ]
-            plan = replace(settings.plan, patience=self._patience)
-            with active.using([], self._patience):
+            plan = replace(settings.plan, patience=self._timeout)
+            with active.using([], self._timeout):
                 return timed.of_duels(title, duels, replace(settings, plan=plan))

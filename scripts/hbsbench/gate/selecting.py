@@ -1,4 +1,4 @@
-"""What a selection means in each of two builds, which may know other schemes and hashes."""
+"""Resolves a selection in the baseline and the candidate, which may know different names."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,12 @@ from hbsbench.gate.builds import Build
 from hbsbench.running import selection
 from hbsbench.toolchain import worker
 
-TIMED_SCHEMES = ("sphincs256",)  # as many rows as a few minutes can decide
+TIMED_SCHEMES = ("sphincs256",)  # More rows could not be decided in a few minutes.
 COUNTED_SCHEMES = (*TIMED_SCHEMES, "xmssmt-20/4", "slhdsa-128f")
 
 
 class Selection(Model):
-    """As the user typed it."""
+    """These are the names as the user typed them."""
 
     schemes: tuple[str, ...] = ()
     hashes: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ def _known(names: Sequence[str], *kinds: str) -> list[str]:
 
 
 def targets(chosen: Selection, builds: Sequence[Build]) -> list[list[Target]]:
-    """For each build. A name is refused only if no build knows it."""
+    """Gives the targets of each build. A name is refused only if no build knows it."""
     schemes = chosen.schemes or TIMED_SCHEMES
     found, used = [], set()
     for build in builds:
@@ -40,15 +40,15 @@ def targets(chosen: Selection, builds: Sequence[Build]) -> list[list[Target]]:
             found.append(selection.targets(*names) if some else [])
     if not used >= {*schemes, *chosen.hashes}:
         with worker.using(builds[-1].worker):
-            selection.targets(schemes, chosen.hashes)  # for its message
-        raise HbsError("a name is known to neither side; see `hbsbench list`")
+            selection.targets(schemes, chosen.hashes)  # This raises the usual error for a name.
+        raise HbsError("neither build knows one of the names; see `hbsbench list`")
     if any(target.hash.startswith("openssl-") for some in found for target in some):
         raise HbsError("the OpenSSL rows are not our code, and cannot be gated; leave them out")
     return found
 
 
 def check(target: Target) -> tuple[bool, str]:
-    """Whether an independent answer decided, and what is wrong, if anything."""
+    """Tells whether an independent known answer was checked, and why the check failed if it did."""
     try:
         return worker.ask("check", target.spec)["check"] == "known-answer", ""
     except CheckFailed as error:

@@ -7,14 +7,14 @@ from typing import Literal
 from hbsbench.analysis.stats import Estimate
 
 ALPHA = 0.05
-"""The chance that a comparison fails or passes wrongly."""
+"""This is the accepted probability that a comparison fails or passes wrongly."""
 
 Verdict = Literal["ok", "faster", "slower", "undecided", "wrong", "new", "gone"]
 FAILING: tuple[Verdict, ...] = ("slower", "wrong")
 
 
 def judge(ratio: Estimate, threshold: float) -> Verdict:
-    """Of new over base. A threshold of 0.02 allows 2% more."""
+    """Judges the ratio of candidate to baseline. A threshold of 0.02 allows 2% more."""
     if ratio.low > 1 + threshold:
         return "slower"
     if ratio.high > 1 + threshold:
@@ -26,14 +26,14 @@ def judge(ratio: Estimate, threshold: float) -> Verdict:
 class Row:
     target: str
     what: str
-    """An operation, and for exact counts the thing counted."""
+    """This names the operation, and for exact counts also what was counted."""
     verdict: Verdict
     unit: str = ""
     base: float | None = None
     new: float | None = None
     ratio: Estimate | None = None
     reason: str = ""
-    """Why it is wrong."""
+    """This says why the candidate failed its checks, and is empty if it passed."""
 
     @property
     def name(self) -> str:
@@ -46,7 +46,7 @@ class Comparison:
     rows: Sequence[Row]
     notes: Sequence[str] = field(default_factory=list)
     remedy: str = ""
-    """For rows that are undecided."""
+    """This tells the user how to settle the rows that are undecided."""
 
     def having(self, *verdicts: Verdict) -> list[Row]:
         return [row for row in self.rows if row.verdict in verdicts]

@@ -13,9 +13,9 @@ from hbsbench.render.document import Document, Record, Table
 class Claim(NamedTuple):
     text: str
     cases: Sequence[tuple[Job, ...]]
-    """It must hold in each."""
+    """The claim must hold in every case."""
     figure: Callable[..., Estimate]
-    """Of the figures of one case."""
+    """This computes the claimed quantity from the figures of one case."""
     limit: float
     below: bool
     what: str
@@ -128,8 +128,8 @@ CLAIMS = {
 
 
 def judge(claim: Claim, figures: Figures) -> tuple[Estimate, str] | None:
-    """Its worst case, and the verdict. None if the run cannot tell: the claims are about CPUs
-    with AES instructions, and ticks are not cycles."""
+    """Gives the claim's worst case and its verdict, or None if the run cannot tell. The claims are
+    about CPUs with AES instructions, and a limit in cycles cannot be tested in ticks."""
     cases = [figures.found(case) for case in claim.cases]
     whole = all(len(case) == len(jobs) for case, jobs in zip(cases, claim.cases, strict=True))
     if not whole or figures.isa != "aesni" or (claim.below and figures.unit == "ticks"):
@@ -154,16 +154,16 @@ def document(figures: Figures) -> tuple[Document, list[Record]] | None:
             estimate, verdict = judged
             mode = claim.cases[0][0].mode
             test = f"{claim.what} {'<' if claim.below else '>'} {claim.limit:g}"
-            cells = [claim.text, mode, test, f"{estimate.value:.2f}", words.margin(estimate)]
-            rows += [[paper, *[""] * len(cells)]] * (not rows)
-            rows.append([f"– {cells[0]}", *cells[1:], verdict])
+            measured = [f"{estimate.value:.2f}", words.margin(estimate)]
+            rows.append([f"– {claim.text}", mode, test, *measured, verdict])
             shown += figures.found(job for case in claim.cases for job in case)
             records.append(
                 {"paper": paper, "claim": claim.text, "mode": mode, "test": test}
                 | {"value": estimate.value, "low": estimate.low, "high": estimate.high}
                 | {"verdict": verdict, "kind": "measured", "cpu": cpu, "unit": figures.unit}
             )
-        sections += [rows] * bool(rows)
+        if rows:
+            sections.append([[paper, "", "", "", "", ""], *rows])
     if not sections:
         return None
     header = [["claim"], ["timed as"], ["test"], ["measured"], ["95%"], ["here"]]

@@ -1,6 +1,5 @@
-"""Writing the tables and figures of a result's `hashes` into a folder of their own."""
+"""Writes the tables and figures of a result's `hashes` into a folder of their own."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from hbsbench.render.document import forms
 
 
 def write(result: Result, folder: Path, sources: Sequence[Path] = ()) -> list[Path]:
-    """None of the result files `sources` is replaced."""
+    """It refuses to replace any of the result files in `sources`."""
     figures = Figures(result)
     made: dict[str, str | bytes] = {}
     for name, (document, records) in tables.sheets(figures).items():
@@ -22,20 +21,13 @@ def write(result: Result, folder: Path, sources: Sequence[Path] = ()) -> list[Pa
     for name, plot in drawn.items():
         made[f"{name}.gp"], made[f"{name}.dat"] = gnuplot.script(plot, name), gnuplot.data(plot)
 
-    notice = "gnuplot is not installed (Debian: gnuplot-nox)" * (not gnuplot.present())
     try:
-        for name, plot in () if notice else drawn.items():
+        for name, plot in drawn.items():
             made |= gnuplot.draw(plot, name)
     except HbsError as error:
-        notice = str(error)
+        console.tell(f"{folder} gets the plots' scripts and data, but no PDF or SVG: {error}")
 
-    kept = set(map(os.path.realpath, sources))
     for path in (folder / name for name in made):
-        if os.path.realpath(path) in kept:
+        if any(files.same(path, source) for source in sources):
             raise HbsError(f"a table would replace the result file {path}; choose another --out")
-        files.check_new_file(path, replace=True)
-    for name, content in made.items():
-        files.write(folder / name, content)
-    if notice and drawn:
-        console.tell(f"No PDF or SVG, only their scripts and data in {folder}: {notice}")
-    return [folder / name for name in made]
+    return files.write_all(folder, made)

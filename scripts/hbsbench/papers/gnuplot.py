@@ -1,4 +1,4 @@
-"""A plot as a gnuplot script and its data, and drawing it."""
+"""Writes a plot as a gnuplot script with its data, and has gnuplot draw it."""
 
 import re
 import shutil
@@ -12,14 +12,14 @@ from pathlib import Path
 from hbsbench.analysis.stats import Estimate
 from hbsbench.base.errors import HbsError
 
-_MARKS = (7, 5, 9, 11, 13, 15)  # filled; one less is the same shape, hollow
+_MARKS = (7, 5, 9, 11, 13, 15)  # These are filled. Each number less one is its hollow form.
 
 
 @dataclass(frozen=True)
 class Line:
     label: str
     colour: str
-    shape: int
+    marker: int
     points: Sequence[tuple[float, Estimate]]
     published: bool = False
 
@@ -33,7 +33,7 @@ class Plot:
     caption: str
     logarithmic: bool = False
     categories: Sequence[str] = ()
-    """Names for x = 0, 1 and so on, whose points are not joined."""
+    """These name x = 0, 1 and so on. If they are given, no line joins the points."""
 
 
 def quoted(text: str) -> str:
@@ -52,7 +52,7 @@ def data(plot: Plot) -> str:
 
 
 def _drawing(plot: Plot, index: int, line: Line) -> str:
-    mark = _MARKS[line.shape % len(_MARKS)] - line.published
+    mark = _MARKS[line.marker % len(_MARKS)] - line.published
     joined = not plot.categories
     if line.published:
         style = "using 1:2 with " + ("linespoints dashtype 2" if joined else "points")
@@ -67,6 +67,7 @@ def _drawing(plot: Plot, index: int, line: Line) -> str:
 
 def script(plot: Plot, name: str) -> str:
     caption = textwrap.wrap(plot.caption, 125)
+    bottom = 0.15 + 0.032 * len(caption) + (0.1 if plot.categories else 0)
     settings = [
         "# Give this file to gnuplot in its own folder. Hollow marks are published figures.",
         f'data = "{name}.dat"',
@@ -79,7 +80,7 @@ def script(plot: Plot, name: str) -> str:
         "set border 3",
         "set tics nomirror",
         "set errorbars small",
-        f"set bmargin at screen {0.15 + 0.032 * len(caption) + 0.1 * bool(plot.categories):.3f}",
+        f"set bmargin at screen {bottom:.3f}",
     ]
     for number, line in enumerate(reversed(caption)):
         place = f"screen 0.01, screen {0.03 + 0.032 * number:.3f}"
@@ -106,12 +107,10 @@ def script(plot: Plot, name: str) -> str:
     return "\n".join(settings) + "\n"
 
 
-def present() -> bool:
-    return bool(shutil.which("gnuplot"))
-
-
 def draw(plot: Plot, name: str) -> dict[str, bytes]:
-    """The pictures, by file name."""
+    """Gives the PDF and the SVG by their file names."""
+    if not shutil.which("gnuplot"):
+        raise HbsError("gnuplot is not installed (Debian: gnuplot-nox)")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / f"{name}.gp").write_bytes(script(plot, name).encode())

@@ -16,7 +16,7 @@ def _arctan_of_inverse(x: int, one: int) -> int:
 
 
 def haraka_constants(how_many: int) -> list[int]:
-    """By Machin's formula."""
+    """Computes pi by Machin's formula, and takes one bit from the parity of each decimal place."""
     places = 128 * how_many
     one = 10 ** (places + GUARD_DIGITS)
     pi = (16 * _arctan_of_inverse(5, one) - 4 * _arctan_of_inverse(239, one)) // 10**GUARD_DIGITS

@@ -1,4 +1,4 @@
-"""The figures for papers."""
+"""The plots that accompany the papers' tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ def _plot(figures: Figures, title: str, x_label: str, lines: Sequence[Line], not
     y_label = f"{figures.unit} per byte"
     if any(line.published for line in lines):
         y_label += "\n(published: cycles per byte)"
-    noisy = " The run was noisy; see its tables." * bool(figures.warnings(figures.all))
+    noisy = " The run was noisy; see its tables." if figures.warnings(figures.all) else ""
     return Plot(title, x_label, y_label, lines, f"{figures.provenance()} {note}{noisy}")
 
 
@@ -41,9 +41,10 @@ def _both(
     rows: Sequence[tuple[float, HashRow]],
     mode: Mode,
     label: str,
-    shape: int,
+    marker: int,
 ) -> list[Line]:
-    """The measured line of these rows, and that of the last published column. Ticks get none."""
+    """Gives the measured line of these rows, and the line of the last published column. A run in
+    ticks gets no published line, since ticks and cycles never share an axis."""
     found = [
         (x, figure)
         for x, row in rows
@@ -55,10 +56,10 @@ def _both(
     families = {figure.series.family for _, figure in found}
     colour = chart.colour(families.pop()) if len(families) == 1 else "#444444"
     paper = [(x, Estimate.exact(v)) for x, row in rows if isinstance(v := row.values[-1], float)]
-    return [
-        Line(label, colour, shape, [(x, figure.per_byte) for x, figure in found]),
-        *[Line(label, colour, shape, paper, published=True)] * (figures.unit != "ticks"),
-    ]
+    lines = [Line(label, colour, marker, [(x, figure.per_byte) for x, figure in found])]
+    if figures.unit != "ticks":
+        lines.append(Line(label, colour, marker, paper, published=True))
+    return lines
 
 
 def _source(table: HashTable) -> str:
@@ -67,12 +68,12 @@ def _source(table: HashTable) -> str:
 
 
 def _against_size(figures: Figures, table: HashTable, title: str) -> Plot:
-    """Without the longer Harakas and decryption, which would hide the rest."""
+    """The plot leaves out the longer Harakas and decryption, which would hide the other lines."""
     rows = [r for r in table.rows if "×" not in r.label and not r.detail.startswith("Dec")]
     lines = []
-    for shape, label in enumerate(dict.fromkeys(row.label for row in rows if row.primitive)):
+    for marker, label in enumerate(dict.fromkeys(row.label for row in rows if row.primitive)):
         own = [(float(row.bytes), row) for row in rows if row.label == label]
-        lines += _both(figures, table, own, "throughput", label, shape)
+        lines += _both(figures, table, own, "throughput", label, marker)
     plot = _plot(figures, f"{title}: throughput", "message bytes", lines, _source(table))
     return replace(plot, logarithmic=True)
 
@@ -89,16 +90,16 @@ def _own_selection(figures: Figures) -> Plot | None:
         return None
     lines = [
         Line(
-            f"{c.name}, {c.isa}, {c.mode}, P = {c.inputs}", chart.colour(c.family), shape, c.points
+            f"{c.name}, {c.isa}, {c.mode}, P = {c.inputs}", chart.colour(c.family), marker, c.points
         )
-        for shape, c in enumerate(found)
+        for marker, c in enumerate(found)
     ]
     plot = _plot(figures, "Cost against input size", "message bytes", lines, "")
     return replace(plot, logarithmic=True)
 
 
 def plots(figures: Figures) -> dict[str, Plot]:
-    """By file name."""
+    """Gives each plot that the run has the figures for, by its file name."""
     found = {}
     if tables.has_all(figures, jobs.FIGURE9):
         found["haraka-figure9-latency"] = _mixes(figures, *jobs.MIX_CASES[0])

@@ -35,12 +35,12 @@ class Primitive:
     def lengths(self) -> str:
         if self.least == self.most:
             return f"{self.least} bytes"
-        steps = f", in steps of {self.step}" * (self.step > 1)
+        steps = f", in steps of {self.step}" if self.step > 1 else ""
         return f"{self.least} to {self.most:,} bytes{steps}"
 
     @property
     def remedy(self) -> str:
-        """If it is not present."""
+        """Says how to get a primitive that is not present."""
         if self.name == "blake3":
             return "install libblake3"
         return "install OpenSSL's headers and run `make`"
@@ -50,7 +50,7 @@ class Primitive:
 class Call:
     name: str
     data: bytes
-    """All the inputs, one after another."""
+    """This holds all the inputs, one after another."""
     message_bytes: int
     key: bytes = b""
     nonce: bytes = b""
@@ -68,7 +68,7 @@ def _listing() -> list[worker.Reply]:
 
 
 def isas() -> list[str]:
-    """The paths that run here, the fastest last."""
+    """Lists the tiers that run here, with the fastest last."""
     return list(_listing()[0]["isas"])
 
 
@@ -78,7 +78,7 @@ def catalogue() -> dict[str, Primitive]:
 
 
 def select(patterns: Sequence[str]) -> list[Primitive]:
-    """By names in any letter case, or patterns such as areion*."""
+    """Finds primitives by names in any letter case, or by patterns such as areion*."""
     chosen: dict[str, Primitive] = {}
     for pattern in patterns:
         typed = pattern.strip().lower()
@@ -94,7 +94,7 @@ def select(patterns: Sequence[str]) -> list[Primitive]:
 
 
 def call(calls: Sequence[Call], isa: str) -> list[bytes | None]:
-    """The outputs, or None where an AEAD rejects its input."""
+    """Gives the output of each call, or None where an AEAD rejects its input."""
     arguments = [
         field.hex() if isinstance(field, bytes) else field
         for c in calls
@@ -105,7 +105,7 @@ def call(calls: Sequence[Call], isa: str) -> list[bytes | None]:
 
 
 def standard_call(primitive: Primitive) -> Call:
-    """Long enough for every loop of a mode, and with a partial block where one is allowed."""
+    """Makes a call that enters every loop of a mode, with a partial block where one is allowed."""
 
     def counting(start: int, length: int) -> bytes:
         return bytes((start + i) % 256 for i in range(length))
@@ -122,8 +122,8 @@ def fingerprint(output: bytes) -> str:
 
 
 def check(names: Sequence[str], isa: str) -> dict[str, str]:
-    """Stops unless each gives its answer to the standard call, or as an inverse undoes that.
-    Returns where each answer is from. tests/test_papers_primitives.py holds them to that."""
+    """Demands each primitive's stored answer to the standard call, and that each inverse undoes it.
+    Returns the source of each answer, which tests/test_papers_primitives.py verifies."""
     answers = json.loads(files.read(ANSWERS))
     forward = {name: catalogue()[name].undoes or name for name in names}
     calls = {name: standard_call(catalogue()[name]) for name in forward.values()}
@@ -136,7 +136,8 @@ def check(names: Sequence[str], isa: str) -> dict[str, str]:
         if name != undone and undone not in wrong
     ]
     for inverse, out in zip(inverses, call(inverses, isa), strict=True):
-        wrong += [inverse.name] * (out != calls[forward[inverse.name]].data)
+        if out != calls[forward[inverse.name]].data:
+            wrong.append(inverse.name)
     if wrong:
         raise CheckFailed(f"{wrong[0]} ({isa}) fails its known answer, so nothing was measured")
     return {name: answers[undone][0] for name, undone in forward.items()}

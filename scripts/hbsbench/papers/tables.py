@@ -22,7 +22,7 @@ _C256_AES_ROUNDS = 52
 
 
 class Sheet(NamedTuple):
-    """One table in all its forms."""
+    """A table as a document for readers, and as records for CSV."""
 
     document: Document
     records: list[Record]
@@ -39,7 +39,12 @@ def _paged(
                 pages.append([])
             pages[-1].append(section)
     return [
-        Table(title + f" ({n} of {len(pages)})" * (len(pages) > 1), header, page, text_columns)
+        Table(
+            f"{title} ({n} of {len(pages)})" if len(pages) > 1 else title,
+            header,
+            page,
+            text_columns,
+        )
         for n, page in enumerate(pages, 1)
     ]
 
@@ -75,7 +80,7 @@ def _credit(paper: Paper, table: HashTable) -> list[str]:
 
 
 def _measured(figures: Figures, figure: Figure, unit: str) -> tuple[float, float | None]:
-    """The figure and its bound, in the kind of unit that a published table has."""
+    """Gives the figure and its AES bound, in the kind of unit that the published table has."""
     if unit == "Gbit/s":
         rate = figures.gigabits(figure)
         return rate, rate * figure.multiple.value if figure.multiple else None
@@ -119,7 +124,8 @@ def _not_run(figures: Figures, table: HashTable) -> list[str]:
             reason = f"the run had no {library}" if library else "the run did not measure it"
         if reason:
             partly = row.not_run and row.label in run
-            reasons.setdefault(reason, {})[row.label + f" ({row.detail})" * bool(partly)] = None
+            label = f"{row.label} ({row.detail})" if partly else row.label
+            reasons.setdefault(reason, {})[label] = None
     return [f"Published only, as {why}: {'; '.join(rows)}." for why, rows in reasons.items()]
 
 
@@ -130,7 +136,8 @@ def _beside(figures: Figures, paper: Paper, table: HashTable) -> Sheet:
     modes = [""] if one_column else reading.modes
     kind = "published" if len(table.columns) + 4 * len(modes) < 9 else "publ."  # to fit a page
     header: list[Cells] = [[""], [""], *([kind, *c.name.split()] for c in table.columns)]
-    header += [["derived", "calls"]] * counts_calls
+    if counts_calls:
+        header.append(["derived", "calls"])
     header += [cells for mode in modes for cells in _measured_header(*filter(None, [mode]))]
 
     rows: list[Cells] = []
@@ -207,7 +214,7 @@ def _figure9(figures: Figures) -> Sheet:
 
 
 def everything(figures: Figures) -> Sheet:
-    """Every figure of the run, with no published ones."""
+    """Tabulates every figure of the run, without published ones."""
     header = [["primitive"], ["path"], ["timed as"], ["bytes"], ["AD"], ["inputs"]]
     header += [*map(list, _measured_header("per call")), ["per", "byte"]]
     order = {name: i for i, name in enumerate(dict.fromkeys(f.series.name for f in figures.all))}
@@ -226,7 +233,8 @@ def everything(figures: Figures) -> Sheet:
 
 
 def has_all(figures: Figures, wanted: Sequence[Job]) -> bool:
-    """Libraries aside. AESENC comes with every run on aesni, so it needs company."""
+    """Tells whether the run measured these jobs, apart from those of optional libraries. Every run
+    on aesni measures AESENC, so the table of AESENC alone also needs Haraka's Table 5."""
     own = [job for job in wanted if job.name not in _OPTIONAL_LIBRARIES]
     if own and all(job.name == AESENC for job in own):
         own = jobs.of_table(published.hash_table("haraka-table5"))
@@ -234,7 +242,7 @@ def has_all(figures: Figures, wanted: Sequence[Job]) -> bool:
 
 
 def sheets(figures: Figures) -> dict[str, Sheet]:
-    """By file name: each published table that the run has measured, the claims, and everything."""
+    """Gives each published table that was measured, the claims and all figures, by file name."""
     if not figures.all:
         return {}
     found = {}
@@ -253,5 +261,5 @@ def sheets(figures: Figures) -> dict[str, Sheet]:
 
 
 def documents(result: Result) -> dict[str, Document]:
-    """Empty for a result without `hashes`."""
+    """Gives no documents for a result without `hashes`."""
     return {name: sheet.document for name, sheet in sheets(Figures(result)).items()}

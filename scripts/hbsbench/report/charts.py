@@ -1,5 +1,5 @@
-"""What each chart of a report shows. One that takes several runs is given only runs that are alike
-in CPU, compiler, unit and method, and takes each figure from the latest that has it."""
+"""What each chart of a report shows. A chart of several runs is given only runs that agree in CPU,
+compiler, unit and method. It takes each figure from the latest run that has it."""
 
 import re
 from collections import defaultdict
@@ -13,13 +13,14 @@ from matplotlib.figure import Figure
 from hbsbench.analysis import stats
 from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row
 from hbsbench.analysis.stats import Estimate
+from hbsbench.base.console import plural
 from hbsbench.formats.jobs import LIBRARY
 from hbsbench.formats.published import PublishedTable
 from hbsbench.formats.results import EXTERNAL, OPERATIONS, Series
 from hbsbench.papers import figures as primitives
 from hbsbench.render import chart, phases, plugins, table6, words
 from hbsbench.report import drawing
-from hbsbench.report.drawing import MARKERS, Look, Rows, Value
+from hbsbench.report.drawing import MARKERS, Rows, Style, Value
 
 MOST_CURVES = 8
 MOST_PRIMITIVES = 24
@@ -46,11 +47,11 @@ class Chart:
     draw: Callable[[], Figure]
     runs: Sequence[Run]
     groups: Sequence[Group] = ()
-    """Those whose rows it draws, for the notes that they need."""
+    """The chart draws the rows of these groups, so the page adds their notes."""
 
 
-def _look(group: Group, series: Series) -> Look:
-    return Look(
+def _style(group: Group, series: Series) -> Style:
+    return Style(
         words.label(group, series),
         chart.series_colour(series),
         "masked" if series.masked else "measured",
@@ -58,11 +59,11 @@ def _look(group: Group, series: Series) -> Look:
 
 
 def _by_operation(group: Group, value_of: Callable[[Row], Value | None]) -> Rows[Value]:
-    """Of the rows that have such a value."""
+    """Sorts the rows for which `value_of` gives a value under their operations."""
     found = defaultdict(list)
     for row in group.rows:
         if value := value_of(row):
-            found[words.name(row.section)].append((_look(group, row.series), value))
+            found[words.name(row.section)].append((_style(group, row.series), value))
     return found
 
 
@@ -71,7 +72,8 @@ def _groups(runs: Sequence[Run]) -> list[tuple[Run, Group]]:
 
 
 def _poolable(runs: Sequence[Run]) -> list[tuple[Run, Group, Row]]:
-    """A plug-in that was edited or compiled otherwise is another hash, so only its latest stays."""
+    """Lists the rows that may share a chart. A plug-in that was edited or compiled differently is
+    another hash, so only its latest version is kept."""
     found = [(run, group, row) for run, group in _groups(runs) for row in group.rows]
     latest = {_hash_name(row.series): row.series.plugin for *_, row in found}
     return [item for item in found if item[2].series.plugin == latest[_hash_name(item[2].series)]]
@@ -82,7 +84,7 @@ def _hash_name(series: Series) -> str:
 
 
 def costs(runs: Sequence[Run]) -> Iterator[Chart]:
-    """Of a group that has no speed-up to show."""
+    """Charts the cycles of each group that has no speed-up to show."""
     for run, group in _groups(runs):
         if not any(row.speedup for row in group.rows):
             rows = _by_operation(group, lambda row: row.cycles)
@@ -112,7 +114,7 @@ def tiers(runs: Sequence[Run]) -> Iterator[Chart]:
         hashes = {name: found for name, found in panels[key].items() if len(found) > 1}
         rows = {
             name: [
-                (Look(isa, chart.series_colour(found[isa][1].series)), found[isa][1].cycles)
+                (Style(isa, chart.series_colour(found[isa][1].series)), found[isa][1].cycles)
                 for isa in sorted(found, key=lambda isa: order.get(isa, len(order)))
             ]
             for name, found in hashes.items()
@@ -142,16 +144,16 @@ def phase_shares(runs: Sequence[Run]) -> Iterator[Chart]:
 
 
 def _bounded(run: Run) -> Rows[Estimate]:
-    """Of many primitives, only those that the signatures use. The tables have all."""
+    """If there are many primitives, the chart keeps those that the signatures use."""
     bounded = [f for f in run.primitives.all if f.multiple and f.series.input_bytes]
     if len(bounded) > MOST_PRIMITIVES:
         bounded = [f for f in bounded if _F_AND_H.fullmatch(f.series.name)] or bounded
-    found: dict[str, list[tuple[Look, Estimate]]] = defaultdict(list)
+    found: dict[str, list[tuple[Style, Estimate]]] = defaultdict(list)
     for figure in bounded:
         s = figure.series
         assert figure.multiple
-        look = Look(f"{s.name}, {s.inputs} × {s.input_bytes} B", chart.colour(s.family))
-        found[s.mode].append((look, figure.multiple))
+        style = Style(f"{s.name}, {s.inputs} × {s.input_bytes} B", chart.colour(s.family))
+        found[s.mode].append((style, figure.multiple))
     return found
 
 
@@ -166,26 +168,28 @@ def aes_limits(runs: Sequence[Run]) -> Iterator[Chart]:
 
 
 def sizes(runs: Sequence[Run]) -> Iterator[Chart]:
-    """Colour tells the hash, and shape the scheme. Others' code is grey, with a shape each."""
+    """The colour shows the hash, and the marker the scheme. Each external library is grey."""
     panels: dict[tuple[str, int], dict[tuple[str, str], dict[str, tuple[Run, Row]]]] = {}
     for run, group, row in _poolable(runs):
         if row.section == "sign" and row.series.sizes.signature:
             series = row.series
-            generic = " generic" * (series.form == "generic" and "generic" not in series.scheme)
-            shape = series.name or words.name(series.scheme) + generic + words.mark(series)
+            scheme = words.name(series.scheme)
+            if series.form == "generic" and "generic" not in series.scheme:
+                scheme += " generic"
+            scheme = series.name or scheme + words.mark(series)
             panel = panels.setdefault((group.engine, series.message_bytes), {})
-            panel.setdefault((shape, _hash_name(series)), {})[series.isa] = run, row
+            panel.setdefault((scheme, _hash_name(series)), {})[series.isa] = run, row
 
     for (engine, length), panel in panels.items():
-        markers = dict(zip(dict.fromkeys(shape for shape, _ in panel), cycle(MARKERS)))
-        key = {Look(shape, "black", marker=marker): None for shape, marker in markers.items()}
+        markers = dict(zip(dict.fromkeys(scheme for scheme, _ in panel), cycle(MARKERS)))
+        key = {Style(scheme, "black", marker=marker): None for scheme, marker in markers.items()}
         points, used = [], set()
-        for (shape, hash_), found in panel.items():
+        for (scheme, hash_), found in panel.items():
             run, row = min(found.values(), key=lambda pair: pair[1].cycles.value)
             colour = chart.series_colour(row.series)
-            look = Look(shape, colour, marker=markers[shape])
-            points.append((look, [(row.series.sizes.signature, row.cycles)]))
-            key[Look("others' code" if row.series.name else hash_, colour, marker="")] = None
+            style = Style(scheme, colour, marker=markers[scheme])
+            points.append((style, [(row.series.sizes.signature, row.cycles)]))
+            key[Style("others' code" if row.series.name else hash_, colour, marker="")] = None
             used.add(run.number)
         units = "signature, bytes", f"signing, {runs[0].unit}, measured"
         what = "Other implementations" if engine == EXTERNAL else f"The {engine} engine"
@@ -207,22 +211,23 @@ def per_byte(runs: Sequence[Run]) -> Iterator[Chart]:
             isa = run.primitives.isa if curve.isa == LIBRARY else curve.isa
             panels[curve.name in with_ad, curve.mode, curve.inputs, isa].append(curve)
         for (aead, mode, inputs, isa), members in sorted(panels.items()):
-            title = f"{mode.capitalize()}, {inputs} input{'s' * (inputs > 1)}, {isa} path"
-            title += ", counting the bytes of associated data" * aead
+            title = f"{mode.capitalize()}, {plural(inputs, 'input')}, {isa} path"
+            if aead:
+                title += ", counting the bytes of associated data"
             units = "input, bytes", f"{run.unit} per byte, measured"
             parts = -(-len(members) // MOST_CURVES)
             for part in range(parts):
                 some = members[part * len(members) // parts : (part + 1) * len(members) // parts]
                 drawn = [
-                    (Look(_curve_name(c), chart.colour(c.family), marker=marker), c.points)
+                    (Style(_curve_name(c), chart.colour(c.family), marker=marker), c.points)
                     for c, marker in zip(some, MARKERS, strict=False)
                 ]
-                draw = partial(drawing.plane, drawn, [look for look, _ in drawn], units)
-                yield Chart(title + f" ({part + 1} of {parts})" * (parts > 1), draw, [run])
+                draw = partial(drawing.plane, drawn, [style for style, _ in drawn], units)
+                yield Chart(f"{title} ({part + 1} of {parts})" if parts > 1 else title, draw, [run])
 
 
 def _curve_name(curve: primitives.Curve) -> str:
-    return curve.name + " (library)" * (curve.isa == LIBRARY)
+    return f"{curve.name} (library)" if curve.isa == LIBRARY else curve.name
 
 
 def _deviations(values: Sequence[int], centre: float) -> list[float]:
@@ -239,15 +244,15 @@ def spreads(runs: Sequence[Run]) -> Iterator[Chart]:
         for series in run.analysis.result.hashes:
             values = series.samples.values
             families[series.family] += _deviations(values, stats.point(values, "median"))
-        looks = [(Look(words.name(f), chart.colour(f)), found) for f, found in families.items()]
-        if looks:
-            draw = partial(drawing.boxes, {"family": looks}, unit)
+        styles = [(Style(words.name(f), chart.colour(f)), found) for f, found in families.items()]
+        if styles:
+            draw = partial(drawing.boxes, {"family": styles}, unit)
             yield Chart("Primitives by themselves, each against its own median", draw, [run])
 
 
 def against_table6(paper: PublishedTable, run: Run, experiment: table6.Experiment) -> list[Chart]:
-    """Ratios have no unit, and each stays within its own machine."""
-    look = Look("", chart.colour(table6.NEW))
+    """Charts speed-ups, which have no unit and each compare two figures of one machine."""
+    style = Style("", chart.colour(table6.NEW))
     rows = {}
     for operation in OPERATIONS:
         ours = experiment.group.of(operation).get(table6.NEW)
@@ -256,9 +261,9 @@ def against_table6(paper: PublishedTable, run: Run, experiment: table6.Experimen
         bars = []
         for machine in paper.machines:
             ratio = table6.published_speedup(machine, operation)
-            theirs = replace(look, label=f"{machine.name}, published", kind="published")
+            theirs = replace(style, label=f"{machine.name}, published", kind="published")
             bars.append((theirs, Estimate.exact(ratio)))
-        here = replace(look, label=f"run {run.number}, measured")
+        here = replace(style, label=f"run {run.number}, measured")
         rows[words.name(operation)] = [*bars, (here, ours.speedup)]
     unit = f"{words.name(table6.NEW)}: times the speed of {words.name(table6.BASE)}"
     title = ", ".join(filter(None, [run.analysis.result.machine.title, experiment.code]))

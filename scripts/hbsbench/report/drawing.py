@@ -27,19 +27,19 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Look:
+class Style:
     label: str
     colour: str = chart.OTHER_COLOUR
     kind: Literal["measured", "masked", "published"] = "measured"
     marker: str = "o"
 
 
-Rows = Mapping[str, Sequence[tuple[Look, Value]]]
-"""Under their headings."""
+Rows = Mapping[str, Sequence[tuple[Style, Value]]]
+"""The rows of a chart are grouped under headings."""
 
 
 def inline(draw: Callable[[], Figure], prefix: str) -> Markup:
-    """Every id gets the prefix. Only tags are edited: matplotlib escapes < and > in text."""
+    """Prefixes every id in the SVG. Only tags are edited, as matplotlib escapes < and > in text."""
     svg = chart.render(draw).decode()
     svg = re.sub(r"<(metadata|style)\b.*?</\1>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
 
@@ -72,15 +72,15 @@ def _legend(figure: Figure, entries: Sequence[tuple[str, Artist]], columns: int)
     )
 
 
-def _rows(rows: Rows[Value], unit: str) -> tuple[Figure, Axes, list[tuple[int, Look, Value]]]:
-    """Labelled axes, and the height of each row in them."""
+def _rows(rows: Rows[Value], unit: str) -> tuple[Figure, Axes, list[tuple[int, Style, Value]]]:
+    """Makes labelled axes, and gives the y coordinate of each row."""
     labels: list[str] = []
     placed = []
     for heading, members in rows.items():
         labels.append(heading)
-        for look, value in members:
-            placed.append((len(labels), look, value))
-            labels.append(look.label)
+        for style, value in members:
+            placed.append((len(labels), style, value))
+            labels.append(style.label)
     figure, axes = _canvas(0.7 + 0.19 * len(labels))
     axes.set_yticks(range(len(labels)), list(map(_short, labels)))
     for y in set(range(len(labels))) - {y for y, *_ in placed}:
@@ -105,17 +105,17 @@ def _write_beside(axes: Axes, text: str, estimate: Estimate, y: int) -> None:
 def bars(rows: Rows[Estimate], unit: str, reference: float | None = None) -> Figure:
     """Measured bars are filled, with their intervals. Published ones are hollow."""
     figure, axes, placed = _rows(rows, unit)
-    for y, look, estimate in placed:
-        hollow = look.kind == "published"
+    for y, style, estimate in placed:
+        hollow = style.kind == "published"
         axes.barh(
             y,
             estimate.value,
             height=0.72,
             xerr=None if hollow else chart.whiskers([estimate]),
-            color="white" if hollow else look.colour,
-            edgecolor=look.colour if hollow else "white",
-            linewidth=1.2 * hollow,
-            hatch="////" * (look.kind == "masked"),
+            color="white" if hollow else style.colour,
+            edgecolor=style.colour if hollow else "white",
+            linewidth=1.2 if hollow else 0,
+            hatch="////" if style.kind == "masked" else "",
             error_kw={"capsize": 2, "elinewidth": 1},
         )
         text = f"×{estimate.value:.2f}" if reference else _number(estimate.value)
@@ -141,9 +141,9 @@ def shares(rows: Rows[Sequence[float]], parts: Sequence[str], unit: str) -> Figu
 
 
 def boxes(rows: Rows[Sequence[float]], unit: str) -> Figure:
-    """The quartiles, and the 5th to the 95th percentile."""
+    """A box spans the quartiles, and its line runs from the 5th to the 95th percentile."""
     figure, axes, placed = _rows(rows, unit)
-    heights, colours = [y for y, *_ in placed], [look.colour for _, look, _ in placed]
+    heights, colours = [y for y, *_ in placed], [style.colour for _, style, _ in placed]
     low, first, third, high = np.transpose(
         [np.percentile(values, [5, 25, 75, 95]) for *_, values in placed]
     )
@@ -166,11 +166,11 @@ def _log_ticks(axis: Axis) -> None:
 
 
 def dots(rows: Rows[Estimate], unit: str) -> Figure:
-    """For figures so far apart that they need a logarithmic axis."""
+    """Draws figures that lie so far apart that they need a logarithmic axis."""
     figure, axes, placed = _rows(rows, unit)
-    for y, look, estimate in placed:
+    for y, style, estimate in placed:
         error = chart.whiskers([estimate])
-        axes.errorbar(estimate.value, y, xerr=error, color=look.colour, marker=look.marker)
+        axes.errorbar(estimate.value, y, xerr=error, color=style.colour, marker=style.marker)
         _write_beside(axes, _number(estimate.value), estimate, y)
     low, high = min(e.low for *_, e in placed), max(e.high for *_, e in placed)
     room = max(high / low, 2) ** 0.1
@@ -181,21 +181,21 @@ def dots(rows: Rows[Estimate], unit: str) -> Figure:
 
 
 def plane(
-    curves: Sequence[tuple[Look, Sequence[tuple[int, Estimate]]]],
-    key: Sequence[Look],
+    curves: Sequence[tuple[Style, Sequence[tuple[int, Estimate]]]],
+    key: Sequence[Style],
     units: tuple[str, str],
 ) -> Figure:
     """Both axes are logarithmic."""
-    columns = 1 if any(len(look.label) > 26 for look in key) else 2
+    columns = 1 if any(len(style.label) > 26 for style in key) else 2
     figure, axes = _canvas(3.1 + 0.18 * -(-len(key) // columns))
-    for look, points in curves:
+    for style, points in curves:
         estimates = [estimate for _, estimate in points]
         axes.errorbar(
             [x for x, _ in points],
             [estimate.value for estimate in estimates],
             yerr=chart.whiskers(estimates),
-            color=look.colour,
-            marker=look.marker,
+            color=style.colour,
+            marker=style.marker,
             markersize=5,
             linewidth=1,
         )
@@ -205,12 +205,12 @@ def plane(
     axes.grid(color="#eeeeee")
     marks = [
         (
-            look.label,
-            Line2D([], [], color=look.colour, marker=look.marker, linestyle="")
-            if look.marker
-            else Patch(color=look.colour),
+            style.label,
+            Line2D([], [], color=style.colour, marker=style.marker, linestyle="")
+            if style.marker
+            else Patch(color=style.colour),
         )
-        for look in key
+        for style in key
     ]
     _legend(figure, marks, columns)
     return figure

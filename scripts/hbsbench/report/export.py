@@ -1,4 +1,4 @@
-"""Writing the tables and charts of result files into a folder."""
+"""Writes the tables and charts of result files into a folder."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -70,9 +70,7 @@ def write_tables(
         texts |= forms(stem, run.document(analysis), run.records(analysis, analysis.groups))
         texts[f"{stem}.svg"] = chart.svg(analysis)
 
-    for name, text in texts.items():
-        files.write(folder / name, text)
-    written = [folder / name for name in texts]
+    written = files.write_all(folder, texts)
     for stem, analysis in zip(_stems(sources), analyses, strict=True):
         written += papers.write(analysis.result, folder / stem, sources)
     return written

@@ -59,7 +59,7 @@ class Section:
     charts: Sequence[Chart] = ()
     documents: Sequence[Document] = ()
     folded: Sequence[tuple[str, Document]] = ()
-    """Each behind its summary."""
+    """Each of these documents is hidden until the reader opens its summary."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def _cpu(result: Result) -> str:
 
 
 def _alike(runs: Sequence[Run]) -> list[list[Run]]:
-    """The runs of one CPU that may share a chart. An import has a compiler for each row."""
+    """Groups the runs of one CPU that may share a chart. An import from SUPERCOP stays alone, since
+    each of its rows has its own compiler."""
     found: dict[object, list[Run]] = {}
     for run in runs:
         result = run.analysis.result
@@ -85,10 +86,10 @@ def _alike(runs: Sequence[Run]) -> list[list[Run]]:
 
 
 def _source(run: Run) -> str:
-    """For a caption."""
+    """Names a run and its tools for a caption."""
     result = run.analysis.result
     tools = result.build.compiler if result.build else "imported from SUPERCOP"
-    method = ", SUPERCOP's method" * (result.method.name == "supercop")
+    method = ", SUPERCOP's method" if result.method.name == "supercop" else ""
     code = f", the code for {result.method.code_for}" if result.method.code_for else ""
     return f"run {run.number} ({tools}{method}{code})"
 
@@ -127,7 +128,7 @@ def _method(run: Run) -> Document:
         "seed": method.seed,
     }
     rows = [
-        [name, ("no", "yes")[fact] if isinstance(fact, bool) else str(fact)]
+        [name, ("yes" if fact else "no") if isinstance(fact, bool) else str(fact)]
         for name, fact in facts.items()
         if fact not in (None, "")
     ]

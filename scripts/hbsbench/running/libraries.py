@@ -1,4 +1,4 @@
-"""From `--library NAME=FILE.so` to rows that the worker measures beside ours."""
+"""Turns `--library NAME=FILE.so` into rows that the worker measures beside ours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from hbsbench.toolchain import api_header, worker
 
 @dataclass(frozen=True)
 class Request:
-    """What the user said of one library."""
+    """This holds what the user said about one library."""
 
     name: str
     path: Path
@@ -26,7 +26,7 @@ class Request:
 class External:
     target: Target
     argument: str
-    """As measure/cases/library.h defines it."""
+    """This describes the library to the worker, as measure/cases/library.h defines."""
 
 
 def _sizes(request: Request) -> Sizes:
@@ -48,7 +48,7 @@ def external(request: Request, interface: str, details: str, **facts: object) ->
 
 
 def _crypto_sign(request: Request, ours: Sequence[Target]) -> External:
-    """It is taken for the scheme whose public key and signature have the same sizes."""
+    """The library counts as the selected scheme with the same public key and signature sizes."""
     sizes = _sizes(request)
     alike = (
         target.scheme
@@ -60,7 +60,7 @@ def _crypto_sign(request: Request, ours: Sequence[Target]) -> External:
 
 
 def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[External]:
-    """A row for each XMSS scheme. A shape stands for its SHA2_*_256 set, as with a drop-in."""
+    """Makes a row for each XMSS scheme. One that names no hash stands for its SHA2_*_256 set."""
     schemes = dict.fromkeys(t.shape for t in ours if t.trees)
     if not schemes:
         raise HbsError(
@@ -76,11 +76,11 @@ def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[External]:
     return externals
 
 
-def externals(request: Request, ours: Sequence[Target], patience: float) -> list[External]:
+def externals(request: Request, ours: Sequence[Target], timeout: float) -> list[External]:
     """A library that crashes or hangs as it loads is left for the run to report."""
     if not request.path.is_file():
         raise HbsError(f"cannot read {request.path}: there is no such file; check the path")
-    probe = worker.ask("probe", patience, request.prefix, request.path.absolute())
+    probe = worker.ask("probe", timeout, request.prefix, request.path.absolute())
     fault = probe["fault"] or ""
     if fault.startswith("does not load"):
         raise HbsError(f"{request.path} {fault}; build it with -shared -fPIC and all that it needs")

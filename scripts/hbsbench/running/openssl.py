@@ -20,7 +20,7 @@ ABSENT = f"OpenSSL 3.5 or later was not found, so its SLH-DSA has no rows; set {
 class Libcrypto:
     path: Path
     version: str
-    """Such as "OpenSSL 3.5.0"."""
+    """This is a text such as OpenSSL 3.5.0."""
 
 
 def _usual_places() -> Iterator[Path]:
@@ -50,7 +50,7 @@ def find() -> Libcrypto | None:
 
 
 def externals(ours: Sequence[Target]) -> list[libraries.External]:
-    """A row for each standard set of SLH-DSA among these targets."""
+    """Makes a row for each standard set of SLH-DSA among these targets."""
     twins = {(t.scheme, t.hash): t for t in ours if t.family == "slhdsa" and t.standard}
     libcrypto = find() if twins else None
     if not libcrypto:

@@ -1,4 +1,4 @@
-"""The rows of plug-ins in a run. One that fails anywhere loses all its rows."""
+"""The rows of plug-ins in a run. A plug-in that fails anywhere loses all its rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -7,15 +7,15 @@ from hbsbench.formats.results import Target
 from hbsbench.toolchain import active, worker
 
 Column = TypeVar("Column")
-Entrant = tuple[Target, worker.Reply, Column]
+Case = tuple[Target, worker.Reply, Column]
 
 
-def surviving(entrants: Sequence[Entrant[Column]]) -> list[Entrant[Column]]:
-    """Of the worker's `run`. Refuses the plug-ins that failed."""
-    for target, line, _ in entrants:
+def surviving(cases: Sequence[Case[Column]]) -> list[Case[Column]]:
+    """Refuses the plug-ins that failed in a run of signatures, and gives the remaining cases."""
+    for target, line, _ in cases:
         if target.plugin and line.get("fault"):
             active.refuse(target.hash, f"in {target.scheme}, {line['fault']}")
-    return [e for e in entrants if not (e[0].plugin and e[0].hash in active.refusals)]
+    return [case for case in cases if not (case[0].plugin and case[0].hash in active.refusals)]
 
 
 def primitive_checks() -> dict[str, str]:
@@ -29,7 +29,7 @@ def primitive_checks() -> dict[str, str]:
 def surviving_primitives(
     lines: Mapping[str, list[worker.Reply]], columns: Iterable[Column]
 ) -> list[Column]:
-    """The same for hbs-hashes. The "hash" lines that remain get their plug-ins' facts."""
+    """Does the same for a run of primitives, and adds each plug-in's facts to its "hash" lines."""
     for line in lines["fault"]:
         active.refuse(line["plugin"], line["fault"])
     owners = {name: p.facts for p in active.plugins.values() for name in p.primitives}

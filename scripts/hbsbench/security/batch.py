@@ -1,4 +1,4 @@
-"""Solving many cells, so that each is stored as it ends and helps those after it."""
+"""Solves many cells. Each is stored as soon as it ends, and helps to bound the later ones."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,7 +23,7 @@ def require_solver() -> None:
 
 
 def _order(question: Question) -> tuple[object, ...]:
-    """Shorter trails first, and then the questions that bound the others from below."""
+    """Shorter trails come first, and then the questions that bound the others from below."""
     harder = question.mode == ("collision" if question.model == "sboxes" else "second-preimage")
     return question.steps, -question.reach, harder, question.mode == "dm"
 
@@ -45,7 +45,7 @@ def solve(
     if stored := len(questions) - len(left):
         console.tell(f"Taking {stored} of {len(questions)} cells from {store.folder}")
     if left:
-        with console.progress(f"Solving {len(left)} cell{'s' * (len(left) > 1)}") as progress:
+        with console.progress(f"Solving {console.plural(len(left), 'cell')}") as progress:
             for done, question in enumerate(left):
 
                 def within_cell(share: float, done: int = done) -> None:

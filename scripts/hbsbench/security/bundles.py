@@ -31,9 +31,9 @@ class Place(NamedTuple):
     """What the columns of a bundle have in common."""
 
     takes: Block | None
-    """None for input columns that the output need not match."""
+    """This is None for input columns that the output need not match."""
     gives: Block | None
-    """None for output columns that need not match the input. Those that must give to state 0."""
+    """This is None for output columns that need not match the input. The others give to state 0."""
     counted: bool
 
 
@@ -41,9 +41,9 @@ class Place(NamedTuple):
 class Bundle:
     place: Place
     columns: list[tuple[int, int]]
-    """Each by its position in the state, before and after any mix."""
+    """Each column is given by its position in the state, before and after any mix."""
     active: list[Sum]
-    """For each column, the active ones first."""
+    """There is a variable for each column, and the active columns come first."""
     inflow: list[Sum] = field(default_factory=list)
     outflow: list[Sum] = field(default_factory=list)
 
@@ -53,7 +53,7 @@ def _active(bundles: list[Bundle]) -> Sum:
 
 
 def _spread(flow: int, columns: int) -> list[int]:
-    """As evenly as can be, the larger shares first."""
+    """Divides a flow among columns as evenly as possible, with the larger shares first."""
     return [(flow + i) // columns for i in reversed(range(columns))]
 
 
@@ -118,7 +118,7 @@ class Bundles(Formulation):
         return Bundle(place, columns, active)
 
     def _connect(self, block: Block, giver: Bundle, taker: Bundle) -> None:
-        """The product is linear as a sum: a flow for each column of the smaller bundle."""
+        """Linearises the product, with a flow for each column of the smaller bundle."""
         few, many = sorted((giver.active, taker.active), key=len)
         for column in few:
             flow = self.variable(f"flow{block.state}", len(many))
@@ -131,12 +131,12 @@ class Bundles(Formulation):
         """These follow from the rest, but bring the linear relaxation closer to it: with p and q
         between 1 and 4, as in an active block, pq is at most 4p + q - 4 and 4q + p - 4."""
         active = self.variable(f"block{block.state}")
-        sides = self._givers[block], self._takers[block]
-        for bundle in chain(*sides):
+        ends = self._givers[block], self._takers[block]
+        for bundle in chain(*ends):
             if bundle.place.takes:
                 self.program.add(bundle.active[0] <= active)
         flow = total(x for bundle in self._takers[block] for x in bundle.inflow)
-        for p, q in permutations(map(_active, sides)):
+        for p, q in permutations(map(_active, ends)):
             self.program.add(p >= active)
             self.program.add(flow <= 4 * p + q - 4 * active)
 
@@ -151,7 +151,7 @@ class Bundles(Formulation):
             self.program.add(_active(near) >= BRANCH_NUMBER * bundle.active[0])
 
     def _exchangeable(self, states: range, a: int, b: int) -> bool:
-        """Whether the program stays the same if two blocks trade places throughout a round."""
+        """Tells whether two blocks can trade places throughout a round, in the same program."""
 
         def moved(block: Block | None) -> Block | None:
             if block and block.state in states:

@@ -20,7 +20,7 @@ SBOX_MODES: tuple[SboxMode, ...] = get_args(SboxMode)
 ATTACK_MODES: tuple[AttackMode, ...] = get_args(AttackMode)
 
 Pattern = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{4})+$")]
-"""A hex digit for each column, whose bit i is set if the byte in row i is active."""
+"""A pattern has a hex digit for each column. Bit i is set if the byte in row i is active."""
 
 
 class Question(Model):
@@ -28,11 +28,11 @@ class Question(Model):
     permutation: Permutation
     mode: SboxMode | AttackMode
     rounds: Count
-    """The paper's T."""
+    """This is the paper's T."""
     aes_rounds: Count
-    """In each round: the paper's m."""
+    """This is the paper's m, the AES rounds in each round."""
     reach: Count = 0
-    """The AES rounds, each way, over which the attacker uses degrees of freedom: the paper's q."""
+    """This is the paper's q: degrees of freedom cover so many AES rounds each way."""
 
     @property
     def steps(self) -> int:
@@ -40,12 +40,12 @@ class Question(Model):
 
     @property
     def collides(self) -> bool:
-        """Whether the input and output must have the same pattern in the kept columns."""
+        """Tells whether the input and output must have the same pattern in the kept columns."""
         return self.model == "attack" or self.mode == "collision"
 
     @property
     def design(self) -> str:
-        """The permutation's name, with a digest of its description unless it is built in."""
+        """Gives the permutation's name, with a digest of its description unless it is built in."""
         name = self.permutation.name
         if BUILT_IN.get(name) == self.permutation:
             return name
@@ -54,7 +54,7 @@ class Question(Model):
 
     @property
     def name(self) -> str:
-        """Different for each question, and fit for a file."""
+        """Gives a file name that no other question has."""
         reach = f"-q{self.reach}" if self.reach else ""
         return f"{self.design}-{self.model}-{self.mode}-t{self.rounds}-m{self.aes_rounds}{reach}"
 
@@ -92,11 +92,11 @@ class Question(Model):
 
 class Trail(Model):
     states: tuple[Pattern, ...]
-    """The input of each step, and then the output of the last mix."""
+    """These are the input of each step, and then the output of the last mix."""
     inner: tuple[Pattern, ...] = ()
-    """The block after each AES round that does not end its branch, step by step."""
+    """These are the blocks after the AES rounds that do not end a branch, step by step."""
     start: Count | None = None
-    """The state that an attack starts from: the paper's k."""
+    """This is the paper's k, the state that an attack starts from."""
 
 
 class Cell(Model):
@@ -107,17 +107,17 @@ class Cell(Model):
     kind: Literal["modelled"]
     question: Question
     lower: Count
-    """Proved by the solver."""
+    """The solver has proved this bound."""
     upper: Count
-    """That of the trail."""
+    """The trail has this count or cost."""
     trail: Trail
     by_start: tuple[Count, ...] = ()
-    """Of an attack that is not proved: the lower bound for each starting state so far."""
+    """While an attack is not proved, this holds the lower bound for each starting state."""
     solver: Text
     cpu_seconds: Mean
-    """Of all attempts at this cell, without the cells whose bounds it used."""
+    """This covers all attempts at the cell, but not the cells whose bounds it used."""
     time_limit: Annotated[float, Field(ge=0, allow_inf_nan=False)]
-    """The largest that an attempt ran up to, or 0."""
+    """This is the largest limit that an attempt ran out of, or 0."""
 
     @property
     def proved(self) -> bool:

@@ -31,7 +31,7 @@ def shift_rows(state: State) -> State:
 
 
 def before_mix(question: Question, step: int, state: State) -> State:
-    """The output of a step's branches, given the state that follows the step."""
+    """Gives the output of a step's branches, from the state that follows the step."""
     if (step + 1) % question.aes_rounds:
         return state
     return frozenset((question.permutation.mix[c], r) for c, r in state)
@@ -42,7 +42,7 @@ def _block(state: State, block: int) -> State:
 
 
 def _mix_columns(before: State, after: State) -> list[tuple[int, int]]:
-    """The active bytes that enter and leave each active column of one AES round."""
+    """Counts the active bytes that enter and leave each active column of one AES round."""
     entering, leaving = [c for c, _ in shift_rows(before)], [c for c, _ in after]
     return [(entering.count(c), leaving.count(c)) for c in {*entering, *leaving}]
 
@@ -65,7 +65,7 @@ def _branch_sboxes(branch: Branch, before: State, result: State, inner: Iterator
 
 
 def conditions(question: Question, trail: Trail) -> list[int]:
-    """The bytes that MixColumns must leave inactive in each AES round, away from the start."""
+    """Counts the bytes that each MixColumns must leave inactive, working away from the start."""
     assert trail.start is not None
     states = list(map(active_bytes, trail.states))
     return [
@@ -80,12 +80,12 @@ def conditions(question: Question, trail: Trail) -> list[int]:
 
 
 def matching(question: Question, trail: Trail) -> int:
-    """The bytes in which the output's difference must equal the input's."""
+    """Counts the bytes in which the output's difference must equal the input's."""
     return sum(c in question.permutation.kept for c, _ in active_bytes(trail.states[0]))
 
 
 def freedom(question: Question, trail: Trail) -> int:
-    """The bytes that an attacker chooses: a whole state, or only the differences in it."""
+    """Counts the bytes that an attacker chooses: a whole state, or only the differences in it."""
     assert trail.start is not None
     if question.mode == "collision":
         return 4 * question.permutation.columns
@@ -103,7 +103,7 @@ def _attack_cost(question: Question, trail: Trail) -> int:
 
 
 def cost(question: Question, trail: Trail) -> int:
-    """Active S-boxes, or the attack's cost in bits. Raises BadTrail if the trail is none."""
+    """Counts the active S-boxes, or an attack's cost in bits. An invalid trail raises BadTrail."""
     design = question.permutation
     _require(len(trail.states) == question.rounds * question.aes_rounds + 1, "its length is wrong")
     _require({*map(len, trail.states)} == {design.columns}, "a state has the wrong size")

@@ -13,7 +13,7 @@ from hbsbench.render import chart
 from hbsbench.security import checker, tables
 from hbsbench.security.cells import Cell
 
-# In the width of a byte.
+# The unit of these lengths is the width of one byte.
 BLOCK_GAP, ARROW, LINE, MARGIN = 0.5, 7.0, 5.5, 5.0
 INCHES = 0.125
 ACTIVE, WITHIN_REACH = chart.COLOURS["haraka"], "#FCEFCF"
@@ -60,7 +60,7 @@ class _Sheet:
         self._shapes(line, place, product(cut, range(4)), cross=True)
 
     def arrow(self, line: int, place: int, above: str, below: str = "") -> None:
-        """From the state at this place."""
+        """Draws an arrow that starts at the state in this place."""
         x, y = self.left(place) + self.width, line * LINE + 2
         self.axes.arrow(
             x + 0.6,
@@ -140,10 +140,13 @@ def _figure(cell: Cell) -> Figure:
         if step < question.steps:
             _draw_step(sheet, cell, step, states)
 
-    shape = f"T = {question.rounds}" + f", m = {question.aes_rounds}" * design.parallel
-    shape += f", q = {question.reach}" * bool(question.reach)
+    counts = f"T = {question.rounds}"
+    if design.parallel:
+        counts += f", m = {question.aes_rounds}"
+    if question.reach:
+        counts += f", q = {question.reach}"
     letters = int(1.7 * right)
-    heading = textwrap.wrap(f"{tables.title(question)}: {shape}", int(0.85 * letters))
+    heading = textwrap.wrap(f"{tables.title(question)}: {counts}", int(0.85 * letters))
     caption = textwrap.wrap(_caption(cell), letters)
     top, bottom = -2.5 - 1.4 * len(heading), len(states) * LINE + 1.3 * len(caption) + 1
     sheet.axes.text(0, -1.8, "\n".join(heading), va="bottom", weight="bold")

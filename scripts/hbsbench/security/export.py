@@ -1,4 +1,4 @@
-"""A question's integer programs as LP or MPS files, for other solvers."""
+"""Writes a question's integer programs as LP or MPS files, for other solvers."""
 
 from pathlib import Path
 
@@ -34,7 +34,7 @@ def _linear(program: cp_model.CpModel, unit: int) -> model_builder.Model:
 
 
 def write(question: Question, folder: Path, form: str, *, bytewise: bool) -> list[Path]:
-    """A file for each case. They take nothing from other cells."""
+    """Writes a file for each case. The programs use no bounds from other cells."""
     written = []
     for start in models.starts(question):
         case = models.build(question, start, lambda _: None, bytewise=bytewise)

@@ -19,7 +19,7 @@ def total(terms: Iterable[Sum | int]) -> Sum:
 
 
 def pattern(active: Sequence[int]) -> str:
-    """Of bytes in memory order."""
+    """Encodes the activity of bytes, given in memory order, as a Pattern."""
     columns = (active[i : i + 4] for i in range(0, len(active), 4))
     return "".join(f"{sum(bit << row for row, bit in enumerate(column)):x}" for column in columns)
 
@@ -29,28 +29,28 @@ class Formulation(ABC):
     any MILP solver can take it."""
 
     sboxes: list[Sum]
-    """The active S-boxes that count, in each step."""
+    """These sum the active S-boxes that count in each step."""
     columns: list[Sum]
-    """The active columns of MixColumns in each step."""
+    """These sum the active columns of MixColumns in each step."""
     weights: list[Sum]
-    """The active bytes of each state."""
+    """These sum the active bytes of each state."""
     matching: Sum
-    """The active bytes in the kept columns of the input, if the question collides."""
+    """This sums the active bytes in the input's kept columns, if the output must match them."""
 
     def __init__(self, question: Question) -> None:
         self.question = question
         self.program = cp_model.CpModel()
 
     def variable(self, name: str, most: int = 1) -> cp_model.IntVar:
-        """Its name gets a number, which makes it unique."""
+        """Adds a variable, and numbers its name to make it unique."""
         return self.program.new_int_var(0, most, f"{name}_{len(self.program.proto.variables)}")
 
     def ends_round(self, step: int) -> bool:
         return (step + 1) % self.question.aes_rounds == 0
 
     def counts(self, step: int, column: int) -> bool:
-        """Whether the S-boxes that feed this column of MixColumns count. In a hash, those of the
-        last step do not if the column is truncated away."""
+        """Tells whether the S-boxes that feed this column of MixColumns count. In a hash, those of
+        the last step do not if the column is truncated away."""
         question, design = self.question, self.question.permutation
         if question.mode == "permutation" or step < question.steps - 1:
             return True
@@ -58,4 +58,4 @@ class Formulation(ABC):
 
     @abstractmethod
     def trail(self, value: Value) -> Trail:
-        """That of a solution."""
+        """Reads the trail off a solution."""

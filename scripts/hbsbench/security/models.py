@@ -17,7 +17,7 @@ class Case:
 
     formulation: Formulation
     objective: Sum
-    """In units of `unit(question)`."""
+    """The objective is in units of `unit(question)`."""
 
     def __post_init__(self) -> None:
         self.formulation.program.minimize(self.objective)
@@ -39,7 +39,7 @@ def starts(question: Question) -> list[int | None]:
 
 
 def _attack_cost(trails: Formulation, start: int) -> Sum:
-    """Equations 9 to 17 of the paper, in bytes."""
+    """States Equations 9 to 17 of the paper, in bytes."""
     question, program, weights = trails.question, trails.program, trails.weights
     size = 4 * question.permutation.columns
     inside: list[Sum] = []
@@ -82,7 +82,7 @@ def build(question: Question, start: int | None, known: Known, *, bytewise: bool
 
 
 def floor(question: Question, known: Known) -> int:
-    """A lower bound from other cells alone: a relative, or two trails that make up this one."""
+    """Derives a lower bound from a related cell, or from two trails that make up this one."""
     cells = filter(None, map(known, relatives(question)))
     bounds = [cell.lower for cell in cells if _at_most(cell.question, question)]
     if question.mode == "permutation":
@@ -94,7 +94,7 @@ def floor(question: Question, known: Known) -> int:
 
 
 def relatives(question: Question) -> Iterator[Question]:
-    """The questions about trails of the same length, this one among them."""
+    """Lists the questions about trails of the same length, including this one."""
     if not question.permutation.parallel:
         yield question
         return
@@ -107,7 +107,7 @@ def relatives(question: Question) -> Iterator[Question]:
 
 
 def _at_most(relative: Question, question: Question) -> bool:
-    """Whether the answer to a relative cannot be above that to the question."""
+    """Tells whether the answer to the related question is at most the answer to this one."""
     if relative.model != question.model:
         return False
     if question.model == "attack":  # more reach or more freedom never costs more

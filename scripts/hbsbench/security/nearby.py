@@ -17,15 +17,15 @@ SPARSEST = 4
 SECONDS_A_TRY = 0.3
 
 
-def patience(question: Question) -> int:
-    """How many tries in a row may fail."""
+def most_failures(question: Question) -> int:
+    """Gives the number of tries in a row that may fail before the search ends."""
     return 0 if question.permutation.parallel else 30 * max(question.rounds - EASY_ROUNDS, 0)
 
 
 def cases(
     question: Question, known: models.Known, best: Callable[[], Trail], seed: int
 ) -> Iterator[models.Case]:
-    """Endless, each near the best trail so far or near one that is a round shorter or longer."""
+    """Yields programs without end, each near the best trail or one a round shorter or longer."""
     lengths = {question.rounds - 1, min(question.rounds + 1, MOST_BRANCHED_ROUNDS)}
     others = [cell.trail for n in sorted(lengths) if (cell := known(question.but(rounds=n)))]
     chance, blocks = random.Random(seed), range(question.permutation.blocks)

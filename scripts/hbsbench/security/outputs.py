@@ -1,4 +1,4 @@
-"""Writing the tables and figures of a store into a folder."""
+"""Writes the tables and figures of stored cells into a folder."""
 
 from pathlib import Path
 
@@ -49,8 +49,4 @@ def write(store: Store, cycles: results.Result, folder: Path) -> list[Path]:
     tradeoff = Tradeoff(cycles, store)
     texts |= forms("cost-against-cycles", tradeoff.document(), tradeoff.records())
     texts["cost-against-cycles.svg"] = tradeoff.svg()
-    for name in texts:
-        files.check_new_file(folder / name, replace=True)
-    for name, text in texts.items():
-        files.write(folder / name, text)
-    return [folder / name for name in texts]
+    return files.write_all(folder, texts)

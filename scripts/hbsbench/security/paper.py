@@ -20,9 +20,9 @@ class Grid(Model):
     model: Literal["sboxes", "attack"]
     mode: SboxMode | AttackMode
     columns: Literal["aes_rounds", "reach"]
-    """What counts up from 1 along a row. Rounds count up from 1 down a column."""
+    """This field counts up from 1 along a row. Rounds count up from 1 down a column."""
     values: list[list[Count | None]]
-    """None where our copy of the paper is not legible."""
+    """A value is None where our copy of the paper is not legible."""
 
     def questions(self) -> list[list[Question]]:
         first = {
@@ -102,7 +102,7 @@ UNEXPLAINED = Finding("?", "We have not found the cause.")
 
 
 def finding(cell: Cell | None) -> Finding | None:
-    """None unless the paper's value lies outside the cell's bounds."""
+    """Gives a finding only if the paper's value lies outside the cell's bounds."""
     if not cell:
         return None
     question = cell.question

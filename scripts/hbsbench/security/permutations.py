@@ -13,11 +13,11 @@ from hbsbench.formats.results import Count, Model
 
 class Branch(Model):
     source: Count
-    """The block that it starts from."""
+    """The branch starts from this block."""
     aes: Annotated[tuple[Literal["full", "last"], ...], Field(max_length=4)] = ("full",)
-    """The AES rounds that it applies. A last round has no MixColumns."""
+    """The branch applies these AES rounds. A last round has no MixColumns."""
     xor: Count | None = None
-    """The block that it adds at the end."""
+    """The branch ends by adding this block."""
 
 
 class Permutation(Model):
@@ -26,7 +26,7 @@ class Permutation(Model):
     mix: tuple[Count, ...]
     """Column i after the mix is column mix[i] before it."""
     kept: tuple[Count, ...]
-    """The columns of the hash's output."""
+    """The hash outputs these columns."""
 
     @property
     def blocks(self) -> int:
@@ -42,7 +42,7 @@ class Permutation(Model):
 
     @property
     def parallel(self) -> bool:
-        """Whether a step is one AES round on each block, as in Haraka."""
+        """Tells whether a step is one AES round on each block, as in Haraka."""
         return self.branches == _parallel(self.blocks)
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""Answering a question with OR-Tools' CP-SAT, within a limit of CPU time."""
+"""Answers a question with OR-Tools' CP-SAT, within a limit of CPU time."""
 
 import math
 from collections.abc import Callable
@@ -19,7 +19,7 @@ POLL_SECONDS = 0.05
 
 
 def _all_active(question: Question) -> Trail:
-    """A trail that every question has."""
+    """Makes the trail in which every byte is active, which is valid for every question."""
     design = question.permutation
     inner = sum(max(len(branch.aes) - (branch.xor is None), 0) for branch in design.branches)
     states = ("f" * design.columns,) * (question.steps + 1)
@@ -113,16 +113,16 @@ class _Search:
             self.upper, self.trail = cost, trail
         return bound * unit
 
-    def look_nearby(self, deadline: float) -> None:
+    def search_nearby(self, deadline: float) -> None:
         cases = nearby.cases(self.question, self.known, lambda: self.trail, seed=self.upper)
-        failures, patience = 0, nearby.patience(self.question)
-        while failures < patience and self.lower < self.upper and self.tick() < deadline:
+        failures, most = 0, nearby.most_failures(self.question)
+        while failures < most and self.lower < self.upper and self.tick() < deadline:
             before = self.upper
             self._improve(next(cases), None, self.tick() + nearby.SECONDS_A_TRY)
             failures = failures + 1 if self.upper == before else 0
 
     def prove(self, deadline: float) -> None:
-        """Each pass shares the time that is left among the cases that are."""
+        """Each pass divides the remaining time among the cases that are still open."""
         while self.lower < self.upper and self.tick() < deadline:
             left = [start for start, bound in self.bounds.items() if bound < self.upper]
             for done, start in enumerate(left):
@@ -151,7 +151,7 @@ def solve(
         return spent
 
     search = _Search(question, known, tick, bytewise)
-    search.look_nearby(0.75 * seconds)
+    search.search_nearby(0.75 * seconds)
     search.prove(seconds)
     open_ = search.lower < search.upper
     return Cell(

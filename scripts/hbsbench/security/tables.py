@@ -1,4 +1,4 @@
-"""Cells as tables: the papers' grids with ours beside them, or a list."""
+"""Tabulates cells, either as a list or beside the papers' own grids."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -110,8 +110,8 @@ def _grid(grid: paper.Grid, store: Store) -> Table:
 
 def questions_of(table: str) -> list[Question]:
     if table == "Table 1":
-        shape = paper.HARAKA_ROUNDS, paper.HARAKA_AES_ROUNDS
-        return [q for q in questions_of("Table 8") if (q.rounds, q.aes_rounds) == shape]
+        haraka_v2 = paper.HARAKA_ROUNDS, paper.HARAKA_AES_ROUNDS
+        return [q for q in questions_of("Table 8") if (q.rounds, q.aes_rounds) == haraka_v2]
     return [question for grid in _grids(table) for row in grid.questions() for question in row]
 
 
@@ -139,17 +139,12 @@ def document(table: str, store: Store) -> Document:
 
 def listing(cells: Sequence[Cell]) -> Document:
     attack = cells[0].question.model == "attack"
-    counts = ["T", "m", "q"] if attack else ["T", "m"]
+    counts = {"T": "rounds", "m": "aes_rounds"} | ({"q": "reach"} if attack else {})
     rows = [
         [
             design(cell.question),
             cell.question.mode,
-            *map(
-                str,
-                (cell.question.rounds, cell.question.aes_rounds, cell.question.reach)[
-                    : len(counts)
-                ],
-            ),
+            *(str(getattr(cell.question, field)) for field in counts.values()),
             *_pair(cell.question, cell),
             paper.status(cell),
             f"{cell.cpu_seconds:.1f}",

@@ -24,10 +24,10 @@ MEASURED = {
         6: jobs.Job("haraka256-r12-dm", "latency", 32),
     },
 }
-"""By permutation and T."""
+"""These jobs measure each permutation at each number of rounds T."""
 
 GOALS = {"second-preimage": ("o", "#0072B2", 256), "collision": ("s", "#D55E00", 128)}
-"""The marker, the colour, and the bits of the generic attack."""
+"""Each goal has a marker, a colour, and the cost of the generic attack in bits."""
 
 TITLE = "Cost of a truncated-differential attack against the latency of one hash"
 MODEL = (
@@ -43,10 +43,10 @@ def measures_rounds(result: Result) -> bool:
 @dataclass(frozen=True)
 class Point:
     question: Question
-    """For a second preimage."""
+    """This is the question about a second preimage."""
     measured: Measurement
     cells: dict[str, Cell | None]
-    """By goal."""
+    """The keys are those of GOALS."""
 
 
 class Tradeoff:
@@ -70,9 +70,10 @@ class Tradeoff:
     def _notes(self) -> list[str]:
         shown = [point.measured for points in self.points.values() for point in points]
         where = f"{self.figures.provenance()} The hashes ran on the {self.figures.isa} path."
-        looped = ["Haraka-512 ran its T rounds in a loop, as for Figure 9, and not unrolled."]
-        notes = [MODEL, where, *looped * ("haraka512" in self.points), *self.figures.checks(shown)]
-        return [*notes, *self.figures.warnings(shown)]
+        notes = [MODEL, where]
+        if "haraka512" in self.points:
+            notes += ["Haraka-512 ran its T rounds in a loop, as for Figure 9, and not unrolled."]
+        return [*notes, *self.figures.checks(shown), *self.figures.warnings(shown)]
 
     def document(self) -> Document:
         def row(point: Point) -> list[str]:

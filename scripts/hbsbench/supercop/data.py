@@ -1,4 +1,4 @@
-"""Reading SUPERCOP's `data` file as a stream, for its records of crypto_sign."""
+"""Streams SUPERCOP's `data` file, and keeps its records of crypto_sign."""
 
 import gzip
 import io
@@ -79,8 +79,8 @@ class Block:
 
 
 def _numbers(words: list[str]) -> list[int]:
-    """The samples after a length: a centre and offsets, or in the older form a centre and the
-    samples themselves. Empty if the record is not whole."""
+    """Parses the samples of a record: a centre and offsets, or in the older form a centre and the
+    samples themselves. A damaged record gives none."""
     if len(words) == 2 and _NUMBER.fullmatch(words[0]) and _OFFSETS.fullmatch(words[1]):
         offsets = re.findall(r"[+-]\d+", words[1])
         return [int(words[0]) + int(offset) for offset in offsets]
@@ -219,7 +219,7 @@ def _lines(raw: io.BufferedReader) -> Iterator[str]:
 
 
 def read(path: Path, primitives: Collection[str] = ()) -> tuple[Reader, bool]:
-    """Also says whether the file was cut. Its last line then counts only if it has an end."""
+    """Also tells whether the file was cut short. A last line without a line end is ignored."""
     reader, cut = Reader(primitives), False
     with files.reading(path) as raw:
         try:

@@ -1,4 +1,4 @@
-"""From the records of a SUPERCOP run to a result."""
+"""Turns the records of a SUPERCOP run into a result."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,18 +10,10 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from hbsbench.base.console import plural
 from hbsbench.base.errors import HbsError
-from hbsbench.formats import documents, supercop_method
-from hbsbench.formats.results import (
-    EXTERNAL,
-    FORMAT,
-    OPERATIONS,
-    UNKNOWN,
-    VERSION,
-    Result,
-    Samples,
-    Target,
-)
+from hbsbench.formats import documents, results, supercop_method
+from hbsbench.formats.results import EXTERNAL, OPERATIONS, UNKNOWN, Result, Samples, Target
 from hbsbench.supercop import data, names
 from hbsbench.supercop.data import Block, Heading, Outcome
 
@@ -45,7 +37,7 @@ class Choices:
 
 
 class Part(NamedTuple):
-    """What the figures of one result must share."""
+    """All figures of one result must agree in these fields."""
 
     version: str
     host: str
@@ -67,7 +59,7 @@ def _choose_part(path: Path, blocks: Sequence[Block], number: int | None) -> Par
     if (number or len(parts)) > len(parts) or (not number and len(parts) > 1):
         listed = "; ".join(f"{i}: {part}" for i, part in enumerate(parts[:20], 1))
         raise HbsError(
-            f"{path} holds {len(parts)} run{'s' * (len(parts) > 1)} by machine, ABI, counter and "
+            f"{path} holds {plural(len(parts), 'run')} by machine, ABI, counter and "
             f"version ({listed}); choose one with --part N"
         )
     return parts[(number or 1) - 1]
@@ -186,7 +178,7 @@ Trials = dict[tuple[Heading, str, str], Outcome]
 
 
 def _failures(trials: Trials) -> list[str]:
-    """With the messages, which may name the user's folders and so stay out of the result."""
+    """Includes the compilers' messages, which may name the user's folders and are never stored."""
     return [
         f"{_short(path)} {failure} under {compiler}" + (f": {o.message}" if o.message else "")
         for (_, path, compiler), o in trials.items()
@@ -199,7 +191,7 @@ def _summary(trials: Trials) -> list[str]:
         (_short(path), failure) for (_, path, _), o in trials.items() if (failure := _failure(o))
     ]
     kinds = [" ".join(pair) for pair in dict.fromkeys(failed)]
-    more = ", and others" * (len(kinds) > 8)
+    more = ", and others" if len(kinds) > 8 else ""
     text = f"{len(failed)} of SUPERCOP's {len(trials)} trials failed: {', '.join(kinds[:8])}{more}."
     return [text[:2000]] if failed else []
 
@@ -215,8 +207,8 @@ def _result(
     date = datetime.strptime(max(block.heading.date for block in blocks), "%Y%m%d")
     return Result.model_validate(
         {
-            "format": FORMAT,
-            "version": VERSION,
+            "format": results.FORMAT,
+            "version": results.VERSION,
             "kind": "measured",
             "created": date.replace(tzinfo=timezone.utc),
             "machine": _machine(part, choices.cpu_name)
@@ -253,7 +245,7 @@ def _result(
 
 
 def import_run(path: Path, choices: Choices) -> tuple[Result, list[str]]:
-    """Also gives a line for each trial that failed."""
+    """Gives the result, and a line for each trial that failed."""
     reader, cut = data.read(path, choices.primitives)
     measured = [block for block in reader.blocks.values() if block.samples]
     usable = [block for block in measured if not _flaw(block)]
@@ -269,9 +261,11 @@ def import_run(path: Path, choices: Choices) -> tuple[Result, list[str]]:
     part = _choose_part(path, usable, choices.part)
     blocks = [block for block in usable if _part_of(block) == part]
     trials = {key: outcome for key, outcome in reader.trials.items() if key[0][:3] == part[:3]}
-    notices = ["SUPERCOP's file was cut short, and only its whole records were read."] * cut
+    notices = []
+    if cut:
+        notices.append("SUPERCOP's file was cut short, and only its whole records were read.")
     if reader.damaged:
-        notices.append(f"Left out: {reader.damaged} damaged record{'s' * (reader.damaged > 1)}.")
+        notices.append(f"Left out: {plural(reader.damaged, 'damaged record')}.")
     for block in (block for block in measured if _part_of(block) == part):
         if flaw := _flaw(block):
             notices.append(f"Left out: {_short(block.path)}, since {flaw}.")

@@ -1,4 +1,4 @@
-"""What our schemes are called in a SUPERCOP tree, and the way back."""
+"""Maps our schemes to their names in a SUPERCOP tree, and back."""
 
 import re
 from functools import cache
@@ -26,7 +26,7 @@ def primitive(target: Target, *, separate: bool) -> str:
         stem += target.engine + target.isa
     elif (target.scheme, target.hash) == ("sphincs256", "chacha12"):
         stem = "sphincs256"
-    return stem + STATEFUL * bool(target.trees)
+    return stem + STATEFUL if target.trees else stem
 
 
 def implementation(target: Target) -> str:
@@ -40,26 +40,26 @@ def _stems() -> dict[str, tuple[str, str]]:
 
 
 def scheme_and_hash(name: str) -> tuple[str, str] | None:
-    """Of a primitive that we would export under this name. A standard set gets any hash."""
+    """Finds the pair that we would export under this name. A standard set gets any hash."""
     return _stems().get(name.removesuffix(STATEFUL))
 
 
 def _scheme_and_plugin(stem: str) -> tuple[str, str] | None:
-    """The longest shape that fits, and the plug-in's name without its - and _."""
-    shapes = [name for name in worker.info()["schemes"] if name not in worker.info()["standards"]]
-    for shape in sorted(shapes, key=len, reverse=True):
-        if found := re.fullmatch(rf"{_word(shape)}([a-z][a-z0-9]{{0,{naming.LONGEST - 1}}})", stem):
-            return shape, found[1]
+    """Splits a name into the longest scheme that fits and a plug-in's name without - and _."""
+    schemes = [name for name in worker.info()["schemes"] if name not in worker.info()["standards"]]
+    for name in sorted(schemes, key=len, reverse=True):
+        if found := re.fullmatch(rf"{_word(name)}([a-z][a-z0-9]{{0,{naming.LONGEST - 1}}})", stem):
+            return name, found[1]
     return None
 
 
 def is_plugin(target: Target) -> bool:
-    """Of one that `our_target` gave."""
+    """Tells whether a target from `our_target` is an exported plug-in."""
     return not target.standard and target.hash not in worker.info()["hashes"]
 
 
 def our_target(name: str, path: str) -> Target | None:
-    """The target that was exported as this primitive and implementation, if any."""
+    """Finds the target that was exported as this primitive and implementation, if any."""
     found = re.fullmatch(r".*/hbsbench-(\w+)-(\w+)", path)
     if not found:
         return None
@@ -71,10 +71,10 @@ def our_target(name: str, path: str) -> Target | None:
     if not pair:
         return None
     scheme, hash_ = pair
-    like = hash_ if built_in else "chacha12"  # which takes a plug-in's form in every shape
+    like = hash_ if built_in else "chacha12"  # Every scheme uses it as it uses a plug-in.
     try:
         target = selection.one(scheme, like, [isa], [engine], any_cpu=True)
-    except HbsError:  # of a later release
+    except HbsError:  # A later release exported it.
         return None
     # Among several implementations, SUPERCOP chose the tier.
     changes = {"hash": target.hash if built_in else hash_, "isa_chosen": not separate}

@@ -23,7 +23,7 @@ class Compiled:
     source: Path
     flags: tuple[str, ...]
     kind: str | None
-    """Of its vector round, as units.mk has them: aes or words."""
+    """This is the kind of its vector round, aes or words, or None if it has no such round."""
     library: Path
     facts: Plugin
 
@@ -34,7 +34,7 @@ class Compiled:
 
 plugins: dict[str, Compiled] = {}
 refusals: dict[str, str] = {}
-"""A sentence for each name. A refused plug-in is no longer among `plugins`."""
+"""This says why each plug-in was refused. A refused plug-in is removed from `plugins`."""
 
 
 def refuse(name: str, fault: str) -> None:
@@ -47,11 +47,11 @@ def facts_of(name: str) -> Plugin | None:
 
 
 @contextmanager
-def using(compiled: Sequence[Compiled], patience: float) -> Iterator[None]:
-    """Within it, every worker knows those that pass their checks (measure/isolation/plugin.h).
-    It does not nest."""
+def using(compiled: Sequence[Compiled], timeout: float) -> Iterator[None]:
+    """Within the block, every worker knows the plug-ins that pass their checks. A call that takes
+    longer than `timeout` seconds counts as hung. Blocks must not be nested."""
     try:
-        os.environ[_TIMEOUT] = repr(patience)
+        os.environ[_TIMEOUT] = repr(timeout)
         for plugin in compiled:
             plugins[plugin.name] = plugin
             if fault := worker.ask("vet", plugin.library)["fault"]:

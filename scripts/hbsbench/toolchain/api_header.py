@@ -1,4 +1,4 @@
-"""The sizes of a library's keys and signature, from its api.h."""
+"""Reads the sizes of a library's keys and signature from its api.h."""
 
 import ast
 import operator
@@ -31,7 +31,7 @@ def sizes_of(public_key: int, secret_key: int, signature: int) -> Sizes:
 
 
 def _expand(text: str, macros: Mapping[str, str]) -> str:
-    """As the preprocessor does, without adding brackets."""
+    """Expands macros as the preprocessor does, without adding brackets."""
 
     def replace(name: re.Match[str]) -> str:
         if name[0] not in macros:
@@ -52,19 +52,18 @@ def _evaluate(node: ast.expr) -> int:
             return _evaluate(left) << bits
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             return int(_OPERATORS[type(op)](_evaluate(left), _evaluate(right)))
-    raise ValueError(f"{ast.unparse(node)[:80]} is no plain arithmetic")
+    raise ValueError(f"{ast.unparse(node)[:80]} is not plain arithmetic")
 
 
 def _header(path: Path, seen: set[Path]) -> str:
-    """Without comments, and with the headers beside it that it includes."""
+    """Reads a header and the local headers that it includes, without their comments."""
     seen.add(path.resolve())
     text = files.read_text(path).replace("\\\n", "")
     text = re.sub(r"/\*.*?\*/|//[^\n]*", " ", text, flags=re.S)
     for name in re.findall(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200})"', text, re.M):
         other = path.parent / name
-        text += (
-            "\n" + _header(other, seen) if other.is_file() and other.resolve() not in seen else ""
-        )
+        if other.is_file() and other.resolve() not in seen:
+            text += "\n" + _header(other, seen)
     return text
 
 

@@ -1,4 +1,4 @@
-"""Running the Makefile, for what a command needs beyond the worker."""
+"""Runs make for the commands that need more than the worker."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ _OUTER_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
 
 
 def environment(build: Path) -> dict[str, str]:
-    """With the compiler and flags of the last `make`, unless the environment names others."""
+    """Adds the compiler and flags of the last `make`, unless the environment names others."""
     recorded = build / "settings"
     lines = files.read_text(recorded).splitlines() if recorded.is_file() else []
     settings = dict(line.split("=", 1) for line in lines if "=" in line)
@@ -51,7 +51,7 @@ def make(sources: Path, build: Path, targets: Sequence[str]) -> str | None:
 
 
 def root() -> Path:
-    """Where `made` runs make. An installed package builds in a copy, in the user's cache."""
+    """Gives the folder where make runs. An installed package builds a copy in the user's cache."""
     if not paths.IS_INSTALLED:
         return paths.SOURCES
     release = files.digest(files.read(paths.worker()))[:16]
@@ -67,7 +67,7 @@ def root() -> Path:
 
 
 def made(target: str, remedy: str) -> Path:
-    """Up to date, and built as the worker was."""
+    """Brings a target up to date, with the compiler and flags that built the worker."""
     build = root() / "build" if paths.IS_INSTALLED else paths.worker().parent
     if fault := make(root(), build, [target]):
         raise HbsError(f"cannot build {target} ({fault}); {remedy}")

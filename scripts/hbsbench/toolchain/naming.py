@@ -11,7 +11,7 @@ _OTHER_WORDS = (*OPERATIONS, UNKNOWN, "worst", "sphincs256", "sha512", "shake128
 
 
 def _letters(name: str) -> str:
-    """SUPERCOP's names have no punctuation."""
+    """Removes punctuation, as SUPERCOP's names do."""
     return re.sub(r"[-_]", "", name)
 
 

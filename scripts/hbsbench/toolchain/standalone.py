@@ -1,4 +1,4 @@
-"""A plug-in as one text that needs no compiler flags, for a drop-in or an export."""
+"""Turns a plug-in into one text that needs no compiler flags, for a drop-in or an export."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,13 +17,13 @@ _FEATURE = re.compile(r"-m[a-z0-9.-]+")
 
 
 def joined(flags: Sequence[str]) -> Iterator[str]:
-    """With `-I dir` as `-Idir`."""
+    """Joins each flag to its value, so that `-I dir` becomes `-Idir`."""
     rest = iter(flags)
     return (flag + next(rest, "") if flag in _WITH_VALUE else flag for flag in rest)
 
 
 def features(plugin: Compiled) -> list[str]:
-    """The instruction sets that its flags enable."""
+    """Lists the instruction sets that the plug-in's flags enable."""
     return [flag[2:] for flag in joined(plugin.flags) if _FEATURE.fullmatch(flag)]
 
 
@@ -42,7 +42,7 @@ def _directives(plugin: Compiled) -> Iterator[str]:
 
 
 def text(plugin: Compiled) -> str:
-    """Its own headers are put in, and its -D and -U flags come first."""
+    """Inlines the plug-in's own headers, and turns its -D and -U flags into directives."""
     folders = [Path(flag[2:]) for flag in joined(plugin.flags) if flag.startswith("-I")]
     once: set[Path] = set()
 
@@ -51,8 +51,8 @@ def text(plugin: Compiled) -> str:
             mark, name, rest = include.groups()
             if name == "hbs_plugin.h":
                 return f'#include "{name}"\n{rest}'
-            places = [folder / name for folder in [path.parent] * (mark == '"') + folders]
-            header = next(filter(Path.is_file, places), None)
+            searched = [path.parent, *folders] if mark == '"' else folders
+            header = next(filter(Path.is_file, (folder / name for folder in searched)), None)
             if header:
                 return expand(header, within | {path.resolve()}) + rest
             return f"#include {include[0][include.start(1) - include.start() :]}"
