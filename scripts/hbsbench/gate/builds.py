@@ -76,8 +76,8 @@ def _working_files(top: Path) -> list[Path]:
 
 def _copy_working_tree(top: Path, folder: Path) -> None:
     """Also copies the objects of the last `make`, so that only what is out of date is rebuilt."""
-    kept = [p for p in (top / "build").glob("**/*") if p.suffix in (".o", ".d", ".h")]
-    kept += (p for name in ("compile-command", "settings") for p in (top / "build").glob(name))
+    patterns = ("**/*.[odh]", "compile-command", "settings", "flags/*")
+    kept = [path for pattern in patterns for path in (top / "build").glob(pattern)]
     if any(path.stat().st_mtime > time.time() for path in kept):
         kept = []
     for name in _working_files(top) + [path.relative_to(top) for path in kept]:
