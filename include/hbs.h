@@ -64,22 +64,23 @@ typedef enum {
     HBS_ERR_NO_HEDGING = -22,     /* the scheme signs only deterministically */
 } hbs_status;
 
-/* A short English description. Never NULL. */
+/* Returns a short English description, and never NULL. */
 HBS_API const char *hbs_status_message(hbs_status status);
 
-/* The version of the library that is linked. */
+/* Returns the version of the library that is linked. */
 HBS_API const char *hbs_version(void);
 
 /* ---- Names ---- */
 
-/* Name number `i`, or NULL past the last. Tiers come from the narrowest to the widest, and those
- * of other architectures after them. */
+/* Each returns name number `i`, or NULL past the last. Tiers are listed from the narrowest to the
+ * widest, and those of other architectures follow them. */
 HBS_API const char *hbs_scheme_name(size_t i);
 HBS_API const char *hbs_hash_name(size_t i);
 HBS_API const char *hbs_isa_name(size_t i);
 HBS_API const char *hbs_engine_name(size_t i);
 
-/* HBS_OK if this CPU runs the tier, else HBS_ERR_CPU or HBS_ERR_UNKNOWN_ISA. */
+/* Returns HBS_OK if this CPU runs the tier. Otherwise it returns HBS_ERR_CPU or
+ * HBS_ERR_UNKNOWN_ISA. */
 HBS_CHECKED hbs_status hbs_isa_check(const char *isa);
 
 /* ---- Signatures ---- */
@@ -93,23 +94,25 @@ typedef struct hbs_scheme hbs_scheme;
 HBS_CHECKED hbs_status hbs_scheme_new(hbs_scheme **scheme, const char *name, const char *hash,
                                       const char *isa, const char *engine);
 
-/* The XMSS set of an OID. XMSS and XMSS^MT number theirs separately, so `multi_tree` says which. */
+/* Makes the XMSS set with this OID. XMSS and XMSS^MT number their sets separately, so `multi_tree`
+ * says which list is meant. */
 HBS_CHECKED hbs_status hbs_scheme_new_xmss(hbs_scheme **scheme, uint32_t oid, int multi_tree,
                                            const char *isa, const char *engine);
 HBS_API void hbs_scheme_free(hbs_scheme *scheme); /* accepts NULL */
 
-/* The tier in use, and the exact sizes. NULL or 0 for a NULL scheme. */
+/* These return the tier in use and the exact sizes. For a NULL scheme they return NULL or 0. */
 HBS_API const char *hbs_scheme_isa(const hbs_scheme *scheme);
 HBS_API size_t hbs_seed_bytes(const hbs_scheme *scheme);
 HBS_API size_t hbs_public_key_bytes(const hbs_scheme *scheme);
 HBS_API size_t hbs_secret_key_bytes(const hbs_scheme *scheme);
 HBS_API size_t hbs_signature_bytes(const hbs_scheme *scheme);
 
-/* The name of the standard set that this is, or NULL. Its OID if it is XMSS, or 0. */
+/* These return the name of the set in its standard, and its XMSS OID. They return NULL and 0 if it
+ * has none. */
 HBS_API const char *hbs_scheme_standard(const hbs_scheme *scheme);
 HBS_API uint32_t hbs_scheme_oid(const hbs_scheme *scheme);
 
-/* How many signatures a key of a stateful scheme gives, or 0 for a stateless scheme. */
+/* Returns how many signatures a key of a stateful scheme gives, or 0 for a stateless scheme. */
 HBS_API uint64_t hbs_signatures_per_key(const hbs_scheme *scheme);
 
 /* Makes a key pair from the operating system's random source. */
@@ -126,9 +129,9 @@ HBS_CHECKED hbs_status hbs_keygen_from_seed(const hbs_scheme *scheme, uint8_t *p
 
 typedef void hbs_progress_fn(void *context, uint64_t done, uint64_t total);
 
-/* A key that signs from `index` on as that one would, for up to twice the cost at any index.
- * This is for tests and benchmarks: signing twice at one index lets others forge. A stateless
- * scheme takes only 0. Unless `progress` is NULL, a stateful one calls it as the work goes on. */
+/* Makes the same key, but ready to sign at `index`. That costs up to twice as much at any index. It
+ * is for tests and benchmarks, because signing twice at one index lets others forge. A stateless
+ * scheme takes only 0. A stateful scheme reports to `progress`, unless that is NULL. */
 HBS_CHECKED hbs_status hbs_keygen_at_index(const hbs_scheme *scheme, uint8_t *public_key,
                                            size_t public_key_capacity, uint8_t *secret_key,
                                            size_t secret_key_capacity, const uint8_t *seed,
@@ -136,13 +139,13 @@ HBS_CHECKED hbs_status hbs_keygen_at_index(const hbs_scheme *scheme, uint8_t *pu
                                            hbs_progress_fn *progress, void *context);
 
 /* Signs deterministically and with an empty context, with a stateless scheme. The signature comes
- * without the message. Makes one allocation. */
+ * without the message. The call makes one allocation. */
 HBS_CHECKED hbs_status hbs_sign(const hbs_scheme *scheme, uint8_t *signature,
                                 size_t signature_capacity, const uint8_t *message,
                                 size_t message_length, const uint8_t *secret_key,
                                 size_t secret_key_length);
 
-/* The same for any scheme. A stateful key is an output too: it advances before the signature is
+/* Signs with any scheme. A stateful key is an output too: it advances before the signature is
  * written. Store it before you pass the signature on, never sign with an older copy, and let one
  * thread at a time use it. */
 HBS_CHECKED hbs_status hbs_sign_stateful(const hbs_scheme *scheme, uint8_t *signature,
@@ -150,11 +153,11 @@ HBS_CHECKED hbs_status hbs_sign_stateful(const hbs_scheme *scheme, uint8_t *sign
                                          size_t message_length, uint8_t *secret_key,
                                          size_t secret_key_length);
 
-/* How many more signatures a key gives: UINT64_MAX if it is stateless. */
+/* Finds how many more signatures a key gives. For a stateless key that is UINT64_MAX. */
 HBS_CHECKED hbs_status hbs_signatures_left(const hbs_scheme *scheme, uint64_t *left,
                                            const uint8_t *secret_key, size_t secret_key_length);
 
-/* HBS_OK only for a valid signature. */
+/* Returns HBS_OK only for a valid signature. */
 HBS_CHECKED hbs_status hbs_verify(const hbs_scheme *scheme, const uint8_t *signature,
                                   size_t signature_length, const uint8_t *message,
                                   size_t message_length, const uint8_t *public_key,
@@ -162,15 +165,16 @@ HBS_CHECKED hbs_status hbs_verify(const hbs_scheme *scheme, const uint8_t *signa
 
 /* ---- Context strings and hedged signing (FIPS 205, section 10) ---- */
 
-/* The longest context: 255 bytes in SLH-DSA and its generic form, and 0 in all other schemes,
- * SPHINCS+-Haraka among them. */
+/* Returns the length of the longest context. That is 255 bytes in SLH-DSA and its generic form, and
+ * 0 in all other schemes, including SPHINCS+-Haraka. */
 HBS_API size_t hbs_most_context_bytes(const hbs_scheme *scheme);
 
 /* A hedged signature takes fresh bytes from the operating system's random source, and fails
  * without them. SLH-DSA has that mode, with every hash. */
 typedef enum { HBS_DETERMINISTIC, HBS_HEDGED } hbs_sign_mode;
 
-/* hbs_sign and hbs_verify for a context. A signature is valid only with its own. */
+/* These are hbs_sign and hbs_verify with a context. A signature is valid only with the context that
+ * it was made with. */
 HBS_CHECKED hbs_status hbs_sign_with_context(const hbs_scheme *scheme, uint8_t *signature,
                                              size_t signature_capacity, const uint8_t *message,
                                              size_t message_length, const uint8_t *context,
@@ -192,8 +196,8 @@ HBS_CHECKED hbs_status hbs_hash_new(hbs_hash **hash, const char *name, const cha
 HBS_API void hbs_hash_free(hbs_hash *hash); /* accepts NULL */
 HBS_API const char *hbs_hash_isa(const hbs_hash *hash);
 
-/* F or H of `count` inputs that lie one after another. Each gives 32 bytes. These and the next
- * two allocate only if `out` overlaps an input other than by being `in`. */
+/* These compute F or H of `count` consecutive inputs, with 32 bytes of output each. They and the
+ * next two functions allocate only if `out` overlaps an input without being equal to `in`. */
 HBS_CHECKED hbs_status hbs_f(const hbs_hash *hash, uint8_t *out, const uint8_t *in, size_t count);
 HBS_CHECKED hbs_status hbs_h(const hbs_hash *hash, uint8_t *out, const uint8_t *in, size_t count);
 
@@ -202,17 +206,18 @@ HBS_CHECKED hbs_status hbs_h(const hbs_hash *hash, uint8_t *out, const uint8_t *
 HBS_CHECKED hbs_status hbs_chains(const hbs_hash *hash, uint8_t *out, const uint8_t *in,
                                   size_t count, const uint8_t *masks, size_t steps);
 
-/* H(pair ^ mask) of each of `count` pairs of nodes, with one 64-byte mask for all. */
+/* Computes H(pair ^ mask) for each of `count` pairs of nodes, with one 64-byte mask for all. */
 HBS_CHECKED hbs_status hbs_tree_level(const hbs_hash *hash, uint8_t *out, const uint8_t *in,
                                       size_t count, const uint8_t *mask);
 
 /* ---- The other primitives of SPHINCS-256 ---- */
 
-/* BLAKE, the SHA-3 finalist, with a zero salt. The digests have 32 and 64 bytes. */
+/* These compute BLAKE, the SHA-3 finalist, with a zero salt. The digests have 32 and 64 bytes. */
 HBS_CHECKED hbs_status hbs_blake256(uint8_t *digest, const uint8_t *message, size_t length);
 HBS_CHECKED hbs_status hbs_blake512(uint8_t *digest, const uint8_t *message, size_t length);
 
-/* The ChaCha12 key stream of a 32-byte key, with a zero nonce. A NULL `isa` is the widest. */
+/* Writes the ChaCha12 key stream of a 32-byte key and a zero nonce. A NULL `isa` means the widest
+ * tier. */
 HBS_CHECKED hbs_status hbs_chacha12_stream(const char *isa, uint8_t *out, size_t length,
                                            const uint8_t *key);
 

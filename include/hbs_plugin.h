@@ -2,7 +2,7 @@
  *
  * A plug-in defines HBS_PLUGIN_VERSION, HBS_PLUGIN_NAME and its options, includes this header, and
  * then defines the functions that are declared here. hbsbench compiles it once without HBS_UNIT,
- * and if it has a vector round, once more for each vector unit. */
+ * and if it has a vector round, once more for each SIMD back end. */
 #ifndef HBS_PLUGIN_H
 #define HBS_PLUGIN_H
 
@@ -22,7 +22,7 @@ static void plugin_f(uint8_t out[32], const uint8_t in[32]) __attribute__((unuse
 static void plugin_h(uint8_t out[32], const uint8_t in[64]) __attribute__((unused));
 
 #if defined(HBS_PLUGIN_BATCHED)
-/* The same for 2 to 32 inputs, which lie one after another, as do their outputs. */
+/* These do the same for 2 to 32 consecutive inputs, and write consecutive outputs. */
 static void plugin_f_batch(uint8_t *out, const uint8_t *in, size_t count) __attribute__((unused));
 static void plugin_h_batch(uint8_t *out, const uint8_t *in, size_t count) __attribute__((unused));
 #endif

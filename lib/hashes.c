@@ -13,7 +13,7 @@ static bool overlap(const void *a, size_t a_nodes, const void *b, size_t b_nodes
            (uintptr_t)b < (uintptr_t)a + a_nodes * sizeof(hbs_node);
 }
 
-/* Chains if each input has one node, and a tree level if it has two. */
+/* Walks chains if each input has one node, and hashes a tree level if it has two. */
 static hbs_status run_batch(const hbs_hash *hash, uint8_t *out, const uint8_t *in, size_t count,
                             size_t arity, const void *masks, size_t mask_count) {
     if (!hash || count > most_nodes || mask_count > most_nodes || (!masks && mask_count) ||

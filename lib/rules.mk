@@ -1,4 +1,4 @@
-# How C is compiled, and libhbs itself.
+# Compiles C, and builds libhbs.
 
 X86 := $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine))
 ARM := $(filter aarch64-% arm64-%,$(shell $(CC) -dumpmachine))
@@ -6,7 +6,7 @@ GCC := $(if $(findstring clang,$(shell $(CC) --version)),,yes)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wmissing-prototypes -Wundef -Wvla
 INCLUDES := -I. -Iinclude -I$(BUILD) -D_GNU_SOURCE
-# The baseline follows CFLAGS, so that -march=native cannot put wide code into a narrow tier.
+# -march comes after CFLAGS, so that -march=native cannot put wide code into a narrow tier.
 # Without -fno-tree-ter, gcc undoes the kernels' interleaving of independent rounds.
 CODE_FLAGS := $(strip -std=c11 $(CFLAGS) $(if $(X86),-march=x86-64) $(if $(GCC),-fno-tree-ter) \
 	-fPIC -fvisibility=hidden)
@@ -20,6 +20,7 @@ runs_here = $(filter-out $(if $(X86),,$(X86_BACKENDS)) $(if $(ARM),,$(ARM_BACKEN
 FAMILY_FOLDERS := $(filter-out scheme,$(patsubst %/family.c,%,$(wildcard */family.c */*/family.c)))
 LIB_FOLDERS := primitives primitives/* primitives/hashes/* merkle scheme $(FAMILY_FOLDERS) lib
 
+# A file kernel_KIND*.c is compiled to FILE.BACKEND.o for each back end of its kind.
 KERNELS := $(wildcard $(LIB_FOLDERS:=/kernel_*.c))
 kind_of = $(word 2,$(subst _, ,$(basename $(notdir $(1)))))
 backends_of = $(call runs_here,$(BACKENDS_$(call kind_of,$(1))))
@@ -48,7 +49,7 @@ $(BUILD)/compile-command: FORCE
 	@printf '%s\n' $(foreach v,CC CFLAGS CPPFLAGS LDFLAGS WERROR,$(call quoted,$(v)=$($(v)))) \
 		> $(BUILD)/settings.$$$$ && mv $(BUILD)/settings.$$$$ $(BUILD)/settings
 
-# By way of assembly, which costs nothing more, and is what `hbsbench model` reads.
+# Compiling goes by way of an assembly file. That costs nothing, and `hbsbench model` reads it.
 compile = $(Q)$(COMPILE) $(1) -MT $@ -S $< -o $(@:.o=.s) && \
 	$(CC) $(filter -march=%,$(1)) -c $(@:.o=.s) -o $@
 
@@ -63,6 +64,7 @@ $(BUILD)/%.o: %.c $(BUILD)/compile-command $$(call rules_of,$$*)
 $(BUILD)/flags/%: FORCE
 	$(call update,$(FLAGS_$*))
 
+# The header in this folder says why gcc compiles kernels faster with it.
 QUICK_INTRINSICS := $(if $(GCC),-isystem primitives/simd/gcc)
 
 define backend_rule

@@ -1,5 +1,5 @@
-/* Key generation, signing and verification: the checks, memory and wiping that hbs.h promises,
- * done once for every scheme. */
+/* Generates keys, signs and verifies. The checks, allocation and wiping that hbs.h promises are
+ * done here, once for every scheme. */
 #include "lib/handles.h"
 #include "primitives/wipe.h"
 

@@ -1,4 +1,5 @@
-/* The shape of hash trees, for every scheme. A scheme brings the hashing, and nodes of any size. */
+/* Walks hash trees for every scheme. The scheme supplies the hashing, and its nodes may have any
+ * size. */
 #ifndef HBS_TREE_H
 #define HBS_TREE_H
 
@@ -11,7 +12,7 @@ typedef struct {
     size_t leaf;
 } hbs_place;
 
-/* Makes node `parent` of level height + 1 of its children. `out` may be either of them. */
+/* Computes node `parent` of level height + 1 from its children. `out` may be either child. */
 typedef void hbs_join_fn(void *context, void *out, const void *left, const void *right,
                          size_t height, size_t parent);
 

@@ -2,7 +2,7 @@
 
 #include "primitives/declassify.h"
 
-/* Four bytes, each with a zero byte after it. */
+/* Puts a zero byte after each of four bytes. */
 static uint64_t spread_bytes(uint64_t x) {
     x = (x | x << 16) & 0x0000ffff0000ffff;
     return (x | x << 8) & 0x00ff00ff00ff00ff;
@@ -24,7 +24,8 @@ void hbs_wots_digits(uint8_t *digits, const uint8_t *value, size_t length, hbs_n
         digits[high_first ? WOTS_CHECKSUM_DIGITS - 1 - i : i] = checksum & 15;
 }
 
-/* A counting sort. Its 16 counters are a vector: in memory, each would wait for its last store. */
+/* This is a counting sort. Its 16 counters form one vector, because a counter in memory would have
+ * to wait for its previous store. */
 hbs_wots_ends hbs_wots_order(uint8_t *order, const uint8_t *digits, size_t count) {
     typedef uint8_t counters __attribute__((vector_size(CHAIN_VALUES), aligned(1), may_alias));
     static const uint8_t from[2 * CHAIN_VALUES] = {

@@ -8,17 +8,17 @@ enum { WOTS_STEPS = 15, CHAIN_VALUES = WOTS_STEPS + 1, WOTS_CHECKSUM_DIGITS = 3 
 
 typedef enum { HBS_LOW_NIBBLE_FIRST, HBS_HIGH_NIBBLE_FIRST } hbs_nibble_order;
 
-/* The 2 * `length` nibbles of a value, then the three of their checksum in the same order. `length`
- * is a multiple of 4. */
+/* Writes the 2 * `length` nibbles of a value, and then the three nibbles of their checksum in the
+ * same order. `length` must be a multiple of 4. */
 void hbs_wots_digits(uint8_t *digits, const uint8_t *value, size_t length, hbs_nibble_order order);
 
-/* For each digit, how many chains have it or a lower one. */
+/* of[d] is the number of chains whose digit is at most d. */
 typedef struct {
     uint8_t of[CHAIN_VALUES];
 } hbs_wots_ends;
 
-/* The numbers of at most 255 chains, sorted by their digits from the lowest. Lanes filled in this
- * order, or in its reverse, hold the chains that are under way at any step without a gap. */
+/* Sorts the numbers of at most 255 chains by their digits, lowest first. If lanes are filled in
+ * this order or in its reverse, the chains that are under way at any step lie together. */
 hbs_wots_ends hbs_wots_order(uint8_t *order, const uint8_t *digits, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* F and H as the signature schemes have them, on n inputs that lie in slots (primitive.h). */
+/* Computes the F and H of the signature schemes on n inputs, which lie in slots (primitive.h). */
 #ifndef HBS_OTHER_BATCHED_H
 #define HBS_OTHER_BATCHED_H
 

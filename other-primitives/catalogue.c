@@ -2,7 +2,7 @@
 
 #include "other-primitives/plugins.h"
 
-/* One line for each file of kernels/. */
+/* Each file of kernels/ has one line here. */
 #define KERNELS(X)                                                                                 \
     X(haraka)                                                                                      \
     X(haraka12)                                                                                    \

@@ -1,4 +1,4 @@
-/* Finding a primitive by its name, and calling it on any number of inputs. */
+/* Finds a primitive by its name, and calls it on any number of inputs. */
 #ifndef HBS_OTHER_CATALOGUE_H
 #define HBS_OTHER_CATALOGUE_H
 
@@ -10,7 +10,8 @@ extern const hbs_primitive_set hbs_openssl_set, hbs_blake3_set;
 
 bool hbs_has_aesni_path(hbs_features cpu);
 
-/* Set number i of a path, or NULL past the last. A library's set is the same on every path. */
+/* Returns set number i of a path, or NULL past the last. A library's set is the same on every
+ * path. */
 const hbs_primitive_set *hbs_primitive_set_at(hbs_path path, size_t i);
 
 typedef struct {
@@ -28,10 +29,10 @@ typedef struct {
 hbs_call_sizes hbs_sizes_of(const hbs_primitive *primitive, size_t message_bytes);
 bool hbs_takes_length(const hbs_primitive *primitive, size_t message_bytes);
 
-/* The most inputs, up to `inputs`, that one of its functions takes. */
+/* Returns the most inputs, up to `inputs`, that one of the primitive's functions takes. */
 size_t hbs_widest_call(const hbs_primitive *primitive, size_t inputs);
 
-/* By the widest functions that fit, one after another. */
+/* Processes all inputs, each time with the widest function that fits. */
 bool hbs_call_all(const hbs_primitive *primitive, uint8_t *out, const uint8_t *in, size_t inputs,
                   const hbs_context *context);
 

@@ -6,7 +6,7 @@
 
 extern const hbs_aes_constant hbs_haraka_later_constants[24];
 
-/* Constant number i, and the rest of its round. */
+/* Returns constant number i. The rest of its round follows it in memory. */
 static inline const hbs_aes_constant *hbs_haraka_keys(size_t i) {
     return i < 40 ? hbs_haraka_constants + i : hbs_haraka_later_constants + (i - 40);
 }

@@ -1,14 +1,14 @@
 /* Standard hashes from OpenSSL and from the BLAKE3 team's library, each by its fastest public
  * interface. They choose their own instructions. */
 #include "have_openssl.h"
-#include "measure/base/symbol.h"
 #include "other-primitives/catalogue.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 
 #if HBS_HAVE_OPENSSL
-#    define OPENSSL_SUPPRESS_DEPRECATED /* EVP costs a short message as much as the hashing */
+#    define OPENSSL_SUPPRESS_DEPRECATED /* for a short message, EVP costs as much as the hashing   \
+                                         */
 #    include <openssl/evp.h>
 #    include <openssl/md5.h>
 #    include <openssl/sha.h>
@@ -42,7 +42,7 @@ static void set_up_openssl(void) {
         EVP_DigestInit_ex(sha3_state, EVP_sha3_256(), NULL);
 }
 
-/* One block on the IV. */
+/* Compresses one block, starting from the IV. */
 static bool sha256_compress(uint8_t *out, const uint8_t *in, const hbs_context *context) {
     (void)context;
     SHA256_CTX state;
@@ -101,13 +101,17 @@ static struct {
     void (*finalize)(const void *hasher, uint8_t *out, size_t bytes);
 } libblake3;
 
+/* C has no cast from what dlsym returns to a function pointer, so its bytes are copied. */
+#define FIND(member, name)                                                                         \
+    (memcpy((void *)&libblake3.member, (const void *)&(void *){dlsym(library, name)},              \
+            sizeof(void *)),                                                                       \
+     libblake3.member)
+
 static const char *blake3_version(void) {
     static char text[64];
     void *library = *text ? NULL : dlopen("libblake3.so.0", RTLD_NOW);
-    if (library && hbs_find_function((void *)&libblake3.version, library, "blake3_version") &&
-        hbs_find_function((void *)&libblake3.init, library, "blake3_hasher_init") &&
-        hbs_find_function((void *)&libblake3.update, library, "blake3_hasher_update") &&
-        hbs_find_function((void *)&libblake3.finalize, library, "blake3_hasher_finalize"))
+    if (library && FIND(version, "blake3_version") && FIND(init, "blake3_hasher_init") &&
+        FIND(update, "blake3_hasher_update") && FIND(finalize, "blake3_hasher_finalize"))
         snprintf(text, sizeof text, "libblake3 %s", libblake3.version());
     return *text ? text : NULL;
 }

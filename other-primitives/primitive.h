@@ -14,11 +14,12 @@ typedef struct {
     size_t key_bytes, ad_bytes;
 } hbs_context;
 
-/* False if an AEAD rejects its input. `out` may be `in`, except in an AEAD. Where one call takes
- * several inputs, they and their outputs lie a slot apart: the longer of an input and an output. */
+/* Returns false if an AEAD rejects its input. `out` may be `in`, except in an AEAD. If one call
+ * takes several inputs, they and their outputs lie one slot apart. A slot is the longer of an input
+ * and an output. */
 typedef bool hbs_call_fn(uint8_t *out, const uint8_t *in, const hbs_context *context);
 
-/* The messages that have a definition: multiples of `step` from `least` to `most` bytes. */
+/* A primitive is defined for messages of `least` to `most` bytes, in multiples of `step`. */
 typedef struct {
     size_t least, most, step;
 } hbs_lengths;
@@ -46,14 +47,15 @@ typedef struct {
     const hbs_primitive *primitives;
     size_t count;
     void (*set_up)(void); /* once before any call, unless NULL */
-    /* Of another project's code: its name and version, or NULL if it is missing. */
+    /* Returns the name and version of an external library, or NULL if it is missing. Our own sets
+     * lack this function. */
     const char *(*library)(void);
 } hbs_primitive_set;
 
-/* The AES rounds that the `traced` unit has run. */
+/* Counts the AES rounds that the `traced` back end has run. */
 extern uint64_t hbs_traced_rounds;
 
-/* In that unit, each 8 bytes of a value hold this mark and the longest chain of AES rounds that
+/* In that back end, each 8 bytes of a value hold this mark and the longest chain of AES rounds that
  * led to it. Bytes without the mark are inputs or constants. */
 #define HBS_TRACE_MARK UINT64_C(0xd5e7a3c900000000)
 

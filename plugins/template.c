@@ -24,7 +24,7 @@
  *     HBS_INLINE void plugin_vec_h(vec x[][2 * NODE_VECS], size_t n); */
 #include "hbs_plugin.h"
 
-/* A stand-in that only mixes its input. It is no secure hash. */
+/* This placeholder only mixes its input. It is not a secure hash. */
 static inline void stand_in(uint8_t out[32], const uint8_t *in, size_t words) {
     uint64_t x[8];
     HBS_EACH (i, words) /* a loop that is unrolled */
@@ -40,12 +40,12 @@ static inline void stand_in(uint8_t out[32], const uint8_t *in, size_t words) {
         hbs_store_le64(out + 8 * i, x[i] ^ hbs_load_le64(in + 8 * i));
 }
 
-/* F: 32 bytes to 32. `out` never overlaps `in`, and both are aligned to 32 bytes. */
+/* F maps 32 bytes to 32. `out` never overlaps `in`, and both are aligned to 32 bytes. */
 static void plugin_f(uint8_t out[32], const uint8_t in[32]) {
     stand_in(out, in, 4);
 }
 
-/* H: 64 bytes to 32. */
+/* H maps 64 bytes to 32. */
 static void plugin_h(uint8_t out[32], const uint8_t in[64]) {
     stand_in(out, in, 8);
 }

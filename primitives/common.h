@@ -20,8 +20,8 @@ typedef struct {
 #define HBS_STRING(a) HBS_STRING_(a)
 
 /* Kernels keep their state in small arrays. These end up in registers only if every helper is
- * inlined and every loop over them is unrolled. Under a sanitizer that would only cost minutes
- * of compiling, so HBS_SMALL_CODE turns both off. */
+ * inlined and every loop over them is unrolled. HBS_SMALL_CODE turns both off, for builds in which
+ * they would only cost compile time. */
 #if defined(__OPTIMIZE__) && !defined(HBS_SMALL_CODE)
 #    define HBS_INLINE static inline __attribute__((always_inline))
 #    if defined(__clang__)
@@ -34,10 +34,10 @@ typedef struct {
 #    define HBS_UNROLL
 #endif
 
-/* Before a loop that must stay one. */
+/* Keeps the compiler from unrolling the loop that follows. */
 #define HBS_ROLLED _Pragma("GCC unroll 1")
 
-/* An unrolled loop of i over 0 to n - 1, where n is a constant after inlining. */
+/* Runs i from 0 to n - 1 in an unrolled loop. n must be a constant after inlining. */
 #define HBS_EACH(i, n) HBS_UNROLL for (size_t i = 0; (i) < (size_t)(n); (i)++)
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
@@ -62,14 +62,14 @@ static inline void hbs_xor_bytes(uint8_t *out, const uint8_t *in, size_t length)
         out[i] ^= in[i];
 }
 
-/* In whole blocks, since a kernel's load of one would wait for smaller stores to retire. */
+/* Stores whole 16-byte blocks, because a kernel's load of a block would stall on smaller stores. */
 HBS_INLINE void hbs_xor_nodes(hbs_node *out, const hbs_node *a, const hbs_node *b) {
     typedef uint8_t block __attribute__((vector_size(16), aligned(1), may_alias));
     HBS_EACH (i, 2)
         ((block *)out)[i] = ((const block *)a)[i] ^ ((const block *)b)[i];
 }
 
-/* A big-endian number of any length; bytes beyond the last eight are zero. */
+/* Stores a big-endian number of any length. All bytes before the last eight are zero. */
 static inline void hbs_store_be(uint8_t *out, size_t length, uint64_t x) {
     for (; length > 0; x >>= 8)
         out[--length] = (uint8_t)x;

@@ -1,5 +1,6 @@
 /* Marks bytes that come from secrets, but that a verifier learns anyway, so that code may branch on
- * them. Only the constant-time check defines the function. In any other build it is nothing. */
+ * them. Only the constant-time check defines the function. In any other build the macro does
+ * nothing. */
 #ifndef HBS_DECLASSIFY_H
 #define HBS_DECLASSIFY_H
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Deeper than any operation goes. The tests fail if one outgrows it. */
+/* No operation uses this much stack. The tests fail if one comes close. */
 enum { STACK_BYTES = 48 * 1024 };
 
 void hbs_wipe(void *secret, size_t length) {

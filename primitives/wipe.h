@@ -1,4 +1,4 @@
-/* Erasing secrets in a way that the compiler cannot drop. */
+/* Erases secrets in a way that the compiler cannot optimise away. */
 #ifndef HBS_WIPE_H
 #define HBS_WIPE_H
 

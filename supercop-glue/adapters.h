@@ -1,6 +1,6 @@
-/* Any scheme behind SUPERCOP's crypto_sign interface. A signed message is signature || message.
- * Each function returns 0, or a negative number if it fails. An output may start where an input
- * does.
+/* Puts any scheme behind SUPERCOP's crypto_sign interface. A signed message is signature ||
+ * message. Each function returns 0, or a negative number if it fails. An output may start where an
+ * input does.
  *
  * That interface cannot return a new key, so a stateful scheme signs with a copy of its key and
  * throws the copy away. Every signature then uses the same one-time key, which lets anyone forge:

@@ -57,7 +57,7 @@ test-arm-full: test-arm
 
 # ---- Constant time ----
 
-# The very objects of the library, but for those few that declassify.
+# The check links the objects of the library itself. Only those that declassify are compiled again.
 DECLASSIFYING := $(shell grep -l HBS_DECLASSIFY $(LIB_SOURCES))
 SECRETS_OBJECTS := $(patsubst %.c,$(BUILD)/secrets/%.o,$(DECLASSIFYING) tests/checks/constant_time.c)
 -include $(SECRETS_OBJECTS:.o=.d)

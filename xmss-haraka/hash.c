@@ -77,7 +77,7 @@ void hbs_xmss_hash_values(const xmss_hasher *hasher, uint8_t *out, uint8_t *valu
     }
 }
 
-/* A digest in every set, because a message may be long. */
+/* Every set hashes the message with a digest, because a message may be long. */
 void hbs_xmss_hash_message(const xmss_hasher *hasher, uint8_t *out, const uint8_t *r,
                            const uint8_t *root, uint64_t index, const uint8_t *message,
                            size_t length) {

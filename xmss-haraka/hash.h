@@ -17,10 +17,11 @@ typedef struct HBS_PARAMS xmss_params {
 } xmss_params;
 HBS_DEFINE_PARAMS(xmss_params, xmss_params_of);
 
-/* The number that starts each function's input. */
+/* This number starts the input of each function. */
 typedef enum { XMSS_F, XMSS_H, XMSS_H_MSG, XMSS_PRF, XMSS_PRF_KEYGEN, XMSS_DOMAINS } xmss_domain;
 
-/* A hash under way: a digest in a standard set, or else the running value of a fold of H. */
+/* Holds a hash that is under way. A standard set uses a digest. A research form folds H over its
+ * input, as state = H(state || piece). */
 typedef union {
     hbs_digest digest;
     hbs_left folded;
@@ -32,7 +33,7 @@ static inline size_t xmss_rows(const xmss_set *set) {
     return set->n > sizeof(hbs_node) ? 2 : 1;
 }
 
-/* The hashing of one operation. */
+/* Holds what one operation needs for hashing. */
 typedef struct {
     const xmss_params *params;
     const hbs_kernels *kernels;
@@ -40,7 +41,7 @@ typedef struct {
     const uint8_t *secret_seed; /* NULL when verifying */
     uint8_t *scratch;           /* for computing leaves; the caller sets it */
 
-    /* For the tuned engine. */
+    /* Only the tuned engine uses these. */
     xmss_prefix prefixes[XMSS_DOMAINS];
     struct {
         hbs_row address, value[2][XMSS_ROWS], key[XMSS_ROWS];
@@ -51,17 +52,19 @@ void hbs_xmss_hasher_start(xmss_hasher *hasher, const xmss_params *params,
                            const hbs_kernels *kernels, const uint8_t *public_seed,
                            const uint8_t *secret_seed);
 
-/* One hash at a time. A research form absorbs multiples of 32 bytes. The output has n bytes. */
+/* These compute one hash at a time. A research form absorbs only multiples of 32 bytes. The output
+ * has n bytes. */
 void hbs_xmss_begin(const xmss_hasher *hasher, xmss_prefix *hash, xmss_domain domain);
 void hbs_xmss_absorb(const xmss_hasher *hasher, xmss_prefix *hash, const uint8_t *bytes,
                      size_t length);
 void hbs_xmss_finish(const xmss_hasher *hasher, xmss_prefix *hash, uint8_t *out);
 
-/* The function of that domain, with an n-byte key. */
+/* Computes the function of that domain, with an n-byte key. */
 void hbs_xmss_keyed(const xmss_hasher *hasher, uint8_t *out, xmss_domain domain, const uint8_t *key,
                     const uint8_t *message, size_t length);
 
-/* A chain step on one value, or the node of two that lie side by side. Masks them in place. */
+/* Computes a chain step from one value, or a tree node from two consecutive values. It masks them
+ * in place. */
 void hbs_xmss_hash_values(const xmss_hasher *hasher, uint8_t *out, uint8_t *values, size_t count,
                           const uint8_t *public_seed, hbs_node address);
 
@@ -73,7 +76,7 @@ void hbs_xmss_hash_message(const xmss_hasher *hasher, uint8_t *out, const uint8_
 
 typedef enum { XMSS_OTS_ADDRESS, XMSS_LTREE_ADDRESS, XMSS_TREE_ADDRESS } xmss_address_type;
 
-/* The last bytes of some of its words. */
+/* Each of these is the last byte of a word of the address. */
 enum { XMSS_LAYER_BYTE = 3, XMSS_LEAF_BYTE = 19, XMSS_STEP_BYTE = 27, XMSS_KEY_AND_MASK_BYTE = 31 };
 
 /* `row` is the chain or the height, and `column` the node's index. */
@@ -88,7 +91,7 @@ static inline void xmss_set_address(hbs_node *address, hbs_place place, xmss_add
 
 /* ---- Engines ---- */
 
-/* Steps `from` to `to` - 1 of the chain at `address`, on the n bytes of `value`. */
+/* This job runs steps `from` to `to` - 1 of the chain at `address`, on the n bytes of `value`. */
 typedef struct {
     hbs_node address;
     uint8_t *value;
@@ -112,10 +115,11 @@ struct xmss_engine {
     /* A pair's output may be its own input, or that of an earlier pair. */
     void (*join)(xmss_hasher *hasher, const xmss_pair *pairs, size_t count);
 
-    /* Optional: the engine whose every job stands for HBS_ROW_LANES leaves, from that of its
-     * address on. Its values are rows. */
+    /* This optional engine does each job for HBS_ROW_LANES consecutive leaves, starting at the leaf
+     * of the job's address. Its values are rows. */
     const xmss_engine *in_rows;
-    /* In that engine: replaces a value by those of its leaves, one after another. */
+    /* Only that engine has this. It replaces a row by the values of its leaves, one after
+     * another. */
     void (*unpack)(xmss_hasher *hasher, uint8_t *value);
 };
 

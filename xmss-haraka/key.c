@@ -5,7 +5,7 @@
 enum { MAGIC = 0x48425358 /* "HBSX" */, VERSION = 1, CHECKSUM_BYTES = 16 };
 enum { MAGIC_AT = 0, VERSION_AT = 4, SET_AT = 8, INDEX_AT = 16, HEADER_BYTES = 24 };
 
-/* Which list of OIDs, then the OID. */
+/* The field says which list the OID belongs to, and then gives the OID. */
 static uint64_t set_field(const xmss_set *set) {
     return (uint64_t)(set->layers > 1) << 32 | set->oid;
 }
@@ -33,9 +33,9 @@ xmss_key hbs_xmss_key(const xmss_set *set, uint8_t *bytes) {
                       first + 4 * set->n};
 }
 
-/* Fletcher's two sums, of 32-bit words. No key is long enough to overflow them, so any change to
- * one or two words shows. It guards against accidents at little cost, where a cryptographic hash of
- * the key would add half to the fastest signature. */
+/* Computes Fletcher's two sums of 32-bit words. No key is long enough to overflow them, so any
+ * change to one or two words shows. This guards against accidents at little cost. A cryptographic
+ * hash of the key would add half to the time of the fastest signature. */
 static void checksum(uint8_t out[CHECKSUM_BYTES], const uint8_t *bytes, size_t length) {
     uint64_t sum = 0, sum_of_sums = 0;
     for (size_t at = 0; at < length; at += 4) {
@@ -46,7 +46,7 @@ static void checksum(uint8_t out[CHECKSUM_BYTES], const uint8_t *bytes, size_t l
     hbs_store_le64(out + 8, sum_of_sums);
 }
 
-/* The sums are of secrets, so memcmp must not stop at their first difference. */
+/* The sums depend on secrets, so the comparison must not stop at the first difference. */
 static bool has_right_checksum(const uint8_t *bytes, size_t length) {
     uint8_t difference[CHECKSUM_BYTES];
     checksum(difference, bytes, length - CHECKSUM_BYTES);

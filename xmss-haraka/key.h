@@ -5,7 +5,8 @@
 #include "merkle/bds.h"
 #include "xmss-haraka/sets.h"
 
-/* Pointers into the bytes. The three seeds lie together, in the order of a key's seed. */
+/* These point into the key's bytes. The three seeds lie together, in the same order as in the seed
+ * of a key. */
 typedef struct {
     uint8_t *secret_seed, *prf_key, *public_seed, *root, *state;
 } xmss_key;
@@ -19,10 +20,11 @@ size_t hbs_xmss_layer_offset(const xmss_set *set, size_t layer);
 size_t hbs_xmss_key_bytes(const xmss_set *set);
 xmss_key hbs_xmss_key(const xmss_set *set, uint8_t *bytes);
 
-/* HBS_OK for an undamaged key of this set, used up or not. Reads only `length` bytes. */
+/* Returns HBS_OK for an undamaged key of this set, even if it is used up. Reads only `length`
+ * bytes. */
 hbs_status hbs_xmss_key_check(const xmss_set *set, const uint8_t *bytes, size_t length);
 
-/* The index that signs next. It is 2^height in a used-up key. */
+/* Returns the index that signs next. That is 2^height in a used-up key. */
 uint64_t hbs_xmss_key_index(const uint8_t *bytes);
 
 /* Writes the header, with this index, and then the checksum. */

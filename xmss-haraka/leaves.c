@@ -2,7 +2,8 @@
 
 #include "merkle/wots.h"
 
-/* The trees of several places, side by side: one "node" is the values of them all. */
+/* Holds the L-trees of several places, side by side. One "node" is that node's value in all of
+ * them. */
 typedef struct {
     xmss_hasher *hasher;
     const xmss_engine *engine;

@@ -1,4 +1,4 @@
-/* WOTS+ signatures, leaves and tree nodes, cut into batches for an engine. Values have n bytes. */
+/* Computes WOTS+ signatures, leaves and tree nodes, as jobs for an engine. Values have n bytes. */
 #ifndef HBS_XMSS_LEAVES_H
 #define HBS_XMSS_LEAVES_H
 
@@ -17,7 +17,7 @@ extern const hbs_bds_hashing hbs_xmss_bds_hashing;
 void hbs_xmss_wots_sign(xmss_hasher *hasher, uint8_t *signature, const uint8_t *message,
                         hbs_place place);
 
-/* The leaf that a WOTS+ signature of `message` leads to. `leaf` may be `message`. */
+/* Computes the leaf that a WOTS+ signature of `message` leads to. `leaf` may be `message`. */
 void hbs_xmss_leaf_from_signature(xmss_hasher *hasher, uint8_t *leaf, const uint8_t *signature,
                                   const uint8_t *message, hbs_place place);
 

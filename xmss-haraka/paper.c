@@ -2,7 +2,7 @@
  * every prefix hashed anew. It is the reference that `tuned` is tested against. */
 #include "xmss-haraka/hash.h"
 
-/* As SP 800-208 says, in every set. */
+/* Every set derives its secrets as SP 800-208 says. */
 static void derive_secret(const xmss_hasher *hasher, uint8_t *out, const hbs_node *address) {
     const size_t n = hasher->params->set.n;
     uint8_t message[XMSS_MAX_N + sizeof *address];

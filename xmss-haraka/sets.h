@@ -17,7 +17,7 @@ typedef struct {
     bool masked;
 } xmss_set;
 
-/* The 11 shapes, the same masked, then the standard names. */
+/* The names are the 11 tree sizes, then the same with -masked, and then the standard names. */
 enum {
     XMSS_FIRST_MASKED_NAME = 11,
     XMSS_FIRST_STANDARD_NAME = 22,
@@ -26,8 +26,8 @@ enum {
 
 const char *hbs_xmss_name(size_t i);
 
-/* The set of name number `i`. A shape needs a hash; a standard name ignores it. Fails only for a
- * masked shape with a hash that makes it a standard set. */
+/* Finds the set with name number `i`. A standard name ignores `hash`, and any other needs it. It
+ * fails only for a masked name with a hash that would make it a standard set. */
 bool hbs_xmss_set(xmss_set *set, size_t i, const hbs_hash_type *hash);
 
 #endif

@@ -1,4 +1,4 @@
-/* The `tuned` engine: a job in each lane of a row, and every constant prefix hashed once.
+/* The `tuned` engine runs one job in each lane of a row, and hashes every constant prefix once.
  *
  * The addresses of a batch are put into lanes once. The step and keyAndMask are the same in every
  * lane, so they go in as a mask. A value of 64 bytes takes two rows, and one of 24 part of one. */
@@ -56,9 +56,9 @@ HBS_INLINE void get_value(const lane_work *work, uint8_t *value, const hbs_row *
     memcpy(value, nodes, work->n);
 }
 
-/* The function of `domain`, whose prefix is done, on the pieces. `out` may be among them. A fold
- * of several pieces keeps its state in rows.key, which may be the first of them; only that first
- * may have a mask, and only a lone one be added to `out`. */
+/* Applies the function of `domain` to the pieces, after its prefix. `out` may be among them. A fold
+ * of several pieces keeps its state in rows.key, which may be the first piece. In a fold, only the
+ * first piece may have a mask, and `xor_into` needs a single piece. */
 HBS_INLINE void hash_pieces(const lane_work *work, hbs_row *out, xmss_domain domain,
                             const hbs_lane_piece *pieces, size_t count, bool xor_into) {
     const xmss_prefix *prefix = &work->hasher->prefixes[domain];
@@ -75,8 +75,8 @@ HBS_INLINE void hash_pieces(const lane_work *work, hbs_row *out, xmss_domain dom
                            work->batches, hbs_no_mask);
 }
 
-/* What each step and keyAndMask change in an address. Building one from single bytes would stall
- * the kernel's load of it until all earlier work had retired. */
+/* These are the bits that each step and keyAndMask change in an address. Building one from single
+ * bytes would stall the kernel's load of it until all earlier work had retired. */
 /* clang-format off */
 #define CHANGE(step, k) {{[XMSS_STEP_BYTE] = (step), [XMSS_KEY_AND_MASK_BYTE] = (k)}}
 #define STEP(s) {CHANGE(s, 0), CHANGE(s, 1), CHANGE(s, 2)}
@@ -84,7 +84,7 @@ HBS_INLINE void hash_pieces(const lane_work *work, hbs_row *out, xmss_domain dom
 static const hbs_node changes[WOTS_STEPS][3] = {STEPS(0), STEPS(5), STEPS(10)};
 /* clang-format on */
 
-/* A key or a secret replaces `out`. A bitmask, whose keyAndMask is above 0, is added to it. */
+/* A key or a secret replaces `out`. A bitmask, whose keyAndMask is above 0, is XORed into it. */
 HBS_INLINE void hash_addresses(const lane_work *work, hbs_row *out, xmss_domain domain, size_t step,
                                size_t key_and_mask) {
     hbs_node change;
@@ -93,7 +93,7 @@ HBS_INLINE void hash_addresses(const lane_work *work, hbs_row *out, xmss_domain 
     hash_pieces(work, out, domain, &address, 1, key_and_mask > 0);
 }
 
-/* F of `left` if `right` is NULL, or else H of the two. Masks them in place. */
+/* Computes F of `left` if `right` is NULL, and otherwise H of the two. It masks them in place. */
 HBS_INLINE void hash_values(const lane_work *work, hbs_row *out, hbs_row *left, hbs_row *right,
                             size_t step) {
     xmss_hasher *hasher = work->hasher;
@@ -132,7 +132,7 @@ static void take_steps(const lane_work *work, hbs_row *value, uint32_t from, uin
 
 /* ---- A job in each lane ---- */
 
-/* Chains enter at the end of the lanes at work, and leave from there. */
+/* The active lanes are always the first ones. Chains join and leave at the end of that range. */
 static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret) {
     lane_work work = work_on(hasher, count);
     hbs_row *value = hasher->rows.value[0];
@@ -171,7 +171,7 @@ static void join(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
 
 /* ---- A job in each row, and a leaf in each lane ---- */
 
-/* A job's first leaf is a multiple of the lanes, so XOR adds a lane's number to it. */
+/* A job's first leaf is a multiple of the number of lanes, so an XOR adds a lane's number to it. */
 static lane_work work_on_leaves(xmss_hasher *hasher) {
     const lane_work work = work_on(hasher, HBS_ROW_LANES);
     for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)

@@ -113,7 +113,7 @@ void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_
 
     if ((index + 1) >> set->height == 0)
         advance(&hasher, key.state, index);
-    else /* used up, so its two secrets go */
+    else /* the key is used up, so its two secrets are erased */
         memset(key.secret_seed, 0, 2 * set->n);
     hbs_xmss_key_seal(set, secret_key, index + 1);
 }

@@ -22,7 +22,8 @@ HBS_INLINE bool vec_is_zero(vec x) {
     return _mm_testz_si128(x, x);
 }
 
-/* In assembly, because the unit's flags lack it. The catalogue asks the CPU for it. */
+/* This is assembly because the back end's flags do not enable PCLMULQDQ. The catalogue checks that
+ * the CPU has it. */
 HBS_INLINE vec vec_clmul(vec a, vec b) {
     vec product;
     __asm__("vpclmulqdq $0, %2, %1, %0" : "=x"(product) : "x"(a), "x"(b));

@@ -86,7 +86,7 @@ HBS_INLINE void write_blocks(uint8_t *out, const vec *x, size_t count) {
         return true;                                                                               \
     }
 
-/* NAME_x1, NAME_x4 and NAME_x8, of a function(out, in, inputs, ...). */
+/* Defines NAME_x1, NAME_x4 and NAME_x8, which call function(out, in, inputs, ...). */
 #define DEFINE_CALLS(name, function, ...)                                                          \
     DEFINE_CALL(name##_x1, function(out, in, 1, __VA_ARGS__))                                      \
     DEFINE_CALL(name##_x4, function(out, in, 4, __VA_ARGS__))                                      \

@@ -1,5 +1,5 @@
-/* block.h for the AES bounds. A value is only the length of the chain of AES rounds behind it
- * (primitive.h), and every other instruction is free. */
+/* This is block.h for computing the AES bounds. A value holds only the length of the chain of AES
+ * rounds that led to it (primitive.h). Every other instruction counts as free. */
 
 static inline vec after(vec a, vec b, unsigned rounds) {
     const vec both[2] = {a, b};

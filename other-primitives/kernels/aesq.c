@@ -1,5 +1,5 @@
-/* AESQ, the permutation of PAEQ, by Biryukov and Khovratovich. And `copy`, which shows what a call
- * costs by itself. */
+/* AESQ is the permutation of PAEQ, by Biryukov and Khovratovich. This file also has `copy`, which
+ * shows the cost of a bare call. */
 #include "other-primitives/block/block.h"
 
 #define KERNEL aesq
@@ -14,7 +14,7 @@ static void set_up(void) {
         constants[i] = vec_words((i + 1) * UINT64_C(0x100000001), (i + 1) * UINT64_C(0x100000001));
 }
 
-/* Columns 12 4 8 0, 7 15 3 11, 6 14 2 10, 13 5 9 1. */
+/* Reorders the columns as 12 4 8 0, 7 15 3 11, 6 14 2 10, 13 5 9 1. */
 HBS_INLINE void mix(vec x[4]) {
     const vec a = vec_low32(x[3], x[1]), b = vec_low32(x[2], x[0]);
     const vec c = vec_high32(x[1], x[3]), d = vec_high32(x[0], x[2]);

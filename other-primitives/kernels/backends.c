@@ -1,4 +1,4 @@
-/* F and H as the signature schemes have them, for the comparisons with ChaCha12 and Keccak. */
+/* The F and H of the signature schemes, for the papers' comparisons with ChaCha12 and Keccak. */
 #include "other-primitives/batched.h"
 #include "other-primitives/block/block.h"
 

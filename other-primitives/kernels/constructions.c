@@ -5,7 +5,7 @@
 
 #define KERNEL constructions
 
-/* Times x, in the little-endian field of one or two vectors. */
+/* Multiplies by x, in the little-endian field of one or two vectors. */
 HBS_INLINE void twice(vec *out, const vec *x, size_t vecs) {
     const vec signs[2] = {vec_sign64(x[0]), vec_sign64(x[vecs - 1])};
     HBS_EACH (i, vecs) {
@@ -29,7 +29,7 @@ HBS_INLINE vec multiply(vec a, vec b) {
     return vec_xor3(vec_clmul(a, b), vec_low64(vec_zero(), middle), overflow);
 }
 
-/* x = E(key, x) + x, for n blocks. */
+/* Computes x = E(key, x) + x, for n blocks. */
 HBS_INLINE void feed_forward(cipher c, vec x[][2], size_t n, vec key[][2], size_t keys) {
     vec y[MOST_KEYS][2];
     HBS_EACH (p, n)
@@ -103,7 +103,7 @@ HBS_INLINE void qpb_dbl(vec *v, const vec *m) {
     v[0] = x[0][0];
 }
 
-/* y = p1(v), p2(m), p3(v + share + y1 + y2). */
+/* Computes y = p1(v), p2(m), p3(v + share + y1 + y2). */
 HBS_INLINE void three_calls(vec y[3][2], const vec *v, const vec *m, const vec *share) {
     HBS_EACH (i, 2) {
         y[0][i] = v[i];
@@ -190,7 +190,7 @@ HBS_INLINE void luffa(vec *v, const vec *m) {
         v[i] = x[i / 2][i % 2];
 }
 
-/* The name, the function, and the vectors of its state and of its block. */
+/* Each row gives the name, the function, and the lengths of its state and its block in vectors. */
 #define CONSTRUCTIONS(X)                                                                           \
     X("abreast-dm", abreast_dm, 2, 1)                                                              \
     X("rijndael256-dm", dm, 2, 2)                                                                  \

@@ -1,4 +1,5 @@
-/* Haraka with LAYERS rounds of AES on each block. An odd last one has no mix after it. */
+/* Defines Haraka with LAYERS rounds of AES on each block. If LAYERS is odd, no mix follows the
+ * last. */
 #include "other-primitives/block/block.h"
 #include "other-primitives/haraka_constants.h"
 
@@ -9,7 +10,7 @@
 #define H_IN_FLIGHT 4
 
 #if LAYERS > 10
-/* The layers after Haraka's own ten. */
+/* Applies the layers after Haraka's own ten. */
 HBS_INLINE void continue_layers(vec *x, size_t blocks) {
     HBS_EACH_ROUND (more, LAYERS - 10) {
         HBS_EACH (i, blocks)

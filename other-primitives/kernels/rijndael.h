@@ -5,15 +5,15 @@ typedef enum { AES128, AES256, RIJNDAEL256 } cipher;
 
 enum { MOST_KEYS = 4, FIXED_KEYS = 8, LONGEST_SCHEDULE = 30 };
 
-/* In 16-byte vectors, keys have 1, 2 and 2, and blocks 1, 1 and 2. gcc will not unroll a loop whose
- * bound has a condition in it. */
+/* Counted in 16-byte vectors, the keys have lengths 1, 2 and 2, and the blocks 1, 1 and 2. gcc does
+ * not unroll a loop whose bound contains a condition. */
 #define KEY_VECS(c) (((size_t)(c) + 3) / 2)
 #define BLOCK_VECS(c) ((size_t)(c) / 2 + 1)
 #define ROUNDS_OF(c) (6 + 4 * KEY_VECS(c))
 #define SCHEDULE_VECS(c) ((ROUNDS_OF(c) + 1) * BLOCK_VECS(c))
 
-/* Vector i of the schedule. `key` holds the latest ones, so i must count up from 0. When all four
- * columns are equal, AESENCLAST is SubWord; AESKEYGENASSIST is slower on every core. */
+/* Computes vector i of the schedule. `key` holds the latest ones, so i must count up from 0. When
+ * all four columns are equal, AESENCLAST is SubWord; AESKEYGENASSIST is slower on every core. */
 HBS_INLINE vec schedule(cipher c, vec key[2], size_t i) {
     static const uint8_t powers[14] = {1, 2, 4, 8, 16, 32, 64, 128, 27, 54, 108, 216, 171, 77};
     const size_t n = KEY_VECS(c);
@@ -47,7 +47,7 @@ HBS_INLINE void cipher_round(cipher c, vec x[2], const vec key[2], size_t round)
     }
 }
 
-/* Block p gets key p % keys. The keys are used up. */
+/* Block p gets key p % keys. The keys are overwritten. */
 HBS_INLINE void encrypt(cipher c, vec x[][2], size_t n, vec key[][2], size_t keys) {
     HBS_EACH (round, ROUNDS_OF(c) + 1) {
         vec round_key[MOST_KEYS][2];

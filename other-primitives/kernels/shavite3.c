@@ -33,7 +33,7 @@ HBS_INLINE vec injected(vec x, vec counter, size_t vecs, size_t word) {
     return x;
 }
 
-/* Vector j of the expanded block. `w` holds the latest ones, so j must count up from 0. */
+/* Computes vector j of the expanded block. `w` holds the latest ones, so j must count up from 0. */
 HBS_INLINE vec expanded(vec *w, size_t j, size_t vecs, vec counter, const uint8_t *salt) {
     const size_t n = 2 * vecs;
     vec x = w[j % n];
@@ -63,7 +63,7 @@ HBS_INLINE void compress(vec *h, size_t vecs, const uint8_t *block, vec counter,
     HBS_EACH (i, vecs)
         x[i] = h[i];
     HBS_EACH (round, rounds)
-        HBS_EACH (branch, vecs / 2) { /* the names turn, and the state stays where it is */
+        HBS_EACH (branch, vecs / 2) { /* the roles rotate, and the state stays in place */
             const size_t target = (2 * branch + (vecs - 1) * round) % vecs;
             const size_t j = (round * vecs / 2 + branch) * f_rounds;
             vec f = vec_xor(x[(target + 1) % vecs], expanded(w, j, vecs, counter, salt));

@@ -23,7 +23,7 @@ HBS_INLINE block256 zero256(void) {
     return (block256){{vec_zero(), vec_zero()}};
 }
 
-/* Up to 32 bytes, then 01 if there is room, then zeros. */
+/* Reads up to 32 bytes. If there is room, the byte 01 and then zeros follow them. */
 HBS_INLINE block256 padded(const uint8_t *in, size_t bytes) {
     uint8_t block[33] = {0};
     memcpy(block, in, bytes);
@@ -42,7 +42,7 @@ HBS_INLINE block256 beta(block256 x) {
     return add(phi(x), x);
 }
 
-/* The next n masks. */
+/* Takes the next n masks. */
 HBS_INLINE void take_masks(block256 *masks, block256 *mask, size_t n) {
     HBS_EACH (p, n) {
         masks[p] = *mask;
@@ -50,7 +50,7 @@ HBS_INLINE void take_masks(block256 *masks, block256 *mask, size_t n) {
     }
 }
 
-/* x = P(x + mask) + mask, for n blocks. */
+/* Computes x = P(x + mask) + mask, for n blocks. */
 HBS_INLINE void masked(block256 *x, const block256 *masks, size_t n, use how) {
     vec y[AEAD_IN_FLIGHT][2];
     HBS_EACH (p, n)
@@ -79,7 +79,7 @@ HBS_INLINE block256 masked_one(block256 x, block256 mask) {
             step(1);                                                                               \
     } while (0)
 
-/* The next mask, and the sum of what has gone by. */
+/* Holds the next mask, and the sum of the blocks so far. */
 typedef struct {
     block256 mask, sum;
 } pass;
@@ -160,7 +160,8 @@ HBS_INLINE bool opp(uint8_t *out, const uint8_t *in, const hbs_context *context,
     return finish(out, in, bytes, tag, how);
 }
 
-/* Two Feistel rounds on each of n pairs. Decryption is the same with the two masks exchanged. */
+/* Runs two Feistel rounds on each of n pairs. Decryption is the same with the two masks
+ * exchanged. */
 HBS_INLINE void otr_pairs(pass *message, uint8_t *out, const uint8_t *in, size_t n, use how) {
     block256 x[AEAD_IN_FLIGHT], masks[2][AEAD_IN_FLIGHT];
     take_masks(masks[0], &message->mask, n);

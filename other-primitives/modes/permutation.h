@@ -7,7 +7,7 @@
 
 typedef enum { FORWARD, INVERSE, DAVIES_MEYER } use;
 
-/* A function for n states, which takes them `in_flight` at a time. */
+/* Defines a function for n states, which takes them `in_flight` at a time. */
 #define DEFINE_APPLY(bits, blocks, in_flight, constants, hash)                                     \
     HBS_INLINE void apply##bits(uint8_t *out, const uint8_t *in, size_t n, use how) {              \
         HBS_EACH (group, (n + (in_flight) - 1) / (in_flight)) {                                    \

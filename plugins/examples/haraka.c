@@ -1,5 +1,5 @@
-/* Haraka v2 as a vector plug-in: an example, and what `make bench` sets against the built-in one.
- * On purpose it uses nothing but the plug-in interface. */
+/* Haraka v2 as a vector plug-in. It is an example, and `make bench` compares it with the built-in
+ * Haraka. It deliberately uses nothing but the plug-in interface. */
 #define HBS_PLUGIN_VERSION 1
 #define HBS_PLUGIN_NAME "haraka-plugin"
 #define HBS_PLUGIN_F_ANSWER "8027ccb87949774b78d0545fb72bf70c695c2a0923cbd47bba1159efbf2b2c1c"
@@ -82,7 +82,7 @@ HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
             x[p][i] = vec_xor(x[p][i], input[p][i]);
 }
 
-/* With blends, each block stays turned by this much, and most columns need no shuffle. */
+/* With blends, the columns of each block stay rotated by this much, and most need no shuffle. */
 #if defined(vec_blend32)
 #    define TURN(round, block) ((3 * (size_t)(round) + (size_t)(block) % 2 * 2 + (block) / 2) % 4)
 
@@ -146,7 +146,8 @@ HBS_INLINE void plugin_vec_h(vec x[][4], size_t n) {
     }
     enum { STAGES = VEC_STAGGERS ? 4 : 1 }; /* of a round: one for each layer, or one for all */
     HBS_EACH_STAGE (round, 5, stage, STAGES, p, n) {
-#if defined(__clang__) && defined(vec_blend32) /* it would hold the keys, and spill the state */
+#if defined(__clang__) &&                                                                          \
+    defined(vec_blend32) /* clang would keep the keys in registers and spill the state */
         if (round > 0)
             keys = hbs_opaque(keys);
 #endif

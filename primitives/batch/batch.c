@@ -2,7 +2,7 @@
 
 const hbs_node hbs_no_mask[2] = {{{0}}};
 
-/* Batches `count` items of `arity` nodes each into `scratch`. Spare lanes get zeros. */
+/* Packs `count` items of `arity` nodes each into `scratch`. Spare lanes get zeros. */
 HBS_INLINE void pack(const hbs_kernel *kernel, hbs_node *scratch, const hbs_node *in, size_t count,
                      size_t arity) {
     const size_t batches = hbs_batches_for(kernel->layout, count);
@@ -64,7 +64,7 @@ HBS_INLINE void level(const hbs_kernel *kernel, hbs_node *out, const hbs_node *i
         level_in_batches(kernel, out, in, count, mask);
 }
 
-/* How many of `count` nodes go to the wide kernel. */
+/* Returns how many of `count` nodes go to the wide kernel. */
 static size_t wide_share(const hbs_kernels *kernels, size_t count) {
     const size_t rest = count & (kernels->wide->layout.lanes - 1);
     return rest <= kernels->narrow_up_to ? count - rest : count;

@@ -1,10 +1,10 @@
-/* F and H on plain arrays of nodes, of any length. `out` may be `in`. */
+/* Computes F and H on plain arrays of nodes, of any length. `out` may be `in`. */
 #ifndef HBS_BATCH_H
 #define HBS_BATCH_H
 
 #include "primitives/batch/hash.h"
 
-/* The mask of an unmasked call. */
+/* An unmasked call takes these zeros as its mask. */
 extern const hbs_node hbs_no_mask[2];
 
 /* out[i] is in[i] after the steps x = F(x ^ masks[s]), for s = 0 to steps - 1. */

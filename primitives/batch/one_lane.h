@@ -1,10 +1,10 @@
-/* Kernels that are made at run time, of functions that take plain nodes. */
+/* Helps to make a kernel with one lane from functions that take plain nodes. */
 #ifndef HBS_ONE_LANE_H
 #define HBS_ONE_LANE_H
 
 #include "primitives/simd/kernel.h"
 
-/* With one lane, no layout differs from another. */
+/* With one lane, packing and unpacking are plain copies. */
 static inline void hbs_move_nodes(hbs_node *out, const hbs_node *in, size_t count) {
     memmove(out, in, count * sizeof *in);
 }

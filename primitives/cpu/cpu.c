@@ -76,7 +76,7 @@ static hbs_features detect(void) {
 #endif
 }
 
-/* Cached, because CPUID traps to the hypervisor in a virtual machine. */
+/* The result is cached, because CPUID traps to the hypervisor in a virtual machine. */
 hbs_features hbs_cpu_features(void) {
     static const hbs_features known = 1U << 31;
     static atomic_uint cache;

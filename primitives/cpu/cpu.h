@@ -1,4 +1,4 @@
-/* What this CPU can run, and the instruction-set tiers. */
+/* Detects what this CPU can run, and defines the instruction-set tiers. */
 #ifndef HBS_CPU_H
 #define HBS_CPU_H
 
@@ -25,8 +25,8 @@ enum {
     HBS_CPU_NEON = 1 << 5,   /* AArch64's */
 };
 
-/* The tiers of the architecture that this is built for come first, and each of those needs all that
- * the one before it needs. The others have names, but no kernels. */
+/* The tiers of the target architecture come first, and each needs everything that the one before it
+ * needs. The tiers of other architectures have names, but no kernels. */
 typedef enum {
     HBS_ISA_PORTABLE,
 #if HBS_ARM
@@ -55,17 +55,17 @@ static inline bool hbs_cpu_has(hbs_features cpu, hbs_features needs) {
     return (cpu & needs) == needs;
 }
 
-/* The features that both the CPU and the operating system support. */
+/* Returns the features that both the CPU and the operating system support. */
 hbs_features hbs_cpu_features(void);
 
-/* The registers that x86 reports its features in. */
+/* x86 reports its features in these registers. */
 typedef struct {
     uint32_t leaf1_ecx, leaf7_ebx, leaf7_ecx, xcr0;
 } hbs_cpuid;
 
 hbs_features hbs_cpu_decode(hbs_cpuid id);
 
-/* The same from the AT_HWCAP of Linux on AArch64. */
+/* Decodes the AT_HWCAP of Linux on AArch64. */
 hbs_features hbs_cpu_decode_hwcap(unsigned long hwcap);
 
 #endif

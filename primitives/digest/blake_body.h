@@ -1,5 +1,5 @@
-/* BLAKE's buffering and padding, for the WORD_BITS and the function name BLAKE_PIECES that the
- * including file defines. */
+/* Buffers and pads a message for BLAKE. The including file defines WORD_BITS and the function name
+ * BLAKE_PIECES. */
 #include "primitives/digest/blake.h"
 #include "primitives/simd/words.h"
 

@@ -36,7 +36,7 @@ HBS_INLINE void blake_start(vec h[8]) {
         h[i] = vec_of((word)(sha512_iv[i] >> (64 - WORD_BITS))); /* SHA-256's is the top half */
 }
 
-/* G number g of a round: the four columns, then the four diagonals. */
+/* Applies G number g of a round. The four columns come first, and then the four diagonals. */
 HBS_INLINE void blake_g(vec v[16], const vec m[16], const uint8_t sigma[16], size_t g) {
     const unsigned *rotations = blake_rotations[WORD_BITS == 64];
     const size_t slant = g / 4;

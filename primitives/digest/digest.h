@@ -45,15 +45,16 @@ typedef struct {
     uint8_t held[HBS_DIGEST_BLOCK_BYTES]; /* the last length % block_bytes of the message */
 } hbs_digest;
 
-/* In each lane, the first `bytes` of that lane's node ^ `mask`. `bytes` is a multiple of 8. */
+/* In each lane, a piece is the first `bytes` bytes of that lane's node XOR `mask`. `bytes` is a
+ * multiple of 8. */
 typedef struct {
     const hbs_row *row;
     const hbs_node *mask;
     size_t bytes;
 } hbs_lane_piece;
 
-/* Steps `from` to `to` - 1 of XMSS's chains. A lane's address is its node of `addresses` ^
- * `change`, with a step and keyAndMask of 0. `prf` has absorbed toByte(3, 32) || SEED. */
+/* Describes steps `from` to `to` - 1 of XMSS's chains. A lane's address is its node of `addresses`
+ * ^ `change`, with a step and keyAndMask of 0. `prf` has absorbed toByte(3, 32) || SEED. */
 typedef struct {
     const hbs_digest *prf;
     const hbs_row *addresses;
@@ -64,34 +65,37 @@ typedef struct {
 struct hbs_digest_kernel {
     const char *name;
     hbs_layout layout;
-    /* In each lane, the digest of the prefix and the pieces, as `rows` times 32 bytes. `out` may
-     * be among the pieces. With `xor_into`, the digest is added to it. */
+    /* Computes the digest of the prefix and the pieces in each lane, as `rows` times 32 bytes.
+     * `out` may be among the pieces. With `xor_into`, the digest is XORed into `out`. */
     void (*finish_lanes)(hbs_row *out, size_t rows, const hbs_digest *prefix,
                          const hbs_lane_piece *pieces, size_t count, size_t batches, bool xor_into);
-    /* One block of one message. Every narrow kernel has it. */
+    /* Absorbs one block of one message. Every narrow kernel has this function. */
     void (*absorb)(hbs_digest_state *state, const uint8_t *block, size_t block_bytes);
-    /* Optional: a whole message that is shorter than a block, for a library with no `absorb`. */
+    /* Hashes a whole message that is shorter than a block. It is optional, and serves a library
+     * that has no `absorb`. */
     void (*short_message)(uint8_t *out, size_t length, const uint8_t *message, size_t bytes);
-    /* Optional, for n = 32: takes the values in the first `lanes` lanes through those steps. */
+    /* Takes the values in the first `lanes` lanes through those steps. It is optional, and only for
+     * n = 32. */
     void (*xmss_steps)(hbs_row *values, const hbs_xmss_steps *steps, size_t lanes);
-    /* For SLH-DSA: the hash of one value, which SHA-512 lacks, and that of several. */
+    /* SLH-DSA hashes one value with `f`, which SHA-512 lacks, and several values with `t`. */
     hbs_tweak_kernel f, t;
 };
 
-/* The fastest kernels of tier `isa` or below that `cpu` runs. */
+/* Returns the fastest kernels of tier `isa` or below that `cpu` runs. */
 hbs_digest_kernels hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu);
 
 void hbs_digest_start(hbs_digest *digest, const hbs_digest_kernels *kernels);
 void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length);
 
-/* The first `length` bytes of the output, at most 32 for SHA-256 and 64 for the others. */
+/* Writes the first `length` bytes of the output. That is at most 32 for SHA-256, and 64 for the
+ * others. */
 void hbs_digest_finish(hbs_digest *digest, uint8_t *out, size_t length);
 
-/* The blocks that a message of this length has with its padding. */
+/* Returns the number of blocks in a padded message of this length. */
 size_t hbs_digest_blocks(const hbs_digest_kernels *kernels, size_t length);
 
-/* For kernels: what all lanes share of the blocks that remain, which is the held bytes, the masks
- * and the padding. Returns its length. */
+/* Writes the part of the remaining blocks that all lanes share: the buffered bytes, the masks and
+ * the padding. Returns its length. */
 size_t hbs_digest_tail(uint8_t *tail, const hbs_digest *prefix, const hbs_lane_piece *pieces,
                        size_t count);
 

@@ -4,9 +4,9 @@
  *   STATE_WORDS, OUTPUT_BIG_ENDIAN
  *   IN_FLIGHT         1 or 2: the most batches at once
  *   compress(states, blocks, words, n)
- *                     for n batches, whose blocks lie HBS_DIGEST_TAIL_WORDS apart and have their
- *                     words as loaded from memory
- *   compress_batches    the same, inlined; or else TWEAK_F, the initializer of the kernel's `f`
+ *                     compresses n batches, whose blocks lie HBS_DIGEST_TAIL_WORDS apart and have
+ *                     their words as loaded from memory
+ *   compress_batches  the same, inlined; or else TWEAK_F, the initializer of the kernel's `f`
  *   ABSORB            optionally, a function to take the place of `absorb` below
  *   XMSS_STEPS        optionally, the kernel's `xmss_steps` */
 #include "primitives/digest/digest.h"
@@ -17,7 +17,7 @@
 #    define WORDS_OF(state) (state)->words64
 #endif
 
-/* XORs a piece into a message, `offset` bytes in. A prefix may leave that off a word boundary. */
+/* XORs a piece into a message at byte `offset`, which need not be a word boundary. */
 HBS_INLINE void add_piece(vec *message, size_t offset, const hbs_node *batch, size_t bytes) {
     const unsigned shift = 8 * (unsigned)(offset % sizeof(word));
     message += offset / sizeof(word);

@@ -1,5 +1,6 @@
-/* Four lanes of words, transposed into the SHA unit's layout for each block. The shuffles run
- * beside that unit, and let this kernel share everything else with the others. */
+/* This kernel keeps four lanes of words, and transposes them into the layout of the SHA
+ * instructions for each block. The shuffles run on other ports than those instructions. In return,
+ * all the rest is shared with the other kernels. */
 #define WORD_BITS 32
 #include "primitives/digest/digest.h"
 #include "primitives/digest/shani.h"
@@ -57,7 +58,8 @@ static void absorb_one(hbs_digest_state *state, const uint8_t *block, size_t blo
 static void tweak_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
                     size_t lanes) {
     (void)count;
-    /* For each n: which bytes of a node's second half are the value's, and the block's padding. */
+    /* For each n, this gives the bytes of a node's second half that belong to the value, and the
+     * padding of the block. */
     static const struct {
         uint8_t kept[16], padding[32];
     } sizes[] = {

@@ -27,7 +27,8 @@ HBS_INLINE void later_in_flight(vec state[][8], sha2_schedule w[], size_t n) {
     sha2_copy(state, s, n);
 }
 
-/* One copy for a step's four blocks, which would overflow the cache of decoded instructions. */
+/* The four blocks of a step share this one copy of the code. Four copies would overflow the cache
+ * of decoded instructions. */
 __attribute__((noinline)) static void later_rounds(vec s[][8], sha2_schedule w[], size_t n) {
     if (SHA2_IN_FLIGHT > 1 && n == SHA2_IN_FLIGHT)
         later_in_flight(s, w, SHA2_IN_FLIGHT);

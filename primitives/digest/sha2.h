@@ -18,7 +18,7 @@ HBS_INLINE vec sha2_mix(vec x, size_t function) {
            (function < SIGMA0 ? vec_rotr(x, by[2]) : x >> by[2]);
 }
 
-/* Round t, given K[t] + W[t]. The eight variables stay in place, and their names move. */
+/* Runs round t, given K[t] + W[t]. The eight variables stay in place, and their roles rotate. */
 HBS_INLINE void sha2_round(vec s[8], size_t t, vec kw) {
     const vec a = s[(0 - t) % 8], b = s[(1 - t) % 8], c = s[(2 - t) % 8];
     const vec e = s[(4 - t) % 8], f = s[(5 - t) % 8], g = s[(6 - t) % 8];
@@ -29,20 +29,20 @@ HBS_INLINE void sha2_round(vec s[8], size_t t, vec kw) {
     *h = vec_in_order(t1 + vec_in_order(vec_majority(a, b, c) + sha2_mix(a, SUM0)));
 }
 
-/* Rounds go in turns of eight, after which every name is back in its place. Longer loops overflow
- * the part of the cache of decoded instructions that a busy sibling thread leaves. */
-enum { SHA2_TURN = 8 };
+/* The loops run eight rounds at a time, after which every variable has its first role again. Longer
+ * loops overflow the part of the decoded-instruction cache that a busy sibling thread leaves. */
+enum { SHA2_PERIOD = 8 };
 
 /* A block is the first 16 words of its schedule. */
 typedef vec sha2_schedule[SHA2_ROUNDS];
 
-/* Makes *w of the 16 words before it. */
+/* Computes *w from the 16 words before it. */
 HBS_INLINE void sha2_extend(vec *w) {
     const vec early = vec_in_order(sha2_mix(vec_in_order(w[-15]), SIGMA0) + w[-16]);
     *w = vec_in_order(early + w[-7]) + sha2_mix(vec_in_order(w[-2]), SIGMA1);
 }
 
-/* Rounds `from` to `to` - 1 of n batches, whose words are there. */
+/* Runs rounds `from` to `to` - 1 on n batches. Their schedule words must already exist. */
 HBS_INLINE void sha2_rounds(vec s[][8], sha2_schedule w[], const word *k, size_t from, size_t to,
                             size_t n) {
     if (VEC_LANES > 1)
@@ -52,22 +52,23 @@ HBS_INLINE void sha2_rounds(vec s[][8], sha2_schedule w[], const word *k, size_t
             sha2_round(s[p], from + i, w[p][from + i] + k[from + i]);
 }
 
-/* All but the first turn. Each word is made a turn ahead, so that no round waits for it. */
+/* Runs all rounds but the first eight. Each schedule word is computed eight rounds ahead, so that
+ * no round waits for it. */
 HBS_INLINE void sha2_later_rounds(vec s[][8], sha2_schedule w[], const word *k, size_t n) {
     HBS_ROLLED
-    for (size_t first = SHA2_TURN; first < SHA2_ROUNDS - SHA2_TURN; first += SHA2_TURN) {
+    for (size_t first = SHA2_PERIOD; first < SHA2_ROUNDS - SHA2_PERIOD; first += SHA2_PERIOD) {
         vec *words = (vec *)w + first;
-        HBS_EACH (t, SHA2_TURN) {
+        HBS_EACH (t, SHA2_PERIOD) {
             if (n > 1) /* or else the compiler keeps words in registers, and spills them again */
                 __asm__ volatile("" : "+r"(words));
             HBS_EACH (p, n) {
                 vec *now = words + p * SHA2_ROUNDS + t;
                 sha2_round(s[p], t, *now + k[first + t]);
-                sha2_extend(now + SHA2_TURN);
+                sha2_extend(now + SHA2_PERIOD);
             }
         }
     }
-    sha2_rounds(s, w, k, SHA2_ROUNDS - SHA2_TURN, SHA2_ROUNDS, n);
+    sha2_rounds(s, w, k, SHA2_ROUNDS - SHA2_PERIOD, SHA2_ROUNDS, n);
 }
 
 HBS_INLINE void sha2_copy(vec out[][8], vec in[][8], size_t n) {
@@ -85,18 +86,18 @@ HBS_INLINE void sha2_add(vec state[][8], vec s[][8], size_t n) {
 HBS_INLINE void sha2_compress(vec state[][8], sha2_schedule w[], const word *k, size_t n) {
     vec s[SHA2_IN_FLIGHT][8];
     sha2_copy(s, state, n);
-    sha2_rounds(s, w, k, 0, SHA2_TURN, n);
+    sha2_rounds(s, w, k, 0, SHA2_PERIOD, n);
     sha2_later_rounds(s, w, k, n);
     sha2_add(state, s, n);
 }
 
-/* Of a constant block, given each K[t] + W[t]. */
+/* Compresses a constant block, given each K[t] + W[t]. */
 HBS_INLINE void sha2_compress_constant(vec state[][8], const word *kw, size_t n) {
     vec s[SHA2_IN_FLIGHT][8];
     sha2_copy(s, state, n);
     HBS_ROLLED
-    for (size_t first = 0; first < SHA2_ROUNDS; first += SHA2_TURN)
-        HBS_EACH (t, SHA2_TURN)
+    for (size_t first = 0; first < SHA2_ROUNDS; first += SHA2_PERIOD)
+        HBS_EACH (t, SHA2_PERIOD)
             HBS_EACH (p, n)
                 sha2_round(s[p], t, vec_of(kw[first + t]));
     sha2_add(state, s, n);

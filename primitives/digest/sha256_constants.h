@@ -22,7 +22,7 @@ static const uint32_t sha256_k[64] = {
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 };
 
-/* The second half of F's only block: the padding of a 32-byte message. */
+/* The second half of F's only block is the padding of a 32-byte message. */
 static const uint32_t sha256_f_padding[8] = {0x80000000, 0, 0, 0, 0, 0, 0, 256};
 
 /* H's second block is all padding, so its message schedule is constant. This is K[t] + W[t]. */

@@ -1,4 +1,4 @@
-/* The digest kernel of SHA-2, for the including file's KERNEL_DIGEST and SHA2_CONSTANTS. */
+/* Makes the digest kernel of SHA-2. The including file defines KERNEL_DIGEST and SHA2_CONSTANTS. */
 #include "primitives/digest/digest.h"
 #include "primitives/digest/sha2.h"
 

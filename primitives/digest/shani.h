@@ -1,4 +1,4 @@
-/* SHA-256 with the SHA extensions of x86 or ARMv8. Each brings:
+/* SHA-256 with the SHA extensions of x86 or ARMv8. Each architecture's header defines:
  *
  *   sha_words, load_words, add_words, swap_bytes   a register of four words
  *   STATE_ORDER                      the variables in a state's two registers, with a as 0
@@ -18,7 +18,8 @@
 
 enum { MOST_IN_FLIGHT = 2 };
 
-/* Rounds 4 * `from` to 4 * `to` - 1 on the blocks w, or on H's block of padding if w is NULL. */
+/* Runs rounds 4 * `from` to 4 * `to` - 1 on the blocks w, or on H's block of padding if w is
+ * NULL. */
 HBS_INLINE void shani_rounds(sha_words s[][2], sha_words w[][4], size_t from, size_t to, size_t n) {
     const uint32_t *k = hbs_opaque(w ? sha256_k : sha256_h_padding_kw);
     HBS_EACH (i, to - from)

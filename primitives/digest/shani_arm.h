@@ -1,4 +1,4 @@
-/* shani.h for ARMv8. A state holds the variables in order. */
+/* This is shani.h for ARMv8. A state holds the variables in order. */
 #include <arm_neon.h>
 
 typedef uint32x4_t sha_words;

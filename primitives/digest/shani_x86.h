@@ -1,4 +1,4 @@
-/* shani.h for x86. A state holds the variables as (f, e, b, a) and (h, g, d, c). */
+/* This is shani.h for x86. A state holds the variables as (f, e, b, a) and (h, g, d, c). */
 #include <immintrin.h>
 
 typedef __m128i sha_words;
@@ -27,7 +27,7 @@ HBS_INLINE sha_words schedule(sha_words w[4], size_t q) {
     return w[q % 4];
 }
 
-/* A macro, because gcc schedules a function's rounds in another order. */
+/* This is a macro, because gcc would schedule a function's rounds in another order. */
 #define four_rounds(s, kw)                                                                         \
     ((s)[1] = _mm_sha256rnds2_epu32((s)[1], (s)[0], kw),                                           \
      (s)[0] = _mm_sha256rnds2_epu32((s)[0], (s)[1], _mm_unpackhi_epi64(kw, kw)))

@@ -1,4 +1,5 @@
-/* SLH-DSA's tweakable hashes (FIPS 205, section 11) of a digest. A part of kernel_body.h.
+/* This part of kernel_body.h builds SLH-DSA's tweakable hashes (FIPS 205, section 11) from a
+ * digest.
  *
  * The key is a digest that has absorbed PK.seed. SHA-2 has padded that to a block, and compressed
  * it. SHAKE256 still holds it, and has a state of zeros. */
@@ -17,19 +18,20 @@ HBS_INLINE vec address_word(const hbs_tweak *tweak, size_t lane, size_t i) {
            vec_broadcast(tweak->change.bytes + i * sizeof(word));
 }
 
-/* What the address leaves in the word in which the values start. */
+/* Returns the end of the address, which shares a word with the start of the values. */
 HBS_INLINE vec address_rest(const hbs_tweak *tweak, size_t lane) {
     return SHIFT ? address_word(tweak, lane, ADDRESS_WORDS) : vec_of(0);
 }
 
-/* The word of the message in which x starts. `rest` carries what does not fit to the next. */
+/* Returns the message word in which x starts. `rest` carries the bits that do not fit into the next
+ * word. */
 HBS_INLINE vec shift_in(vec *rest, vec x) {
     const vec result = *rest | x << SHIFT;
     *rest = SHIFT ? x >> (WORD_BITS - SHIFT) % WORD_BITS : vec_of(0);
     return result;
 }
 
-/* What the padding adds to the last word of the last block. */
+/* Returns what the padding adds to the last word of the last block. */
 HBS_INLINE word last_word(size_t value_bytes) {
     if (!IS_SHA2)
         return (word)1 << (WORD_BITS - 1);
@@ -75,7 +77,7 @@ HBS_INLINE void t_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
         }
     }
 
-    /* SHA-2's length takes two words, and so perhaps one more block. */
+    /* SHA-2's length field takes two words, which may need one more block. */
     const size_t last = IS_SHA2 && used >= BLOCK_WORDS - 2 ? BLOCK_WORDS : 0;
     HBS_EACH (p, n) {
         BLOCK(p)[used] = shift_in(&rest[p], vec_of(PADDING));
@@ -103,8 +105,8 @@ static void tweak_t(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, siz
 /* ---- One value, which takes one block ---- */
 
 #if !defined(TWEAK_F)
-/* Where it pays for its code, the compression is inlined, so that the compiler folds the constant
- * words and drops the work on those that the value does not take. */
+/* The compression function is inlined where that is worth the code size. The compiler then folds
+ * the constant words, and drops the work on output words that the value does not use. */
 HBS_INLINE void f_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t lane,
                             size_t bytes, size_t n) {
     const hbs_digest *prefix = tweak->key;

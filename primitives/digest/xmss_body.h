@@ -31,7 +31,7 @@ HBS_INLINE void start_block(part s[NODE_PARTS], const part state[NODE_PARTS]) {
         s[i] = state[i];
 }
 
-/* The rounds that are left after those of `done` parts. */
+/* Runs the rounds that are left after those of `done` parts. */
 HBS_INLINE void last_rounds(part s[][NODE_PARTS], part w[][SCHEDULE_PARTS], size_t done, size_t n) {
     first_rounds(s, w, done, NODE_PARTS, n);
     later_rounds(s, w, n);
@@ -49,7 +49,8 @@ HBS_INLINE void end_hash(part digest[NODE_PARTS], part s[NODE_PARTS],
         digest[i] = digest_part(s, i);
 }
 
-/* PRF of the addresses with this step and keyAndMask. `heads` have the rounds of their chain. */
+/* Computes PRF of the addresses with this step and keyAndMask. `heads` are the states after the
+ * rounds that all steps of a chain share. */
 HBS_INLINE void derive(part out[][NODE_PARTS], const shared_parts *shared, part heads[][NODE_PARTS],
                        part addresses[][NODE_PARTS], uint32_t step, uint32_t key_and_mask,
                        part w[][SCHEDULE_PARTS], size_t n) {
@@ -67,7 +68,7 @@ HBS_INLINE void derive(part out[][NODE_PARTS], const shared_parts *shared, part 
         end_hash(out[p], s[p], shared->prf);
 }
 
-/* values = F(keys, values ^ masks). */
+/* Computes values = F(keys, values ^ masks). */
 HBS_INLINE void keyed_f(part values[][NODE_PARTS], const shared_parts *shared,
                         part keys[][NODE_PARTS], part masks[][NODE_PARTS], part w[][SCHEDULE_PARTS],
                         size_t n) {
@@ -97,7 +98,8 @@ HBS_INLINE void xmss_in_flight(hbs_row *row, const hbs_xmss_steps *steps,
                                const shared_parts *shared, size_t lane, size_t n) {
     part values[PARTS_IN_FLIGHT][NODE_PARTS], heads[PARTS_IN_FLIGHT][NODE_PARTS];
     part addresses[PARTS_IN_FLIGHT][NODE_PARTS];
-    /* Every block takes this one room: at 512 bits, one each would outgrow the stack's wipe. */
+    /* All blocks share this buffer. At 512 bits, a buffer for each would outgrow the part of the
+     * stack that is wiped. */
     part w[PARTS_IN_FLIGHT][SCHEDULE_PARTS];
     HBS_EACH (p, n) {
         start_block(heads[p], shared->prf);

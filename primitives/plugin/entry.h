@@ -1,4 +1,4 @@
-/* All that the worker sees of a compiled plug-in (hbs_plugin.h). */
+/* This is all that the worker sees of a compiled plug-in (hbs_plugin.h). */
 #ifndef HBS_PLUGIN_ENTRY_H
 #define HBS_PLUGIN_ENTRY_H
 
@@ -11,7 +11,7 @@ typedef struct {
 } hbs_plugin_function;
 
 typedef struct {
-    /* Against a worker that was built from other headers than the plug-in. */
+    /* These sizes reveal a worker that was built from other headers than the plug-in. */
     size_t kernel_bytes, hash_type_bytes;
     const hbs_hash_type *hash;
     hbs_plugin_function f, h;

@@ -1,5 +1,5 @@
-/* Makes a kernel with one lane of a plug-in's single or batched F and H. Inputs are masked into one
- * buffer and hashed into another, so the plug-in never meets an overlap or an odd address. */
+/* Makes a one-lane kernel from a plug-in's single or batched F and H. Inputs are masked into one
+ * buffer and hashed into another, so the plug-in never sees an overlap or a misaligned address. */
 #include "primitives/batch/one_lane.h"
 
 #if defined(HBS_PLUGIN_BATCHED)
@@ -10,7 +10,7 @@
 #    define HBS_PLUGIN_AT_ONCE 1
 #endif
 
-/* F if each input has one node, and H if it has two. */
+/* Computes F if each input has one node, and H if it has two. */
 HBS_INLINE void hbs_plain_hash(hbs_node *out, const hbs_node *in, size_t count, size_t arity) {
 #if defined(HBS_PLUGIN_BATCHED)
     if (count > 1) {
@@ -25,7 +25,8 @@ HBS_INLINE void hbs_plain_hash(hbs_node *out, const hbs_node *in, size_t count, 
         plugin_h((uint8_t *)out, (const uint8_t *)in);
 }
 
-/* Step by step, so that neighbouring calls are independent and can overlap. */
+/* All chains take each step together, so that neighbouring calls are independent and can
+ * overlap. */
 static void hbs_plain_chains(hbs_node *out, const hbs_node *in, size_t count, const hbs_node *masks,
                              size_t steps) {
     alignas(64) hbs_node inputs[HBS_PLUGIN_AT_ONCE], results[HBS_PLUGIN_AT_ONCE];

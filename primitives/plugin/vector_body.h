@@ -1,5 +1,5 @@
-/* Gives a plug-in its vector type, and makes a kernel of its round as of any built-in hash's. The
- * compilation without HBS_UNIT makes no kernel, and gets a portable type. */
+/* Gives a plug-in its vector type, and makes a kernel from its round just as for a built-in hash.
+ * The compilation without HBS_UNIT makes no kernel, and gets a portable type. */
 #if defined(HBS_UNIT)
 #    define HBS_PLUGIN_MAKES_KERNEL
 #elif defined(HBS_PLUGIN_VECTOR_AES)
@@ -26,12 +26,12 @@ _Static_assert((HBS_PLUGIN_F_IN_FLIGHT) >= 1 && (HBS_PLUGIN_F_IN_FLIGHT) <= 8,
 _Static_assert((HBS_PLUGIN_H_IN_FLIGHT) >= 1 && (HBS_PLUGIN_H_IN_FLIGHT) <= 8,
                "HBS_PLUGIN_H_IN_FLIGHT must be from 1 to 8");
 
-/* In place, on each of n batches. H leaves its result in the first half. */
+/* Both work in place on each of n batches. H leaves its result in the first half. */
 HBS_INLINE void plugin_vec_f(vec x[][NODE_VECS], size_t n);
 HBS_INLINE void plugin_vec_h(vec x[][2 * NODE_VECS], size_t n);
 
-/* For a plug-in whose single F and H are its round. Only the portable type ever runs these, and its
- * batches are plain nodes. */
+/* Computes a single F or H with the plug-in's vector round. Only the portable type ever runs this,
+ * and its batches are plain nodes. */
 static inline void hbs_plugin_by_round(uint8_t *out, const uint8_t *in, size_t arity) {
     vec x[1][2 * NODE_VECS];
     for (size_t i = 0; i < arity * NODE_VECS; i++)

@@ -1,7 +1,7 @@
 /* The vector type of the AES hashes: one 16-byte block in each of VEC_LANES lanes.
  * HBS_UNIT picks it: bitsliced, aesni, vaes256, vaes512 or armv8.
  *
- *   vec_load(batch, i), vec_store(batch, i, x)   block i of the nodes of a batch
+ *   vec_load(batch, i), vec_store(batch, i, x) block i of the nodes of a batch
  *   vec_broadcast(bytes), vec_zero()           the same block in every lane
  *   vec_constant(constant)                     likewise, of an hbs_aes_constant
  *   vec_xor(a, b)

@@ -1,4 +1,4 @@
-/* simd/aes.h for ARMv8's AES extension. The kernel of its SHA-2 extension borrows it.
+/* This is simd/aes.h for ARMv8's AES extension. The kernel for its SHA-2 extension uses it too.
  *
  * AESE adds its key before the round, and x86's AESENC after it. So a vec is a sum whose last XOR
  * is still owed, and the next AESE pays it for nothing. What all lanes share (masks, constants)

@@ -45,7 +45,8 @@ static inline vec vec_aes_last(vec x, vec key) {
     return hbs_bitsliced_round(&x, &key, true);
 }
 
-/* Columns `first` and `first + 1` of a and of b: in turn if `alternate`, else a's before b's. */
+/* Takes columns `first` and `first + 1` of a and of b. They alternate if `alternate` is set, and
+ * otherwise a's come before b's. */
 __attribute__((always_inline)) static inline vec vec_columns(vec a, vec b, unsigned first,
                                                              bool alternate) {
     const uint64_t two_columns = 0x00ff00ff00ff00ff, column_1 = 0x00f000f000f000f0;

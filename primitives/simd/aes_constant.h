@@ -3,7 +3,7 @@
 
 #include "primitives/common.h"
 
-/* A round constant, stored once for each lane of the widest register: on Zen, a plain load is
+/* A round constant is stored once for each lane of the widest register. On Zen a plain load is
  * cheaper than a broadcast, which takes a shuffle port from the rounds. */
 typedef struct {
     alignas(64) uint8_t bytes[4 * 16];

@@ -1,4 +1,4 @@
-/* simd/aes.h for AES-NI and VAES. SHA-NI's kernel borrows the 128-bit form. */
+/* This is simd/aes.h for AES-NI and VAES. The SHA-NI kernel uses the 128-bit form too. */
 #include <immintrin.h>
 
 #if HBS_UNIT_IS(vaes512)
@@ -49,8 +49,9 @@ HBS_INLINE vec vec_widen(__m128i x) {
 }
 #endif
 
-/* Sixteen registers are too few to hide a round's latency, or to keep a feed-forward. A lone step
- * is faster outside the loop over steps, where its loads and stores can move among its rounds. */
+/* With sixteen registers, a chain cannot stay in registers: they are too few to hide the latency of
+ * a round, or to keep the feed-forward. A single step is also faster outside the loop over steps,
+ * where its loads and stores can move among its rounds. */
 #define VEC_WALKS_BY_STEP(steps) (VEC_REGISTERS == 16 || (steps) == 1)
 
 #if VEC_REGISTERS == 16
@@ -92,7 +93,8 @@ HBS_INLINE vec vec_broadcast(const uint8_t block[16]) {
     ((vec)VEC_OP(shuffle_ps)(VEC_FLOATS(a), VEC_FLOATS(b), _MM_SHUFFLE(l, k, j, i)))
 #define vec_order32(x, i, j, k, l) VEC_OP(shuffle_epi32)(x, _MM_SHUFFLE(l, k, j, i))
 
-/* With 512 bits a turned constant would straddle two cache lines, and blends have no spare port. */
+/* With 512 bits, a rotated constant would straddle two cache lines, and blends have no spare
+ * port. */
 #if !HBS_UNIT_IS(vaes512)
 #    define vec_blend32(a, b, mask) VEC_OP(blend_epi32)(a, b, (mask) * (VEC_HAS_ZIP ? 0x11 : 1))
 #    define vec_turned_constant(constant, by) vec_constant((constant)->bytes + (4 - (by)) % 4 * 4)

@@ -48,8 +48,9 @@ void hbs_unbitslice(uint8_t *blocks, size_t stride, const hbs_bitsliced *x) {
         hbs_store_le64(blocks + i % 4 * stride + i / 4 * 8, y.plane[i]);
 }
 
-/* The 115-gate circuit of Boyar and Peralta, "A new combinational logic minimization technique
- * with applications to cryptology" (2010), in their names: x0 and s0 are the top bits. */
+/* This is the 115-gate circuit of Boyar and Peralta, "A new combinational logic minimization
+ * technique with applications to cryptology" (2010). The names are theirs, and x0 and s0 are the
+ * top bits. */
 HBS_INLINE void sub_bytes(uint64_t out[8], const uint64_t in[8]) {
     const uint64_t x0 = in[7], x1 = in[6], x2 = in[5], x3 = in[4];
     const uint64_t x4 = in[3], x5 = in[2], x6 = in[1], x7 = in[0];
@@ -96,7 +97,7 @@ HBS_INLINE void sub_bytes(uint64_t out[8], const uint64_t in[8]) {
 /* The linear layers treat all planes alike, so they take two at a time: b and b + 1. */
 typedef uint64_t plane_pair __attribute__((vector_size(16), aligned(8), may_alias));
 
-/* Rows 2 and 3 turn by two columns, then rows 1 and 3 by one. */
+/* Rows 2 and 3 rotate by two columns, and then rows 1 and 3 by one. */
 HBS_INLINE plane_pair shift_rows(plane_pair x) {
     const plane_pair difference = (x ^ x >> 8) & 0x00ff00ff00000000;
     x ^= difference | difference << 8;

@@ -16,7 +16,7 @@ void hbs_unbitslice(uint8_t *blocks, size_t stride, const hbs_bitsliced *x);
 /* Slices four copies of one block. */
 hbs_bitsliced hbs_bitslice_copies(const uint8_t block[16]);
 
-/* SubBytes, ShiftRows, MixColumns unless this is a `last` round, and the XOR of `key`. */
+/* Applies SubBytes, ShiftRows, MixColumns unless this is a `last` round, and the XOR of `key`. */
 hbs_bitsliced hbs_bitsliced_round(const hbs_bitsliced *x, const hbs_bitsliced *key, bool last);
 
 #endif

@@ -10,7 +10,7 @@
 #    define vec_park(x, live) ((void)0)
 #endif
 
-/* x in the form that is cheapest to carry from one step of a chain to the next. */
+/* Converts x to the form that is cheapest to carry from one step of a chain to the next. */
 #if !defined(vec_settle)
 #    define vec_settle(x) (x)
 #endif
@@ -43,7 +43,7 @@ HBS_INLINE void hash_f(vec x[][2], size_t n) {
     HBS_EACH (p, n)
         HBS_EACH (i, 2) {
             y[p][i] = x[p][i];
-            vec_park(y[p][i], 4 * n); /* or else gcc spills the state, and keeps this */
+            vec_park(y[p][i], 4 * n); /* or gcc keeps this and spills the state */
         }
     permute256(x, n, hbs_opaque(F_CONSTANTS));
     HBS_EACH (p, n)
@@ -51,7 +51,7 @@ HBS_INLINE void hash_f(vec x[][2], size_t n) {
             x[p][i] = vec_settle(vec_xor(x[p][i], y[p][i]));
 }
 
-/* Truncating before the XOR halves what has to wait for the permutation. */
+/* Truncating the input first halves the data that must be kept for the feed-forward. */
 HBS_INLINE void hash_h_with(vec x[][4], size_t n, const hbs_aes_constant *constants,
                             bool as_published) {
     vec y[H_IN_FLIGHT][4];

@@ -1,9 +1,9 @@
-/* Transposes, from a vector type's vec_zip and vec_unzip. `count` is a power of two up to 16.
+/* Transposes vectors with their type's vec_zip and vec_unzip. `count` is a power of two up to 16.
  *
  *   vec_zip(a, b, half)    a0 b0 a1 b1 ... from the lower (0) or upper (1) halves of a and b
  *   vec_unzip(a, b, odd)   the even (0) or odd (1) words of a, then those of b */
 
-/* From "x[i] holds word i of every lane" to "x holds the lanes one after another". */
+/* Before this, x[i] holds word i of every lane. After it, x holds the lanes one after another. */
 HBS_INLINE void vec_interleave(vec *x, size_t count) {
     HBS_EACH (stage, __builtin_ctz((unsigned)count)) {
         vec y[16];
@@ -14,7 +14,7 @@ HBS_INLINE void vec_interleave(vec *x, size_t count) {
     }
 }
 
-/* The inverse. */
+/* Undoes vec_interleave. */
 HBS_INLINE void vec_deinterleave(vec *x, size_t count) {
     HBS_EACH (stage, __builtin_ctz((unsigned)count)) {
         vec y[16];

@@ -1,11 +1,11 @@
-/* A kernel is one hash compiled for one vector unit. It works on batches (layout.h). */
+/* A kernel is one hash compiled for one SIMD back end. It works on batches of lanes (layout.h). */
 #ifndef HBS_KERNEL_H
 #define HBS_KERNEL_H
 
 #include "primitives/cpu/cpu.h"
 #include "primitives/simd/tweak.h"
 
-/* A left input of H that many calls share, and what the hash has made of it beforehand. */
+/* Holds a left input of H that many calls share, and what the hash has precomputed from it. */
 typedef struct {
     hbs_node node;
     hbs_node prepared[2];
@@ -15,30 +15,31 @@ typedef struct hbs_kernel {
     const char *name;
     hbs_layout layout;
 
-    /* In every lane: x = F(x ^ masks[s]) for s = 0 to steps - 1. `out` may be `in`. */
+    /* Computes x = F(x ^ masks[s]) for s = 0 to steps - 1, in every lane. `out` may be `in`. */
     void (*chains)(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
                    size_t steps);
 
-    /* In every lane: H((left ^ mask[0]) || (right ^ mask[1])). The batches of `left`, and those of
-     * `right`, lie `stride` batches apart. `out` may be `left` or `right`. */
+    /* Computes H((left ^ mask[0]) || (right ^ mask[1])) in every lane. The batches of `left` lie
+     * `stride` batches apart, as do those of `right`. `out` may be `left` or `right`. */
     void (*join)(hbs_node *out, const hbs_node *left, const hbs_node *right, size_t stride,
                  size_t batches, const hbs_node mask[2]);
 
-    /* In every lane: H(left || (right ^ mask)), stored in `out`, or with `xor_into` added to it.
-     * The work that depends on `left` alone is shared. NULL in the hashes that XMSS never folds. */
+    /* Computes H(left || (right ^ mask)) in every lane, and does the work on `left` only once. The
+     * result replaces `out`, or with `xor_into` is XORed into it. This is NULL for SHA-256 and
+     * SHAKE256, which XMSS uses as digests instead. */
     void (*extend)(hbs_node *out, const hbs_left *left, const hbs_node *right, size_t batches,
                    const hbs_node *mask, bool xor_into);
 
-    /* Changes of layout, for whole batches; `out` may be `in`. pack_pairs makes two batches of each
-     * `lanes` pairs: the left nodes, then the right ones. */
+    /* These convert between plain nodes and whole batches. `out` may be `in`. pack_pairs makes two
+     * batches from every `lanes` pairs: first the left nodes, and then the right ones. */
     void (*pack)(hbs_node *out, const hbs_node *in, size_t batches);
     void (*pack_pairs)(hbs_node *out, const hbs_node *in, size_t batches);
     void (*unpack)(hbs_node *out, const hbs_node *in, size_t batches);
 
     const hbs_sponge *sponge; /* NULL unless H is made of AES rounds with constants */
 
-    /* Where our H takes fewer instructions than its authors', the kernel with theirs. It has no
-     * `extend` or `sponge`. */
+    /* If our H takes fewer instructions than its authors' code, this is a kernel with their
+     * instructions. It has no `extend` or `sponge`. */
     const struct hbs_kernel *as_published;
 } hbs_kernel;
 

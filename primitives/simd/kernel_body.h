@@ -1,15 +1,18 @@
 /* Makes an hbs_kernel of a hash that is written over a vector type. Include it last, after:
  *
  *   simd/aes.h or simd/words.h   the vector type
- *   KERNEL_HASH                the hash's name; the kernel is hbs_<hash>_<unit>
- *   F_IN_FLIGHT, H_IN_FLIGHT   how many batches to hash at once, from 1 to 8: enough to hide the
- *                              latency of a round, and few enough to stay in registers
- *   hash_f(x, n)               x[p] = F(x[p]) for each of n batches, where x[p] has NODE_VECS
- * vectors hash_h(x, n)               the same for H: x[p] has twice as many, and the first half
- * gets the result
+ *   KERNEL_HASH                  the hash's name; the kernel is hbs_<hash>_<back end>
+ *   F_IN_FLIGHT, H_IN_FLIGHT     how many batches to hash at once, from 1 to 8: enough to hide the
+ *                                latency of a round, and few enough to stay in registers
+ *   hash_f(x, n)                 sets x[p] = F(x[p]) for n batches of NODE_VECS vectors each
+ *   hash_h(x, n)                 does the same for H, where x[p] has twice as many vectors and its
+ *                                first half gets the result
  *
- * A hash may also define H_PREPARES_LEFT, with a hash_h_after of its own, or H_IS_NEVER_FOLDED; and
- * HASH_H_AS_PUBLISHED, for the kernel's `as_published`. */
+ * A hash may also define these:
+ *
+ *   H_PREPARES_LEFT       if it has its own hash_h_after, which uses hbs_left's `prepared`
+ *   H_IS_NEVER_FOLDED     if its kernel needs no `extend`
+ *   HASH_H_AS_PUBLISHED   the H of the kernel's `as_published` */
 #include "primitives/simd/kernel.h"
 
 #if !defined(VEC_WALKS_BY_STEP)
@@ -30,7 +33,7 @@ HBS_INLINE void mask_batches(vec x[][NODE_VECS], const hbs_node *mask, size_t n)
 
 HBS_INLINE void step_batches(vec x[][NODE_VECS], const hbs_node *masks, size_t steps, size_t n) {
 #if HBS_UNIT_IS(vaes512)
-    /* The next step's mask joins this one's feed-forward in one instruction. */
+    /* One three-input XOR applies this step's feed-forward and the next step's mask. */
     static const hbs_node zeros;
     const hbs_node *after_last = hbs_opaque(&zeros);
     mask_batches(x, steps > 0 ? masks : after_last, n);
@@ -58,7 +61,7 @@ HBS_INLINE void chains_in_flight(hbs_node *out, const hbs_node *in, const hbs_no
             vec_store(out + p * VEC_LANES, i, x[p][i]);
 }
 
-/* The left (0) or right (1) input of H. */
+/* Loads the left (0) or right (1) input of H. */
 HBS_INLINE void load_side(vec x[][2 * NODE_VECS], size_t side, const hbs_node *in, size_t stride,
                           const hbs_node *mask, size_t n) {
     HBS_EACH (i, NODE_VECS) {
@@ -115,8 +118,8 @@ HBS_INLINE void chains_in_groups(hbs_node *out, const hbs_node *in, size_t batch
     IN_GROUPS(batches, F_IN_FLIGHT, CHAINS);
 }
 
-/* A group stays in registers for all steps. Or all groups take each step in turn, through the
- * cache, so that one's last rounds run beside the next one's first. */
+/* Either a group stays in registers for all steps, or all groups take each step in turn through the
+ * cache. In the second way, the last rounds of one group overlap the first rounds of the next. */
 static void chains(hbs_node *out, const hbs_node *in, size_t batches, const hbs_node *masks,
                    size_t steps) {
     if (!VEC_WALKS_BY_STEP(steps))
@@ -146,7 +149,7 @@ static void join(hbs_node *out, const hbs_node *left, const hbs_node *right, siz
 
 #if !defined(H_IS_NEVER_FOLDED)
 #    if !defined(H_PREPARES_LEFT)
-/* Every pack gets the same left vectors, so the compiler does their first rounds once. */
+/* Every batch gets the same left vectors, so the compiler does their first rounds once. */
 HBS_INLINE void hash_h_after(const hbs_left *left, vec x[][2 * NODE_VECS], size_t n) {
     HBS_EACH (i, NODE_VECS) {
         const vec shared = broadcast_word(&left->node, i);
@@ -217,7 +220,7 @@ static void unpack(hbs_node *out, const hbs_node *in, size_t batches) {
 #    include "primitives/simd/sponge.h"
 #endif
 
-#define KERNEL_UNIT_AND_LAYOUT                                                                     \
+#define HBS_KERNEL_BASICS                                                                          \
     .name = HBS_STRING(HBS_UNIT), .layout = KERNEL_LAYOUT, .pack = pack, .pack_pairs = pack_pairs, \
     .unpack = unpack
 
@@ -233,7 +236,7 @@ static void chains_in_registers(hbs_node *out, const hbs_node *in, size_t batche
 }
 
 static const hbs_kernel published = {
-    .chains = chains_in_registers, .join = join_as_published, KERNEL_UNIT_AND_LAYOUT};
+    .chains = chains_in_registers, .join = join_as_published, HBS_KERNEL_BASICS};
 #endif
 
 const hbs_kernel HBS_KERNEL_SYMBOL(KERNEL_HASH) = {
@@ -248,5 +251,5 @@ const hbs_kernel HBS_KERNEL_SYMBOL(KERNEL_HASH) = {
 #if defined(HASH_H_AS_PUBLISHED)
     .as_published = &published,
 #endif
-    KERNEL_UNIT_AND_LAYOUT,
+    HBS_KERNEL_BASICS,
 };

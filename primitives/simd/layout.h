@@ -1,10 +1,10 @@
-/* How kernels lay nodes out in memory.
+/* Defines how kernels lay nodes out in memory.
  *
  * A batch holds `lanes` nodes, cut into words of `word_bytes`: word 0 of every lane comes first,
  * then word 1 of every lane, and so on. Each run of words is one register, so a kernel loads its
  * state without a shuffle. For four lanes of 16-byte words:
  *
- *     a0 b0 c0 d0 | a1 b1 c1 d1
+ * a0 b0 c0 d0 | a1 b1 c1 d1
  *
  * With one lane, or with 32-byte words, a batch is just its nodes in order. Batches are passed as
  * arrays of hbs_node, since n lanes take the room of n nodes. They need no alignment. */
@@ -18,15 +18,15 @@ typedef struct {
     size_t word_bytes;
 } hbs_layout;
 
-/* A row is 32 lanes in batches: enough to fill the registers of any vector unit, so that a scheme
- * that works in rows never sees the width of one. */
+/* A row is 32 lanes, stored as batches. That fills the registers of any back end, so a scheme that
+ * works in rows never needs to know their width. */
 enum { HBS_ROW_LANES = 32 };
 
 typedef struct {
     alignas(64) hbs_node nodes[HBS_ROW_LANES];
 } hbs_row;
 
-/* The batches that `count` nodes take. */
+/* Returns the number of batches that `count` nodes take. */
 static inline size_t hbs_batches_for(hbs_layout layout, size_t count) {
     return (count + layout.lanes - 1) >> __builtin_ctz((unsigned)layout.lanes);
 }

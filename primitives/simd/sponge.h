@@ -1,6 +1,6 @@
-/* The hbs_sponge of a hash over davies_meyer.h. A part of kernel_body.h. */
+/* This part of kernel_body.h makes the hbs_sponge of a hash that uses davies_meyer.h. */
 
-/* A change never reaches an address's first block, which holds its layer and tree. */
+/* tweak->change never affects the first block of an address, which holds the layer and the tree. */
 HBS_INLINE void load_addresses(vec x[][4], const hbs_tweak *tweak, size_t lane, size_t n) {
     const vec change = broadcast_word(&tweak->change, 1);
     HBS_EACH (p, n) {
@@ -41,13 +41,13 @@ static void sponge_f(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, si
         IN_GROUPS(batches, H_IN_FLIGHT, WIDE_F);
 }
 
-/* Bytes `at` to `at` + 7 of a string of 24-byte values, in the lower half of a block. */
+/* Returns bytes `at` to `at` + 7 of a string of 24-byte values, in the lower half of a block. */
 HBS_INLINE vec half_block(const hbs_row *in, size_t lane, size_t at) {
     const vec x = vec_load(in[at / 24].nodes + lane, at % 24 / 16);
     return at % 24 == 8 ? vec_high64(x, x) : x;
 }
 
-/* Adds bytes `at` to `at` + 15 of the values, as far as there are `length`, to block i. */
+/* XORs bytes `at` to `at` + 15 of the values into block i. Bytes from `length` on count as zero. */
 HBS_INLINE void add_block(vec x[][4], size_t i, const hbs_row *in, size_t lane, size_t value_bytes,
                           size_t at, size_t length, size_t n) {
     if (at >= length)

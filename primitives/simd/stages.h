@@ -1,5 +1,5 @@
-/* The order in which several batches take the stages of a permutation. Include it after the vector
- * type.
+/* Defines the order in which several batches take the stages of a permutation. Include it after the
+ * vector type.
  *
  * Batches that go in step give the core a run of AES rounds and then a run of shuffles, and each
  * run leaves the other's ports idle. Staggered, some batches shuffle while the others have their
@@ -13,10 +13,10 @@
 #    define VEC_STAGGERS false
 #endif
 
-/* Staggered batches lie evenly over the stages of one round. */
+/* Staggered batches are spread evenly over the stages of one round. */
 #define VEC_LAG(p, n, stages) (VEC_STAGGERS ? (size_t)(p) * (stages) / (n) : 0)
 
-/* A loop over each `stage` of each `round` of each batch p of n. */
+/* Loops over each `stage` of each `round`, for each batch p of n. */
 #define HBS_EACH_STAGE(round, rounds, stage, stages, p, n)                                         \
     HBS_EACH_ROUND (vec_round, (rounds) + VEC_STAGGERS)                                            \
         HBS_EACH (vec_stage, stages)                                                               \
@@ -25,7 +25,7 @@
                             (round) = vec_round - ((stage) > vec_stage);                           \
                      (round) < (rounds); (round) = SIZE_MAX)
 
-/* Ends a stage on `count` vectors. gcc's scheduler would put the batches in step again. */
+/* Ends a stage on `count` vectors. Without it, gcc's scheduler would undo the staggering. */
 HBS_INLINE void vec_end_stage(vec *x, size_t count) {
 #if VEC_STAGGERS && !defined(__clang__) && !defined(HBS_SMALL_CODE)
     HBS_EACH (i, count)

@@ -8,8 +8,8 @@
 
 enum { HBS_COMPRESSED_ADDRESS_BYTES = 22 }; /* in the SHA2 sets; zeros follow it in its node */
 
-/* The address of a lane is its node of `addresses` ^ `change`. Addresses that differ in every lane
- * in the same bits, as those of a chain's steps do, are thus put into lanes only once. */
+/* The address of a lane is its node of `addresses` XOR `change`. When the addresses of all lanes
+ * change in the same bits, as from one chain step to the next, they need to be packed only once. */
 typedef struct {
     const void *key; /* what the hash has made of PK.seed */
     size_t n;
@@ -29,13 +29,13 @@ typedef struct {
 
 enum { HBS_SPONGE_MOST_CONSTANTS = 40 };
 
-/* The hashes of SPHINCS+-Haraka, over the 512-bit permutation of any AES hash. Their key is a set
- * of round constants, and their layout that of the hbs_kernel. */
+/* These are the hashes of SPHINCS+-Haraka, over the 512-bit permutation of any AES hash. Their key
+ * is a set of round constants, and they use the layout of their hbs_kernel. */
 typedef struct {
     const hbs_aes_constant *constants; /* the hash's own */
     size_t constant_count;
     hbs_tweak_fn *f, *t; /* for one value, and for several */
-    /* In one lane. `absorb` adds each block to state[0] and permutes the state. */
+    /* Both work in one lane. `absorb` XORs each block into state[0] and permutes the state. */
     void (*h)(hbs_node *out, const hbs_node in[2], const hbs_aes_constant *constants);
     void (*absorb)(hbs_node state[2], const uint8_t *blocks, size_t count,
                    const hbs_aes_constant *constants);

@@ -73,7 +73,7 @@ HBS_INLINE void vec_store(void *batch, size_t i, vec x) {
     ((unaligned_vec *)batch)[i] = HBS_BIG_ENDIAN ? vec_swap_bytes(x) : x;
 }
 
-/* For 0 <= bits < WORD_BITS. */
+/* Rotates left by 0 to WORD_BITS - 1 bits. */
 HBS_INLINE vec vec_rotl(vec x, unsigned bits) {
     if (bits == 0)
         return x;
@@ -97,8 +97,8 @@ HBS_INLINE vec vec_rotr(vec x, unsigned bits) {
     return vec_rotl(x, WORD_BITS - bits);
 }
 
-/* Computes x here, and as it is written. Compilers otherwise regroup long sums, which undoes the
- * interleaving of independent work. It also stops them from folding x. */
+/* Forces x to be computed at this point, as it is written. Compilers otherwise regroup long sums,
+ * which undoes the interleaving of independent work. This also stops them from folding x. */
 HBS_INLINE vec vec_in_order(vec x) {
 #if HBS_UNIT_IS(avx512) && !defined(HBS_SMALL_CODE) /* MemorySanitizer takes it for a use of x */
     __asm__ volatile("" : "+v"(x));
@@ -106,8 +106,8 @@ HBS_INLINE vec vec_in_order(vec x) {
     return x;
 }
 
-/* Compilers make two instructions of any formula for the majority, and split a three-way XOR to
- * share a part of it. */
+/* These are explicit, because compilers turn any formula for the majority into two instructions,
+ * and split a three-way XOR to share a part of it. */
 #if HBS_UNIT_IS(avx512)
 #    define VEC_HAS_XOR3 true
 #    define VEC_TERNARY_OF(bits, a, b, c, table)                                                   \

@@ -1,4 +1,4 @@
-/* The part of simd/words.h that moves words between lanes, or bytes within words. */
+/* This part of simd/words.h moves words between lanes, and bytes within words. */
 #if HBS_UNIT_IS(avx2) || HBS_UNIT_IS(avx512)
 #    include <immintrin.h>
 #elif HBS_UNIT_IS(neon)
@@ -42,7 +42,8 @@ HBS_INLINE vec vec_zip(vec a, vec b, size_t half) {
 }
 
 #if WORD_BITS == 32
-/* vec_zip within each block of 128 bits, which is the cheapest of shuffles; and of whole blocks. */
+/* The first is vec_zip within each 128-bit block, which is the cheapest shuffle. The second zips
+ * whole blocks. */
 HBS_INLINE vec vec_zip_within(vec a, vec b, size_t half) {
     return half ? SELECT(a, b, ZIPPED_WITHIN, 1) : SELECT(a, b, ZIPPED_WITHIN, 0);
 }

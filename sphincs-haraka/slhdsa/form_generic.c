@@ -1,9 +1,10 @@
-/* The generic form: the SHAKE sets, with F, H, T and PRF as folds of any back end's H. */
+/* The generic form is like the SHAKE sets, but F, H, T and PRF are folds of any hash's H. A fold
+ * hashes its input 32 bytes at a time, as state = H(state || piece). */
 #include "sphincs-haraka/slhdsa/hash.h"
 
 #include "primitives/batch/batch.h"
 
-/* H(toByte(0, 32) || PK.seed), with which every fold starts. */
+/* Computes H(toByte(0, 32) || PK.seed), with which every fold starts. */
 static void begin(const slhdsa_hasher *hasher, hbs_node *state) {
     hbs_node seed = {{0}};
     memcpy(&seed, hasher->public_seed, hasher->set->n);
@@ -61,7 +62,8 @@ static void splice(hbs_layout layout, hbs_row *out, size_t to, const hbs_row *in
                       source + from / 16 * 16 * lanes + from % 16 + at, 8, stride, end, 8);
 }
 
-/* Bytes `at` to `at` + 31 of the values and their padding, in `scratch` unless they are a row. */
+/* Returns bytes `at` to `at` + 31 of the padded values. They are copied to `scratch` unless they
+ * already form a row. */
 static const hbs_row *piece_of(hbs_layout layout, hbs_row *scratch, const hbs_row *in, size_t n,
                                size_t count, size_t at, size_t batches) {
     if (n == sizeof(hbs_node))
@@ -82,7 +84,7 @@ static void fold(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t
     const size_t batches = hbs_batches_for(kernel->layout, lanes), length = count * tweak->n;
     hbs_row state, scratch;
     for (size_t at = 0; at < length; at += sizeof(hbs_node)) {
-        /* The piece comes first, so that its stores have retired when the kernel loads it. */
+        /* The piece is made first, so that its stores have finished when the kernel loads it. */
         const hbs_row *piece = piece_of(kernel->layout, &scratch, in, tweak->n, count, at, batches);
         if (at == 0 && kernel->extend)
             kernel->extend(state.nodes, prefix, tweak->addresses->nodes, batches, &tweak->change,

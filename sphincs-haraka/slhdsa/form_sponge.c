@@ -3,7 +3,7 @@
 
 enum { RATE = sizeof(hbs_node) };
 
-/* The sponge S, on one message. */
+/* Holds the state of the sponge S for one message. */
 typedef struct {
     const hbs_sponge *kernel;
     const hbs_aes_constant *constants;
@@ -38,7 +38,7 @@ static void absorb(sponge *s, const uint8_t *bytes, size_t length) {
 
 static void squeeze(sponge *s, uint8_t *out, size_t length) {
     static const uint8_t marks[2 * RATE] = {[RATE] = 0x1f}, end[RATE] = {[RATE - 1] = 0x80};
-    /* In whole blocks, since the kernel's load would wait for single bytes to retire. */
+    /* The whole block is written at once, because the kernel's load would stall on single bytes. */
     const uint8_t *mark = marks + RATE - s->held;
     for (size_t i = 0; i < RATE; i++)
         s->block.bytes[i] ^= mark[i] ^ end[i];
@@ -48,7 +48,7 @@ static void squeeze(sponge *s, uint8_t *out, size_t length) {
     }
 }
 
-/* PK.seed gives the round constants, for either engine once in an operation. */
+/* Derives the round constants from PK.seed. Both engines do this once for each operation. */
 static void start(slhdsa_hasher *hasher) {
     const hbs_kernel *wide = hasher->kernels->wide;
     hbs_aes_constant *constants = hasher->key.constants;
@@ -80,7 +80,7 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
     squeeze(&s, out, n);
 }
 
-/* S(first || second || M, length). Version 3.1 knows no context. */
+/* Computes S(first || second || M, length). Version 3.1 has no context strings. */
 static void hash_message(const slhdsa_hasher *hasher, uint8_t *out, size_t length,
                          const uint8_t *first, const uint8_t *second,
                          const slhdsa_message *message) {

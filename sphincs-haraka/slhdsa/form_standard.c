@@ -44,7 +44,7 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
 
 /* ---- Messages ---- */
 
-/* Ends a digest with M' of Algorithm 22, which is that of pure signing. */
+/* Absorbs M' of Algorithm 22, for pure signing, and finishes the digest. */
 static void finish_with(hbs_digest *digest, uint8_t *out, size_t length,
                         const slhdsa_message *message) {
     hbs_digest_absorb(digest, (const uint8_t[]){0, (uint8_t)message->context_length}, 2);
@@ -103,7 +103,7 @@ static void sha2_randomize(const slhdsa_hasher *hasher, uint8_t *r, const uint8_
     hbs_digest_finish(&digest, r, hasher->set->n);
 }
 
-/* MGF1 of R || PK.seed || the inner hash. */
+/* Computes MGF1 of R || PK.seed || the inner hash. */
 static void sha2_digest(const slhdsa_hasher *hasher, uint8_t *out, size_t length, const uint8_t *r,
                         const uint8_t *root, const slhdsa_message *message) {
     const size_t step = sha2_output_bytes(hasher);

@@ -1,4 +1,4 @@
-/* What SLH-DSA's body, forms and engines know of each other. */
+/* The interface between SLH-DSA's body, its forms and its engines. */
 #ifndef HBS_SLHDSA_HASH_H
 #define HBS_SLHDSA_HASH_H
 
@@ -7,7 +7,7 @@
 
 /* ---- Addresses (FIPS 205, section 4.2) ---- */
 
-/* The leaf that signs the root of this one's tree. */
+/* Returns the leaf that signs the root of this one's tree. */
 static inline hbs_place slhdsa_above(const slhdsa_set *set, hbs_place place) {
     return (hbs_place){place.layer + 1, place.tree >> set->tree_height,
                        (size_t)(place.tree % (UINT64_C(1) << set->tree_height))};
@@ -34,7 +34,8 @@ HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, hbs_place place, slhds
         words[2] = row << 48 | column << 16;
         words[3] = 0;
     }
-    /* In whole blocks, since a kernel's load of one would wait for smaller stores to retire. */
+    /* The address is stored in whole blocks, because a kernel's load would stall on smaller
+     * stores. */
     typedef uint64_t block __attribute__((vector_size(16)));
     hbs_node address;
     HBS_EACH (i, 4)
@@ -46,13 +47,13 @@ HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, hbs_place place, slhds
 
 /* ---- Forms ---- */
 
-/* One of the two functions of a form in lanes. */
+/* Holds a form's F or T in lanes, with its key. */
 typedef struct {
     hbs_tweak_kernel kernel;
     const void *key;
 } slhdsa_lanes;
 
-/* The hashing of one operation. */
+/* Holds what one operation needs for hashing. */
 typedef struct {
     const slhdsa_params *params;
     const slhdsa_set *set;
@@ -69,12 +70,12 @@ typedef struct {
 } slhdsa_hasher;
 
 struct slhdsa_form {
-    /* Fills in the rest of a hasher, from its seed and its back ends. */
+    /* Fills in the rest of a hasher, from its seed and its kernels. */
     void (*start)(slhdsa_hasher *hasher);
-    /* F or PRF of one value, H of two, or T of more. `out` may be among them. */
+    /* Computes F or PRF of one value, H of two, or T of more. `out` may be among them. */
     void (*hash)(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
                  const uint8_t *values, size_t count);
-    /* PRF_msg, and `length` bytes of H_msg. */
+    /* These compute PRF_msg, and `length` bytes of H_msg. */
     void (*randomize)(const slhdsa_hasher *hasher, uint8_t *r, const uint8_t *secret,
                       const uint8_t *randomness, const slhdsa_message *message);
     void (*digest)(const slhdsa_hasher *hasher, uint8_t *out, size_t length, const uint8_t *r,
@@ -83,7 +84,7 @@ struct slhdsa_form {
 
 extern const slhdsa_form hbs_slhdsa_sha2, hbs_slhdsa_shake, hbs_slhdsa_sponge, hbs_slhdsa_generic;
 
-/* SHAKE's PRF_msg and H_msg, which the generic form shares. */
+/* The generic form shares SHAKE's PRF_msg and H_msg. */
 void hbs_slhdsa_shake_randomize(const slhdsa_hasher *hasher, uint8_t *r, const uint8_t *secret,
                                 const uint8_t *randomness, const slhdsa_message *message);
 void hbs_slhdsa_shake_digest(const slhdsa_hasher *hasher, uint8_t *out, size_t length,
@@ -96,8 +97,8 @@ static inline void slhdsa_hash(const slhdsa_hasher *hasher, uint8_t *out, hbs_no
 
 /* ---- Engines ---- */
 
-/* What a message's digest selects: a leaf of layer 0, and one in each of its FORS trees. These are
- * counted through all trees, as addresses count them. */
+/* A message's digest selects a leaf of layer 0, and one leaf in each of its FORS trees. FORS leaves
+ * are numbered across all trees, as in addresses. */
 typedef struct {
     hbs_place place;
     size_t leaves[SLHDSA_MAX_FORS_TREES];
@@ -108,15 +109,15 @@ struct slhdsa_engine {
     bool keeps_prefix; /* if not, every call hashes PK.seed anew */
     size_t (*workspace_bytes)(const slhdsa_set *set, bool signing);
 
-    /* The root of the top tree. */
+    /* Computes the root of the top tree. */
     void (*root)(const slhdsa_hasher *hasher, void *workspace, uint8_t *root);
-    /* The two parts of a signature. FORS gives the roots of its trees too. */
+    /* These write the two parts of a signature. sign_fors also gives the roots of its trees. */
     void (*sign_fors)(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
                       uint8_t *roots, const slhdsa_selection *selection);
     void (*sign_layers)(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
                         const uint8_t *message, hbs_place place);
 
-    /* What the parts of a signature lead to: FORS's roots, and the ends of a leaf's chains. */
+    /* These serve verification. They compute the roots of FORS, and the ends of a leaf's chains. */
     void (*fors_roots)(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
                        const slhdsa_selection *selection);
     void (*chain_ends)(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,

@@ -34,7 +34,7 @@ static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t
 
 /* ---- Trees of either type ---- */
 
-/* Not inlined, so that its buffer is not in every frame of the recursion. */
+/* This is not inlined, so that its buffer is not in every frame of the recursion. */
 __attribute__((noinline)) static void wots_leaf(const slhdsa_hasher *hasher, uint8_t *out,
                                                 hbs_place place) {
     uint8_t ends[SLHDSA_MAX_CHAINS * SLHDSA_MAX_N];

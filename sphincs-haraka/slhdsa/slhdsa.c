@@ -21,7 +21,7 @@ static size_t whole_bytes(size_t bits) {
     return (bits + 7) / 8;
 }
 
-/* The lowest `bits` of the next big-endian number. */
+/* Reads the next big-endian number, and returns its lowest `bits` bits. */
 static uint64_t take_index(const uint8_t **next, size_t bits) {
     const uint64_t x = hbs_load_be(*next, whole_bytes(bits));
     *next += whole_bytes(bits);

@@ -1,6 +1,6 @@
 /* SLH-DSA (FIPS 205), SPHINCS+-Haraka and this project's research forms, which docs/slhdsa.md
- * defines. One body (slhdsa.c) serves them all: a *form* brings the hash functions, and an
- * *engine* the order in which chains and trees are computed. */
+ * defines. One body (slhdsa.c) serves them all: a *form* supplies the hash functions, and an
+ * *engine* decides the order in which chains and trees are computed. */
 #ifndef HBS_SLHDSA_H
 #define HBS_SLHDSA_H
 
@@ -31,12 +31,13 @@ typedef struct {
     size_t fors_trees, fors_height; /* k and a */
 } slhdsa_set;
 
-/* The six shapes, the same with -generic, then the standard names. */
-enum { SLHDSA_SHAPES = 6, SLHDSA_FIRST_STANDARD_NAME = 12, SLHDSA_NAMES = 24 };
+/* The names are the six sizes, then the same with -generic, and then the standard names. */
+enum { SLHDSA_SIZES = 6, SLHDSA_FIRST_STANDARD_NAME = 12, SLHDSA_NAMES = 24 };
 
 const char *hbs_slhdsa_name(size_t i);
 
-/* The set of name number `i`. A shape needs a back end; a standard name ignores it. */
+/* Returns the set with name number `i`. A standard name ignores `kernels`, and any other needs
+ * it. */
 slhdsa_set hbs_slhdsa_set(size_t i, const hbs_kernels *kernels);
 
 static inline size_t slhdsa_fors_tree_bytes(const slhdsa_set *set) {
@@ -62,7 +63,8 @@ typedef struct HBS_PARAMS slhdsa_params {
     slhdsa_set set;
     const slhdsa_form *form;
     const slhdsa_engine *engine;
-    /* Of F and PRF, and of all other functions. They differ in the SHA2 sets with n > 16. */
+    /* `digest` serves F and PRF, and `long_digest` all other functions. They differ only in the
+     * SHA2 sets with n > 16. */
     hbs_digest_kernels digest, long_digest;
 } slhdsa_params;
 HBS_DEFINE_PARAMS(slhdsa_params, slhdsa_params_of);

@@ -27,7 +27,7 @@ static size_t leaves_bytes(const slhdsa_set *set) {
     return (trees_per_row(set) << set->tree_height) * set->n;
 }
 
-/* Where a value of a tree's signing leaf is kept, in bytes from the leaves. */
+/* Returns where a chain value of a tree's signing leaf is kept, as an offset from the leaves. */
 static size_t kept_at(const slhdsa_set *set, size_t tree, size_t chain, size_t step) {
     return leaves_bytes(set) + ((tree * set->chains + chain) * CHAIN_VALUES + step) * set->n;
 }
@@ -41,7 +41,7 @@ static size_t workspace_bytes(const slhdsa_set *set, bool signing) {
 
 /* ---- Key generation and signing ---- */
 
-/* Of leaf `i`, counted through a forest. */
+/* Returns the place of leaf `i`, where leaves are numbered across the forest. */
 static hbs_place place_of(const slhdsa_forest *forest, size_t i) {
     hbs_place place = forest->trees[i >> forest->to].place;
     place.leaf = i % ((size_t)1 << forest->to);
@@ -57,8 +57,9 @@ static void keep_chain(const slhdsa_hasher *hasher, tree_workspace *w, size_t tr
         slhdsa_get(layout, kept + step * n, &w->steps[step], lane, n);
 }
 
-/* Fills w->ends for `count` leaves from `first` on. If they are too few for a row, several chains
- * of each go side by side. That number is a power of two, so XOR adds to a lane's chain. */
+/* Fills w->ends for `count` leaves from `first` on. If the leaves are too few to fill a row,
+ * several chains of each run side by side. Their number is a power of two, so an XOR can add to a
+ * lane's chain number. */
 static void walk_leaves(const slhdsa_hasher *hasher, tree_workspace *w, const slhdsa_forest *forest,
                         size_t first, size_t count) {
     const slhdsa_set *set = hasher->set;
@@ -150,8 +151,8 @@ static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *s
 
 /* ---- Verification ---- */
 
-/* Chains start apart but end together. So, sorted by their digits, those that are under way at any
- * step fill the first lanes. */
+/* Chains start at different steps but end together. Once they are sorted by their digits, the
+ * chains that are under way at any step fill the first lanes. */
 static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
                        const uint8_t *digits, hbs_place place) {
     enum { ROWS = (SLHDSA_MAX_CHAINS + HBS_ROW_LANES - 1) / HBS_ROW_LANES };

@@ -1,11 +1,12 @@
-/* What the parts of the `tuned` engine share: n-byte values in the lanes of rows. F and T may have
- * different layouts, as SHA-256 and SHA-512 do. */
+/* The parts of the `tuned` engine share these helpers for n-byte values in the lanes of rows. F and
+ * T may have different layouts, as SHA-256 and SHA-512 do. */
 #ifndef HBS_SLHDSA_TUNED_H
 #define HBS_SLHDSA_TUNED_H
 
 #include "sphincs-haraka/slhdsa/hash.h"
 
-/* Bytes `from` to `to` - 1, between places whose words lie the given numbers of words apart. */
+/* Copies bytes `from` to `to` - 1, between places whose words lie the given numbers of words
+ * apart. */
 HBS_INLINE void slhdsa_copy_part(uint8_t *out, size_t out_step, const uint8_t *in, size_t in_step,
                                  size_t word, size_t from, size_t to) {
     const size_t unit = word < to - from ? word : to - from;
@@ -22,7 +23,7 @@ HBS_INLINE void slhdsa_copy_words(uint8_t *out, size_t out_step, const uint8_t *
         slhdsa_copy_part(out, out_step, in, in_step, word, 16, 32);
 }
 
-/* As hbs_copy_lane, for the first n bytes. */
+/* Works like hbs_copy_lane, but copies only the first n bytes. */
 HBS_INLINE void slhdsa_copy_value(hbs_layout layout, uint8_t *out, size_t out_step,
                                   const uint8_t *in, size_t in_step, size_t n) {
     if (layout.word_bytes == 4)
@@ -69,14 +70,14 @@ void hbs_slhdsa_spread_secret(const slhdsa_hasher *hasher, hbs_row *row);
 void hbs_slhdsa_hand_over(const slhdsa_hasher *hasher, hbs_row *out, const hbs_row *in,
                           size_t first, size_t lanes);
 
-/* Equal trees, or the tops of them, whose nodes lie in one array. */
+/* A forest is several trees of one height, or their tops, whose nodes lie in one array. */
 typedef struct {
     slhdsa_address_type type;
     size_t count;
     size_t from, to; /* the heights of the given nodes, and of the roots */
     struct {
         hbs_place place;
-        size_t leaf;   /* whose path is wanted, counted as addresses count */
+        size_t leaf;   /* whose path is wanted, numbered as in addresses */
         uint8_t *path; /* from height 0, or NULL */
     } trees[HBS_ROW_LANES];
 } slhdsa_forest;
@@ -84,7 +85,7 @@ typedef struct {
 /* Joins the nodes in place, with all trees in the same rows, until the first are the roots. */
 void hbs_slhdsa_reduce(const slhdsa_hasher *hasher, const slhdsa_forest *forest, uint8_t *nodes);
 
-/* FORS. */
+/* tuned_fors.c defines these. */
 size_t hbs_slhdsa_fors_workspace_bytes(const slhdsa_set *set);
 void hbs_slhdsa_sign_fors(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
                           uint8_t *roots, const slhdsa_selection *selection);

@@ -1,7 +1,7 @@
 /* FORS in the `tuned` engine.
  *
  * In signing, each lane builds a subtree depth first, so nodes stay in batches from PRF to the
- * subtree's root, and one pair of rows for each height is all the memory. Trees are taken in
+ * subtree's root, and the only memory is one pair of rows for each height. Trees are taken in
  * groups of a power of two, each cut into as many subtrees as fill the row: 33 trees go as 32 whole
  * ones, and one in 32 parts. */
 #include "sphincs-haraka/slhdsa/tuned.h"
@@ -19,14 +19,14 @@ size_t hbs_slhdsa_fors_workspace_bytes(const slhdsa_set *set) {
     return sizeof *w + (set->fors_height + 1) * sizeof *w->levels;
 }
 
-/* The lane of the subtree that holds a tree's selected leaf. */
+/* Returns the lane of the subtree that holds a tree's selected leaf. */
 static size_t lane_of(const slhdsa_forest *group, size_t tree) {
     const size_t parts = (size_t)1 << (group->to - group->from);
     return tree * parts + (group->trees[tree].leaf >> group->from & (parts - 1));
 }
 
-/* `row` has node `index` of this height in every subtree. Copies it to `offset` bytes from the
- * path of each tree whose selected leaf lies below that node. */
+/* `row` holds node `index` of this height in every subtree. For each tree whose selected leaf lies
+ * below that node, this copies the node to byte `offset` of the tree's path. */
 static void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, const uint16_t *leaves,
                    hbs_layout layout, const hbs_row *row, size_t height, size_t index,
                    ptrdiff_t offset) {
@@ -40,7 +40,7 @@ static void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, cons
     }
 }
 
-/* Leaves the subtrees' roots in the first row of the pair of their height. */
+/* Builds the subtrees. Their roots end up in the first row of the pair for their height. */
 static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
                            const slhdsa_forest *group) {
     const slhdsa_set *set = hasher->set;

@@ -13,7 +13,8 @@ void hbs_slhdsa_hand_over(const slhdsa_hasher *hasher, hbs_row *out, const hbs_r
         memcpy(out, in->nodes + first, lanes * sizeof(hbs_node));
         return;
     }
-    /* In two passes, so that no load waits for the smaller stores that make its word. */
+    /* The copy takes two passes, so that no load stalls on the smaller stores that make up its
+     * word. */
     const size_t n = hasher->set->n;
     hbs_node values[HBS_ROW_LANES];
     for (size_t lane = 0; lane < lanes; lane++)
@@ -22,7 +23,7 @@ void hbs_slhdsa_hand_over(const slhdsa_hasher *hasher, hbs_row *out, const hbs_r
         slhdsa_put(to, out, lane, values[lane].bytes, n);
 }
 
-/* Makes the nodes of `height`, of which each tree has 2^`bits`. */
+/* Computes the nodes of `height`. Each tree has 2^`bits` of them. */
 static void join_level(const slhdsa_hasher *hasher, const slhdsa_forest *forest, uint8_t *nodes,
                        size_t height, size_t bits) {
     const hbs_layout layout = hasher->t.kernel.layout;

@@ -10,7 +10,7 @@
 
 enum { COUNTER = 12 }; /* the word of a state, which is in column 0 */
 
-/* Native words, unlike those of vec_load. */
+/* These words are in native byte order, unlike those of vec_load. */
 HBS_INLINE unaligned_vec *lanes_at(uint32_t *words, size_t lane) {
     return (unaligned_vec *)(words + lane);
 }
@@ -49,12 +49,12 @@ static void stream(uint8_t *out, size_t length, const uint8_t key[32]) {
     }
 }
 
-/* How many of our words store_batches brings together by shuffles. */
+/* Returns how many 32-bit words store_batches brings together by shuffles. */
 HBS_INLINE size_t span_of(size_t word_bytes) {
     return hbs_min(word_bytes / sizeof(word), 4);
 }
 
-/* The lane of a register's batches that store_batches takes its lane i to. */
+/* Returns the lane to which store_batches moves lane i of a register. */
 HBS_INLINE size_t lane_in_batches(size_t i, size_t span) {
     const size_t batch = i % 4 * span / 4;
     return (batch * VEC_LANES + i / 4 * 4 + i * span % 4) / span;
@@ -93,8 +93,8 @@ static void start(hbs_streams *streams, const hbs_node *seed,
     }
 }
 
-/* Stores VEC_LANES nodes in batches. `start` has put each stream where shuffles within 128 bits
- * take it to its lane, so only plain nodes need any other. */
+/* Stores VEC_LANES nodes as batches. `start` has arranged the streams so that shuffles within 128
+ * bits bring each to its lane. Only plain nodes need shuffles across those blocks. */
 HBS_INLINE void store_batches(hbs_node *batches, vec x[NODE_VECS], size_t word_bytes) {
     const size_t span = span_of(word_bytes), words = NODE_VECS / span;
     HBS_EACH (stage, span / 2) {

@@ -18,14 +18,14 @@ static void expand_seed(hbs_node *out, size_t count, const hbs_prg *prg,
     prg->stream((uint8_t *)out, count * sizeof *out, stream_key);
 }
 
-/* Steps `from` to `to` - 1 of `count` chains: one call for each step. */
+/* Runs steps `from` to `to` - 1 of `count` chains, with one call for each step. */
 static void walk(const hbs_kernels *kernels, hbs_node *chains, size_t count, const hbs_node *masks,
                  size_t from, size_t to) {
     for (size_t step = from; step < to; step++)
         hbs_batch_chains(kernels, chains, chains, count, &masks[step], 1);
 }
 
-/* The first `batched` pairs eight at a time, and the rest one at a time. */
+/* Hashes the first `batched` pairs eight at a time, and the rest one at a time. */
 static void level_in_calls(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                            size_t count, const hbs_node mask[2], size_t batched) {
     for (size_t i = 0; i < batched; i += BATCH)
@@ -44,7 +44,7 @@ static void level_by_eights(const hbs_kernels *kernels, hbs_node *out, const hbs
     level_in_calls(kernels, out, in, count, mask, count / BATCH * BATCH);
 }
 
-/* By eights while more than eight pairs remain. */
+/* Hashes eight pairs at a time while more than eight remain. */
 static void level_of_ltree(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                            size_t count, const hbs_node mask[2]) {
     level_in_calls(kernels, out, in, count, mask, (count - 1) / BATCH * BATCH);

@@ -73,7 +73,7 @@ bool hbs_sphincs256_verify(const sphincs256_engine *engine, const hbs_kernels *k
 
     uint16_t positions[HORST_OPENINGS];
     hbs_sphincs256_positions(positions, &signature->r, key->masks, &key->root, message, length);
-    hbs_node root; /* a false signature gets all the work of a true one, as the model assumes */
+    hbs_node root; /* the model assumes that a bad signature takes as much work as a good one */
     return engine->climb(kernels, &root, signature, index, positions, key->masks) &&
            memcmp(&root, &key->root, sizeof root) == 0;
 }

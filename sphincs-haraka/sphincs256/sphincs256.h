@@ -62,7 +62,8 @@ typedef struct {
     void (*sign)(const hbs_kernels *kernels, void *workspace, sphincs256_signature *signature,
                  const uint8_t *message, size_t length, const hbs_prg *prg,
                  const sphincs256_secret_key *key);
-    /* The root that a signature leads to, or false if a HORST path misses its node. */
+    /* Computes the root that a signature leads to. Returns false if a HORST path misses its
+     * node. */
     bool (*climb)(const hbs_kernels *kernels, hbs_node *root, const sphincs256_signature *signature,
                   uint64_t index, const uint16_t positions[HORST_OPENINGS], const hbs_node *masks);
 } sphincs256_engine;
@@ -75,7 +76,8 @@ typedef struct HBS_PARAMS sphincs256_params {
 } sphincs256_params;
 HBS_DEFINE_PARAMS(sphincs256_params, sphincs256_params_of);
 
-/* The mask pair of level `height` of an L-tree or HORST, and of a tree above the L-trees. */
+/* The first returns the mask pair for level `height` of an L-tree or of HORST. The second does so
+ * for a tree above the L-trees. */
 static inline const hbs_node *sphincs256_level_mask(const hbs_node *masks, size_t height) {
     return masks + 2 * height;
 }
@@ -84,7 +86,7 @@ static inline const hbs_node *sphincs256_tree_mask(const hbs_node *masks, size_t
     return sphincs256_level_mask(masks, LTREE_HEIGHT + height);
 }
 
-/* The tree and the leaf that a signature's index uses in a layer. */
+/* These return the tree and the leaf that a signature's index uses in a layer. */
 static inline uint64_t sphincs256_tree(uint64_t index, size_t layer) {
     return index >> TREE_HEIGHT * (layer + 1);
 }
@@ -105,7 +107,7 @@ static inline uint64_t sphincs256_horst_address(uint64_t index) {
 uint64_t hbs_sphincs256_randomize(sphincs256_signature *signature, const uint8_t *message,
                                   size_t length, const sphincs256_secret_key *key);
 
-/* The HORST leaves that a message opens. */
+/* Computes the HORST leaves that a message opens. */
 void hbs_sphincs256_positions(uint16_t positions[HORST_OPENINGS], const hbs_node *r,
                               const hbs_node *masks, const hbs_node *root, const uint8_t *message,
                               size_t length);
@@ -119,11 +121,12 @@ static inline void sphincs256_digits(uint8_t digits[WOTS_CHAINS], const hbs_node
 void hbs_sphincs256_climb_path(const hbs_kernels *kernels, hbs_node *node, size_t position,
                                const hbs_node *path, size_t height, const hbs_node *masks);
 
-/* The batch of one level of a tree: hbs_batch_level, or a way of splitting it. */
+/* Hashes one level of a tree. It is hbs_batch_level, or a function that splits the level into
+ * smaller calls. */
 typedef void sphincs256_level_fn(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                                  size_t count, const hbs_node mask[2]);
 
-/* hbs_tree_reduce, where `masks` starts with the pair of the first level. */
+/* Calls hbs_tree_reduce with masks. `masks` starts with the pair for the first level. */
 void hbs_sphincs256_reduce(const hbs_kernels *kernels, sphincs256_level_fn *level, hbs_node *nodes,
                            size_t count, const hbs_node *masks, hbs_node *path, size_t position);
 

@@ -38,7 +38,7 @@ static void join_pair(const hbs_kernels *kernels, row_pair *pairs, const hbs_nod
          height);
 }
 
-/* The values that signing takes from one leaf's chains while its tree is built. */
+/* Says which values of the signing leaf's chains are copied out while its tree is built. */
 typedef struct {
     size_t leaf;
     const uint8_t *digits; /* the one step to keep of each chain, or NULL to keep all 16 */
@@ -67,7 +67,7 @@ static void walk_chains(const hbs_kernels *kernels, hbs_row *rows, size_t count,
     walk(kernels, rows, count, masks, step, WOTS_STEPS);
 }
 
-/* Builds a tree of 32 leaves. With `taps`, also gives the path of their leaf. */
+/* Builds a tree of 32 leaves. With `taps`, it also gives the path of the signing leaf. */
 static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *path,
                        const hbs_prg *prg, const sphincs256_secret_key *key, size_t layer,
                        uint64_t tree, const chain_taps *taps) {
@@ -86,7 +86,8 @@ static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *pat
             join_pair(kernels, pairs, key->masks, h, last >> (h + 1));
     }
 
-    /* A node is left over for each bit of 67. Each is the left neighbour of those below it. */
+    /* One node is left over for each set bit of 67. Each is the left neighbour of those below
+     * it. */
     hbs_row *leaves = &pairs[0][0];
     for (size_t h = 1; h < LTREE_HEIGHT; h++)
         if (WOTS_CHAINS >> h & 1)
@@ -101,8 +102,8 @@ static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *pat
 
 typedef struct {
     row_pair pairs[LANE_HEIGHT];
-    /* For each node of a lane's subtree above the leaves, numbered as in a heap: a bit for each
-     * opening whose path goes through that node, in whichever lane. */
+    /* This has an entry for each inner node of a lane's subtree, numbered as in a heap. Bit i is
+     * set if the path of opening i goes through that node in any lane. */
     uint32_t openings_below[LANE_LEAVES];
 } horst_workspace;
 

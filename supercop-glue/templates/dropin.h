@@ -1,4 +1,4 @@
-/* What both drop-ins share. */
+/* Both drop-ins share this code. */
 #ifndef HBS_DROPIN_H
 #define HBS_DROPIN_H
 

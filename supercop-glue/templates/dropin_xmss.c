@@ -27,7 +27,7 @@ static hbs_kernels chosen_kernels;
 static xmss_params chosen_params;
 static xmss_hasher chosen = {.params = &chosen_params, .kernels = &chosen_kernels};
 
-/* Every shape has the same hash functions, so the first stands for all. */
+/* All tree sizes have the same hash functions, so the first set stands for all. */
 __attribute__((constructor)) static void choose(void) {
     chosen_kernels = hbs_dropin_kernels();
     hbs_xmss_set(&chosen_params.set, HBS_CHOSEN_MASKED ? XMSS_FIRST_MASKED_NAME : 0,
@@ -36,7 +36,7 @@ __attribute__((constructor)) static void choose(void) {
         hbs_digest_select(chosen_params.set.digest, HBS_ISA_BEST, hbs_cpu_features());
 }
 
-/* The reference code ignores what its hash functions return, so this also complains. */
+/* The reference code ignores what its hash functions return, so this also prints a warning. */
 static bool is_refused(const reference_params *params) {
     static atomic_flag complained = ATOMIC_FLAG_INIT;
     const bool refused = params->n != node_bytes || params->padding_len != node_bytes;
@@ -90,7 +90,7 @@ int thash_h(const reference_params *params, unsigned char *out, const unsigned c
     return thash(params, out, in, 2, public_seed, address);
 }
 
-/* The message follows room for the prefix, r, the root and the index. */
+/* In `buffer`, the message comes after room for the prefix, r, the root and the index. */
 int hash_message(const reference_params *params, unsigned char *out, const unsigned char *r,
                  const unsigned char *root, unsigned long long index, unsigned char *buffer,
                  unsigned long long length) {

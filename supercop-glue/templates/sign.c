@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-/* Looked up once. NULL if this CPU lacks the tier, and then every call fails. */
+/* Looks the scheme up once. It is NULL if this CPU lacks the tier, and then every call fails. */
 static const hbs_scheme *scheme(void) {
     static _Atomic(hbs_scheme *) kept;
     hbs_scheme *found = atomic_load(&kept), *made;

@@ -1,4 +1,5 @@
-/* The promises of hbs.h: named errors, untouched outputs, any alignment, overlap, and threads. */
+/* Tests the promises of hbs.h: named errors, untouched outputs, any alignment, overlap, and
+ * threads. */
 #include "tests/c/check.h"
 
 #include "measure/checks/signed.h"
@@ -107,7 +108,7 @@ static void check_fresh_keys(void) {
     CHECK_SAME(public[0], public[1], PUBLIC);
 }
 
-/* As in an export on a CPU that lacks its tier. */
+/* An export has no scheme on a CPU that lacks its tier. */
 static void check_adapter_without_scheme(void) {
     uint8_t bytes[1] = {0};
     hbs_length length = 1;

@@ -1,4 +1,4 @@
-/* The choice of kernels, on CPUs that this machine is not. */
+/* Tests the choice of kernels for other CPUs than this machine's. */
 #include "measure/timing/machine.h"
 #include "sphincs-haraka/sphincs256/prg.h"
 #include "tests/c/check.h"

@@ -1,4 +1,4 @@
-/* The fuzzers' properties, on seeded edits to the quickest set of each. */
+/* Checks the fuzzers' properties on seeded edits, with the quickest set of each. */
 #include "tests/fuzz/targets.h"
 
 enum { TRIALS = 120, MOST_EDITS = 3 };

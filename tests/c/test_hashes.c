@@ -1,4 +1,5 @@
-/* Every tier's batches, chains and levels against the portable tier's single calls. */
+/* Compares every tier's batches, chains and levels with the portable tier's single calls. This
+ * checks our code against itself. The known answers are in test_vectors.py. */
 #include "tests/c/check.h"
 
 #include "primitives/batch/batch.h"
@@ -124,7 +125,8 @@ static void check_stream(const char *isa) {
     }
 }
 
-/* Every lane against one stream, in every layout, of which a tier's own hashes use only some. */
+/* Compares every lane with a single stream. It tries every layout, although a tier's own hashes use
+ * only some. */
 static void check_stream_lanes(const hbs_prg *prg, size_t word_bytes) {
     enum { SPACING = 3, BLOCKS = 2 };
     CASE("streams of %s, in words of %zu bytes", prg->name, word_bytes);
@@ -154,7 +156,7 @@ static void check_stream_lanes(const hbs_prg *prg, size_t word_bytes) {
     }
 }
 
-/* Of random digits, and of equal ones, which take a counter to its highest. */
+/* Sorts random digits, or equal ones, which take a counter to its highest value. */
 static void check_order(size_t count, uint8_t and_mask, uint8_t or_mask) {
     CASE("order of %zu digits", count);
     uint8_t digits[UINT8_MAX], order[UINT8_MAX];
@@ -173,6 +175,7 @@ static void check_order(size_t count, uint8_t and_mask, uint8_t or_mask) {
 
 int main(void) {
     random_state = test_seed();
+    name_skipped_tiers();
     for (size_t isa = 0; tier_runs(isa); isa++) {
         for (size_t hash = 0; hbs_hash_name(hash); hash++)
             check_hash(hbs_hash_name(hash), hbs_isa_name(isa));

@@ -1,5 +1,5 @@
-/* Phases on a clock that ticks once for each hash call, so that each count follows from the
- * definition of its scheme. */
+/* Tests the phases with a clock that ticks once for each hash call, so that each count follows from
+ * the definition of its scheme. */
 #include "measure/cases/phases.h"
 #include "primitives/batch/one_lane.h"
 #include "sphincs-haraka/slhdsa/hash.h"
@@ -141,7 +141,7 @@ static void test_slhdsa(const char *hash, const char *engine) {
     hbs_signed_free(&item);
 }
 
-/* ---- The shims change no byte ---- */
+/* ---- The wrappers change no byte ---- */
 
 static void test_same_bytes(const char *name, const char *hash, const char *engine) {
     const hbs_scheme scheme = scheme_named(name, hash, NULL, engine);

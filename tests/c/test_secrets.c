@@ -66,8 +66,8 @@ static void *sign_without_wiping(void *workspace) {
     return NULL;
 }
 
-/* How many bytes of the stack that `operation` leaves behind depend on the secret key. Counting
- * those finds every copy, in whatever layout, and everything derived from one. */
+/* Returns how many bytes of the stack that `operation` leaves behind depend on the secret key.
+ * Counting those finds every copy, in whatever layout, and everything derived from one. */
 static size_t traces(void *(*operation)(void *), void *context, uint64_t *random_state) {
     static uint8_t stacks[2][STACK_BYTES];
     for (size_t i = 0; i < 2; i++) {
@@ -82,8 +82,8 @@ static size_t traces(void *(*operation)(void *), void *context, uint64_t *random
     return differing;
 }
 
-/* A few bytes always differ, such as the thread's id. So do heap addresses until the allocator
- * has settled, but a secret would show in every try. */
+/* A few bytes always differ, such as the thread's id. So do heap addresses until the allocator has
+ * settled, but a secret would show in every trial. */
 static bool leaves_nothing(void *(*operation)(void *), uint64_t *random_state) {
     for (int attempt = 0; attempt < 3; attempt++)
         if (traces(operation, NULL, random_state) < 16 || !STACK_IS_REAL)
@@ -143,8 +143,11 @@ static void check_hedging_fails(void) {
 
 int main(void) {
     uint64_t random_state = test_seed();
+    name_skipped_tiers();
     check_failures(&random_state);
     check_hedging_fails();
+    if (!STACK_IS_REAL)
+        puts("skipped: the search of the stack for secrets, which the plain build makes");
     for (size_t engine = 0; hbs_engine_name(engine); engine++) {
         scheme = sphincs256("haraka", NULL, hbs_engine_name(engine));
         check_wiping(&random_state);

@@ -1,4 +1,4 @@
-/* SLH-DSA: its kernels in lanes against single calls, its counts, and bad input. */
+/* Tests SLH-DSA's kernels in lanes against single calls, its counts, and bad input. */
 #include "tests/c/check.h"
 
 #include "measure/checks/calls.h"
@@ -8,7 +8,8 @@
 
 static uint64_t random_state;
 
-/* Any address, so that every byte of one is seen to arrive. The change stays in the second half. */
+/* The addresses are random, so that a lost byte would show. The tweak's change stays in their
+ * second half. */
 static void check_lanes(const slhdsa_hasher *hasher, size_t count, size_t lanes) {
     static hbs_row in[SLHDSA_MAX_CHAINS], addresses, out;
     const slhdsa_set *set = hasher->set;
@@ -65,16 +66,16 @@ static hbs_calls signing_calls(const hbs_scheme *scheme,
     return calls;
 }
 
-/* Every node once: 176 leaves of 35 chains, 33 FORS trees of 64 leaves, and the T of their roots.
- */
+/* Signing computes every node once: 176 leaves of 35 chains, 33 FORS trees of 64 leaves, and the T
+ * of their roots. */
 static void check_counts(void) {
     enum { F = 176 * 35 * 16 + 33 * 64 * 2, H = 22 * 7 + 33 * 63 };
     const hbs_scheme tuned = scheme_named("slhdsa-128f", "haraka", NULL, "tuned");
     CHECK(signing_calls(&tuned, hbs_counting).h == F + 3 * H + 176 * 19 + 18);
 
     const hbs_scheme paper = scheme_named("SLH-DSA-SHA2-128f", NULL, NULL, "paper");
-    /* Nothing needs the top layer's path from its leaf, that leaf's T, or its chains' last steps.
-     */
+    /* The fewest calls leave out the top layer's climb from its leaf, that leaf's T, and the last
+     * steps of its chains. */
     const uint64_t most = F + H + 176 * 10 + 9 - 3 - 10;
     const uint64_t fewest = signing_calls(&paper, hbs_counting_fewest).blocks;
     CHECK(fewest < most && fewest > most - (uint64_t)35 * 15);
@@ -143,6 +144,7 @@ static void check_other_schemes(void) {
 
 int main(void) {
     random_state = test_seed();
+    name_skipped_tiers();
     static const char *const names[] = {"slhdsa-128f",         "slhdsa-192f",
                                         "slhdsa-256f",         "slhdsa-128f-generic",
                                         "slhdsa-192f-generic", "slhdsa-256f-generic"};

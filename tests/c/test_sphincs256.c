@@ -1,5 +1,5 @@
-/* SPHINCS-256 on random keys: tiers and engines agree, forgeries fail, and the work is as stated.
- */
+/* Tests SPHINCS-256 on random keys. Tiers and engines must agree, forgeries must fail, and the work
+ * must be as stated. */
 #include "tests/c/check.h"
 
 #include "measure/checks/calls.h"
@@ -127,7 +127,7 @@ static void count(hbs_calls calls[3], const char *hash, const char *engine) {
     hbs_signed_free(&item);
 }
 
-/* `ltree` is how many of an L-tree's 66 calls go by eights when a tree is built. */
+/* `ltree` says how many of an L-tree's 66 calls come in batches of eight when a tree is built. */
 static void check_paper_batching(const char *hash, uint64_t ltree) {
     hbs_calls calls[3];
     count(calls, hash, "paper");
@@ -142,6 +142,7 @@ static void check_paper_batching(const char *hash, uint64_t ltree) {
 
 int main(void) {
     random_state = test_seed();
+    name_skipped_tiers();
     for (size_t hash = 0; hbs_hash_name(hash); hash++) {
         check_agreement(hbs_hash_name(hash));
         check_forgeries(hbs_hash_name(hash), "tuned");

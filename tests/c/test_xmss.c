@@ -1,4 +1,4 @@
-/* XMSS's state, its errors and its counts. */
+/* Tests XMSS's state, its errors and its counts. */
 #include "tests/c/check.h"
 
 #include "measure/checks/calls.h"
@@ -48,7 +48,8 @@ static void check_traversal(void) {
     check_walk(&scheme, 16 * 1024 - 1 - hbs_random(&random_state) % 20, 60);
 }
 
-/* Each tier's tuned engine against the paper engine, on a key that crosses a boundary. */
+/* Compares each tier's tuned engine with the paper engine, on a key that crosses into a new
+ * tree. */
 static void check_agreement(const char *name, const char *hash) {
     hbs_scheme scheme = scheme_named(name, hash, NULL, "paper");
     hbs_signed expected = key_at(&scheme, NULL, 31);
@@ -182,7 +183,8 @@ static void check_names(void) {
     CHECK(!made);
 }
 
-/* The count by jobs is what the kernels really do, less the three H of the prefixes. */
+/* Counting jobs must give the calls that the kernels really get, except for the three H of the
+ * prefixes. */
 static void check_counts(const char *name) {
     const hbs_scheme scheme = scheme_named(name, "simpira", NULL, NULL);
     hbs_calls real = {0}, fewest = {0};
@@ -213,6 +215,7 @@ static void check_traversal_bound(const char *name, uint64_t leaves) {
 
 int main(void) {
     random_state = test_seed();
+    name_skipped_tiers();
     check_names();
     check_errors("xmss-10-masked");
     check_errors("xmssmt-20/4");
@@ -222,6 +225,8 @@ int main(void) {
 #if !defined(HBS_SMALL_CODE) /* minutes under the sanitizers */
     check_agreement("XMSSMT-SHA2_20/4_512", NULL);
     check_agreement("xmssmt-20/4-masked", "haraka");
+#else
+    puts("skipped: two comparisons of the engines, which the plain build makes");
 #endif
     check_counts("xmssmt-20/4");
     check_counts("xmssmt-20/4-masked");

@@ -1,4 +1,5 @@
-/* F or H of standard input, by its length, through the hooks of a SPHINCS-256 drop-in. */
+/* Prints F or H of standard input, depending on its length, through the functions of a SPHINCS-256
+ * drop-in. */
 #include <stdio.h>
 
 int hash_n_n(unsigned char *out, const unsigned char *in);

@@ -31,7 +31,8 @@ static void sign(struct set *set, uint8_t *signature) {
         key = memcpy(own_key, key, key_bytes);
     const hbs_status status = hbs_sign_stateful(set->scheme, signature, MOST_BYTES, message,
                                                 sizeof message, key, key_bytes);
-    /* A torn key is refused, and to exit for that would cut off the report of the race. */
+    /* A key that the race has damaged is refused. Exiting for that would cut off the report of the
+     * race. */
     CHECK(status == HBS_OK || shares_stateful_keys);
 }
 

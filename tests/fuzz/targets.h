@@ -1,7 +1,8 @@
-/* What libFuzzer and test_fuzz_targets.c try on the three verifiers and the XMSS key loader.
+/* libFuzzer and test_fuzz_targets.c check these properties of the three verifiers and the XMSS key
+ * loader.
  *
- * Random bytes would never get past a length or a checksum. So an input's first two bytes choose
- * a parameter set, a tier and an engine, and the rest are edits to data that are valid for them. */
+ * Random bytes would never get past a length or a checksum. So an input's first two bytes choose a
+ * parameter set, a tier and an engine, and the rest are edits to data that are valid for them. */
 #ifndef HBS_FUZZ_TARGETS_H
 #define HBS_FUZZ_TARGETS_H
 
@@ -13,7 +14,7 @@ enum { CHOICE_BYTES = 2, EDIT_BYTES = 4 };
 enum { SIGNATURE, MESSAGE, PUBLIC_KEY, CONTEXT, PARTS };
 enum { FLIP, FILL, RESIZE, SHORTEN, EDITS };
 
-/* Allocated to the byte, so that ASan sees any read beyond it. */
+/* A buffer is allocated with its exact length, so that ASan sees any read beyond it. */
 typedef struct {
     uint8_t *bytes;
     size_t length;
@@ -40,7 +41,7 @@ static bool same(buffer a, buffer b) {
     return a.length == b.length && (!a.length || memcmp(a.bytes, b.bytes, a.length) == 0);
 }
 
-/* Of two buffers of one length. */
+/* Both buffers must have the same length. */
 static inline size_t words_that_differ(buffer a, buffer b) {
     size_t count = 0;
     for (size_t at = 0; at + 4 <= a.length; at += 4)

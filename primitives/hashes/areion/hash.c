@@ -1,8 +1,8 @@
 #include "primitives/hashes/areion/areion.h"
 #include "primitives/batch/hash.h"
 
-/* As in the designers' implementation, in memory order. They are hexadecimal digits of pi, but
- * not quite consecutive ones, so they cannot be derived. */
+/* These are the constants of the designers' implementation, in memory order. They are hexadecimal
+ * digits of pi, but not quite consecutive ones, so they cannot be derived. */
 /* clang-format off */
 const hbs_aes_constant hbs_areion_constants[15] = {
     HBS_BLOCK(0x44,0x73,0x70,0x03,0x2e,0x8a,0x19,0x13,0xd3,0x08,0xa3,0x85,0x88,0x6a,0x3f,0x24),

@@ -5,8 +5,8 @@ HBS_INLINE void chacha_half_quarter(vec *a, vec *b, vec *d, unsigned bits) {
     *d = vec_rotl(*d ^ *a, bits);
 }
 
-/* Quarter rounds `from` to `to` - 1. They advance together, so that neighbouring instructions are
- * independent. Quarter q takes word q + row * slant of each row: slant 0 for columns, 1 for
+/* Runs quarter rounds `from` to `to` - 1. They advance together, so that neighbouring instructions
+ * are independent. Quarter q takes word q + row * slant of each row: slant 0 for columns, 1 for
  * diagonals. */
 HBS_INLINE void chacha_quarters(vec x[][16], size_t n, size_t slant, size_t from, size_t to) {
     static const unsigned rotations[4] = {16, 12, 8, 7};
@@ -34,7 +34,7 @@ HBS_INLINE void chacha12_permute(vec x[][16], size_t n) {
     }
 }
 
-/* The same, on states whose columns 1 to 3 have had their first round. */
+/* Finishes the permutation on states whose columns 1 to 3 have had their first round. */
 HBS_INLINE void chacha12_permute_rest(vec x[][16], size_t n) {
     chacha_quarters(x, n, 0, 0, 1);
     HBS_ROLLED
@@ -45,7 +45,7 @@ HBS_INLINE void chacha12_permute_rest(vec x[][16], size_t n) {
     chacha_round(x, n, 1);
 }
 
-/* The state of F, and of the first half of H: a node, then a constant. */
+/* Sets up the state of F, or of the first half of H. It is a node followed by a constant. */
 HBS_INLINE void chacha12_start(vec state[16], const vec x[8]) {
     static const uint8_t c[] = "expand 32-byte to 64-byte state!";
     HBS_EACH (i, 8) {

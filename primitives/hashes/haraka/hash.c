@@ -1,7 +1,8 @@
 #include "primitives/hashes/haraka/haraka.h"
 #include "primitives/batch/hash.h"
 
-/* Table 7 of the paper, in memory order. Each bit is the parity of a decimal digit of pi. */
+/* This is Table 7 of the paper, in memory order. Each bit is the parity of a decimal digit of
+ * pi. */
 /* clang-format off */
 const hbs_aes_constant hbs_haraka_constants[40] = {
     HBS_BLOCK(0x9d,0x7b,0x81,0x75,0xf0,0xfe,0xc5,0xb2,0x0a,0xc0,0x20,0xe6,0x4c,0x70,0x84,0x06),

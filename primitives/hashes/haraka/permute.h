@@ -10,7 +10,7 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
 
 /* The pieces of a round are macros, because with functions gcc spills more of the state. */
 
-/* Columns 0 4 1 5, 2 6 3 7. */
+/* Reorders the columns as 0 4 1 5, 2 6 3 7. */
 #define MIX256(x)                                                                                  \
     do {                                                                                           \
         const vec low = vec_low32((x)[0], (x)[1]);                                                 \
@@ -18,7 +18,7 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
         (x)[0] = low;                                                                              \
     } while (0)
 
-/* Columns 3 11 7 15, 8 0 12 4, 9 1 13 5, 2 10 6 14, in two layers of shuffles. */
+/* Reorders the columns as 3 11 7 15, 8 0 12 4, 9 1 13 5, 2 10 6 14, in two layers of shuffles. */
 #define START_MIX512(x)                                                                            \
     do {                                                                                           \
         MIX256(x);                                                                                 \
@@ -40,10 +40,11 @@ enum { ROUNDS = 5, AES_LAYERS = 2 };
         END_MIX512(x);                                                                             \
     } while (0)
 
-/* MIX512 is as many shuffles as a round has AES instructions, and both need the same ports. But an
- * AES round commutes with turning a block's columns, if its key turns too. With each block turned
- * by another amount, nearly every column is already in its next place, and the mix is six blends,
- * which any port takes, and two shuffles. The turns start as 0 2 1 3, and each mix adds 3. */
+/* MIX512 takes as many shuffles as a round has AES instructions, and both need the same ports. But
+ * an AES round commutes with rotating ("turning") a block's columns, if its key is rotated too.
+ * When each block is rotated by a different amount, nearly every column is already in its next
+ * place. The mix then takes two shuffles and six blends, which run on any port. The rotations start
+ * as 0 2 1 3, and each mix adds 3. */
 #if defined(vec_blend32)
 #    define CAN_TURN true
 #    define TURN(round, block) ((3 * (size_t)(round) + (size_t)(block) % 2 * 2 + (block) / 2) % 4)
@@ -87,7 +88,7 @@ HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constan
     }
 }
 
-enum { LAYERS512 = AES_LAYERS + 2 }; /* of a round: those of AES, and then those of the mix */
+enum { LAYERS512 = AES_LAYERS + 2 }; /* a round's AES layers, then those of its mix */
 
 HBS_INLINE void layer512(vec x[4], const hbs_aes_constant *constants, size_t round, size_t layer,
                          bool turned) {
@@ -113,7 +114,7 @@ HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *constant
         HBS_EACH (p, n)
             turn512(x[p], 0, false);
     HBS_EACH_STAGE (round, ROUNDS, stage, STAGES, p, n) {
-#if defined(__clang__) /* it would hold the keys, and spill the state */
+#if defined(__clang__) /* clang would keep the keys in registers and spill the state */
         if (round > 0 && turned)
             constants = hbs_opaque(constants);
 #endif

@@ -6,7 +6,8 @@
 #define F_IN_FLIGHT 2
 #define H_IN_FLIGHT 2
 
-/* SHA-256 of n messages of 2 or 4 registers. Each digest replaces the start of its message. */
+/* Computes SHA-256 of n messages of 2 or 4 registers. Each digest replaces the start of its
+ * message. */
 HBS_INLINE void sha256_short(vec *const message[], size_t registers, size_t n) {
     sha_words state[MOST_IN_FLIGHT][2], w[MOST_IN_FLIGHT][4];
     HBS_EACH (p, n) {

@@ -10,7 +10,8 @@
 #define F_IN_FLIGHT SHA2_IN_FLIGHT
 #define H_IN_FLIGHT SHA2_IN_FLIGHT
 
-/* SHA-256 of n messages of 8 or 16 words. Each digest replaces the start of its message. */
+/* Computes SHA-256 of n messages of 8 or 16 words. Each digest replaces the start of its
+ * message. */
 HBS_INLINE void sha256_short(vec *const x[], size_t words, size_t n) {
     vec state[SHA2_IN_FLIGHT][8];
     sha2_schedule w[SHA2_IN_FLIGHT];

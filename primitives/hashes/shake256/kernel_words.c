@@ -10,7 +10,7 @@
 
 enum { RATE_WORDS = 17 };
 
-/* The first 32 bytes of SHAKE256 of a message that is shorter than a block. */
+/* Computes the first 32 bytes of SHAKE256 of a message that is shorter than a block. */
 HBS_INLINE void shake256_short(vec *x, size_t words) {
     vec state[25];
     HBS_EACH (i, 25)

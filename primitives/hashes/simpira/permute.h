@@ -7,7 +7,8 @@
 
 enum { ROUNDS = 15 };
 
-/* target ^ f(source). The second round of f has a zero key, so the XOR takes that key's place. */
+/* Returns target ^ f(source). The second round of f has a zero key, so the XOR takes that key's
+ * place. */
 HBS_INLINE vec feistel(vec target, vec source, vec key) {
     return vec_aes(vec_aes(source, key), target);
 }

@@ -4,7 +4,7 @@
 
 #include "primitives/simd/aes_constant.h"
 
-/* The constant of each call of the Feistel function. */
+/* Each call of the Feistel function has its own constant. */
 extern const hbs_aes_constant hbs_simpira256_constants[15];
 extern const hbs_aes_constant hbs_simpira512_constants[30];
 

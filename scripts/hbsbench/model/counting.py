@@ -17,7 +17,7 @@ from hbsbench.model.assembly import Block
 from hbsbench.running import selection
 from hbsbench.toolchain import building, worker
 
-WIDE_UNITS = ("avx512", "vaes512")
+WIDE_BACKENDS = ("avx512", "vaes512")
 
 Profile = dict[Block, float]
 """The executions of each block in one operation."""
@@ -46,8 +46,8 @@ class Counter:
 
 
 @contextmanager
-def counter(stripped: Sequence[str] = WIDE_UNITS) -> Iterator[Counter]:
-    """The kernels of the `stripped` units run without their vector instructions."""
+def counter(stripped: Sequence[str] = WIDE_BACKENDS) -> Iterator[Counter]:
+    """The kernels of the `stripped` back ends run without their vector instructions."""
     if "aesni" not in selection.usable_isas():
         raise HbsError("the model needs an x86-64 CPU with AES-NI and AVX2; use another machine")
     parts = building.made("model-parts", "run `make` to see more")
