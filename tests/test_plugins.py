@@ -216,7 +216,21 @@ def test_what_is_no_plug_in_of_this_version(tmp_path, capsys, old, new, phrase):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "1a", "a b", "a:b", "../a", "a" * 33, "sha-256", "a-masked", "openssl-a", "sign"]
+    "name",
+    [
+        "",
+        "sphincs256",
+        "sha512",
+        "1a",
+        "a b",
+        "a:b",
+        "../a",
+        "a" * 33,
+        "sha-256",
+        "a-masked",
+        "openssl-a",
+        "sign",
+    ],
 )
 def test_names_that_would_mislead(name):
     with pytest.raises(HbsError):

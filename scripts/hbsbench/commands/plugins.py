@@ -124,7 +124,7 @@ def _beside(flags: Flags, names: list[str]) -> None:
     if all(scheme.strip().lower() in standards for scheme in flags["schemes"]):
         raise HbsError(
             f"{flags['schemes'][0]} has its own hash, and takes no plug-in; use a parameter set "
-            "such as xmss-10 or slhdsa-128f-generic"
+            f"such as {', '.join(active.DEFAULT_SCHEMES)}"
         )
     if flags["hashes"]:
         flags["hashes"] = _with_plugins(flags["hashes"])

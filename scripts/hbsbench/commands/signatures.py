@@ -14,14 +14,10 @@ from hbsbench.formats.results import Target
 from hbsbench.running import estimates, selection
 from hbsbench.toolchain import worker
 
-MOST_CONTEXT_BYTES = 255
-
 MOST_MESSAGE_BYTES = 1 << 30
 
 scheme_option = click.option("--scheme", required=True, metavar="NAME", help="See `hbsbench list`.")
-hash_option = click.option(
-    "--hash", "hash_", metavar="NAME", help="[default: the scheme's own, chacha12 or sha256]"
-)
+hash_option = click.option("--hash", "hash_", metavar="NAME", help="[default: the scheme's own]")
 isa_option = click.option("--isa", metavar="NAME", help="[default: the hash's widest tier]")
 engine_option = click.option(
     "--engine", default=selection.DEFAULT_ENGINE, show_default=True, metavar="NAME"
@@ -33,8 +29,9 @@ def _target(scheme: str, hash_: str | None, isa: str | None, engine: str) -> Tar
     first, *others = selection.targets([scheme], hashes, isas, [engine])
     if not others:
         return first
+    family = worker.info()["families"][worker.ask("details", first.spec)["family"]]
     for target in (first, *others):
-        if target.hash == target.own_hash:
+        if target.hash == family["own_hash"]:
             return target
     raise HbsError(f"{first.scheme} has no hash of its own; give --hash, for example haraka")
 
@@ -133,10 +130,11 @@ def _raw_or_hex(path: Path, size: int, fault: type[HbsError]) -> bytes:
 
 
 def _check_context(target: Target, context: bytes) -> None:
-    if context and (target.family != "slhdsa" or target.form == "sponge"):
+    most = worker.ask("details", target.spec)["most_context_bytes"]
+    if context and not most:
         raise HbsError(f"{target.scheme} with {target.hash} takes no context; leave --context out")
-    if len(context) > MOST_CONTEXT_BYTES:
-        raise HbsError(f"the context has {len(context)} bytes; give at most {MOST_CONTEXT_BYTES}")
+    if len(context) > most:
+        raise HbsError(f"the context has {len(context)} bytes; give at most {most}")
 
 
 def _refuse_foreign_key(path: Path, key: bytes, target: Target, owners: list[str]) -> NoReturn:

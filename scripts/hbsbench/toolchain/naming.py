@@ -7,7 +7,7 @@ from hbsbench.formats.results import OPERATIONS, UNKNOWN
 from hbsbench.toolchain import worker
 
 LONGEST = 32
-_OTHER_WORDS = (*OPERATIONS, UNKNOWN, "worst", "sphincs256", "sha512", "shake128")
+_OTHER_WORDS = (*OPERATIONS, UNKNOWN, "worst")
 
 
 def _letters(name: str) -> str:
@@ -21,7 +21,8 @@ def check(name: str) -> None:
             f"a hash cannot be called {name!r}; give up to {LONGEST} small letters, digits, - and "
             "_, with a letter first"
         )
-    taken = {*worker.info()["hashes"], *_OTHER_WORDS}
+    info = worker.info()
+    taken = {*info["hashes"], *info["digests"], *info["schemes"], *_OTHER_WORDS}
     stem = re.sub(r"^(masked|generic)", "", _letters(name))
     if stem in taken or name.startswith("openssl-") or name.endswith("-masked"):
         raise HbsError(
