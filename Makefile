@@ -43,7 +43,7 @@ security:
 	$(call in_parallel,$(VENV)/.security)
 	@$(VENV)/bin/hbsbench security paper
 
-# The tests start hbsbench hundreds of times, and Python may be set to keep no bytecode.
+# Every test process imports hbsbench, and Python may be set to keep no bytecode.
 run_tests = @$(VENV)/bin/python -m compileall -q scripts && \
 	$(VENV)/bin/pytest -n $(JOBS) --dist worksteal
 
@@ -91,7 +91,7 @@ distclean: clean
 
 # ---- Python ----
 
-# One after another, so that no two runs of pip share the environment.
+# Each target depends on the last, so that no two runs of pip share the environment.
 $(VENV)/.runtime: pyproject.toml requirements.lock
 	$(call say,PIP,$(VENV))
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \

@@ -47,9 +47,10 @@ def test_known_answers_on_the_widest_tier(case):
 
 
 def placed(case, isa, engine):
-    """Single calls of bitsliced AES take minutes over these trees."""
-    crawls = (isa, engine) == ("portable", "paper") and "hash" in case
-    mark = pytest.mark.exhaustive if crawls else pytest.mark.slow
+    """The paper engine makes single calls. Those of bitsliced AES take minutes over these trees,
+    and avx512 has the same single calls as vaes256."""
+    costly = engine == "paper" and (isa == "avx512" or (isa == "portable" and "hash" in case))
+    mark = pytest.mark.exhaustive if costly else pytest.mark.slow
     return pytest.param(case, isa, engine, marks=mark, id=f"{isa}-{case_id(case)}-{engine}")
 
 
