@@ -5,7 +5,7 @@ import subprocess
 
 import libhbs
 import pytest
-from support import BUILD, ROOT, compile_c, hbsbench, refused, succeeds
+from support import BUILD, ROOT, compile_c, hbsbench, refused, script, succeeds
 
 ARM = BUILD / "arm"
 QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
@@ -25,11 +25,10 @@ def worker(*arguments):
 
 @pytest.fixture
 def on_arm(tmp_path):
-    """The environment in which hbsbench drives the emulated worker."""
-    script = tmp_path / "worker"
-    script.write_text(f'#!/bin/sh\nexec {" ".join(QEMU)} "$ARM_WORKER" "$@"\n')
-    script.chmod(0o755)
-    return {"HBSBENCH_WORKER": str(script), "ARM_WORKER": str(ARM / "hbs-worker")}
+    """Gives the environment in which hbsbench drives the emulated worker."""
+    wrapper = script(tmp_path / "worker", f'exec {" ".join(QEMU)} "$ARM_WORKER" "$@"')
+    (tmp_path / "libhbs.symbols").symlink_to(ARM / "libhbs.symbols")
+    return {"HBSBENCH_WORKER": str(wrapper), "ARM_WORKER": str(ARM / "hbs-worker")}
 
 
 QUICK = [
