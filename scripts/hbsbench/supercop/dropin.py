@@ -25,6 +25,18 @@ _TOP_LEVEL_NAME = re.compile(
 )
 _ENUM = re.compile(r"^(?:typedef )?enum (?:\w+ )?\{(.*?)\}", re.M | re.S)
 
+# common.h comes once for all sections, so this does for one section what HBS_SMALL_CODE would do.
+_SMALL_CODE = """\
+#pragma push_macro("HBS_INLINE")
+#pragma push_macro("HBS_UNROLL")
+#undef HBS_INLINE
+#undef HBS_UNROLL
+#define HBS_INLINE static inline
+#define HBS_UNROLL
+{}#pragma pop_macro("HBS_INLINE")
+#pragma pop_macro("HBS_UNROLL")
+"""
+
 
 def _is_shared(header: str) -> bool:
     included = [header, *sources.headers([header])]
@@ -66,6 +78,8 @@ def _section(source: Source, number: int, taken: set[str]) -> str:
     taken |= names
     macros = dict.fromkeys(re.findall(r"^#\s*define (\w+)", code, re.M))
     code += "".join(f"#undef {macro}\n" for macro in macros)
+    if "-DHBS_SMALL_CODE" in sources.backend_flags(source.backend):
+        code = _SMALL_CODE.format(code)
     if source.features:
         architecture = "HBS_ARM" if source.for_arm else "HBS_X86"
         code = f"#if {architecture}\n{sources.with_instructions(code, source.features)}#endif\n"
