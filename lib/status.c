@@ -5,53 +5,31 @@ const char *hbs_version(void) {
 }
 
 const char *hbs_status_message(hbs_status status) {
-    switch (status) {
-    case HBS_OK:
-        return "success";
-    case HBS_ERR_BAD_SIGNATURE:
-        return "the signature is not valid";
-    case HBS_ERR_ARGUMENT:
-        return "an argument is NULL or out of range";
-    case HBS_ERR_LENGTH:
-        return "a key or seed has the wrong length";
-    case HBS_ERR_CAPACITY:
-        return "an output buffer is too small";
-    case HBS_ERR_UNKNOWN_SCHEME:
-        return "unknown scheme";
-    case HBS_ERR_UNKNOWN_HASH:
-        return "unknown hash";
-    case HBS_ERR_UNKNOWN_ISA:
-        return "unknown instruction-set tier";
-    case HBS_ERR_UNKNOWN_ENGINE:
-        return "unknown engine";
-    case HBS_ERR_CPU:
-        return "this CPU lacks the instruction-set tier";
-    case HBS_ERR_MEMORY:
-        return "out of memory";
-    case HBS_ERR_RANDOM:
-        return "the random source failed";
-    case HBS_ERR_HASH_MISMATCH:
-        return "the scheme does not take this hash";
-    case HBS_ERR_UNKNOWN_OID:
-        return "unknown OID";
-    case HBS_ERR_STATEFUL:
-        return "the scheme is stateful, and signs with hbs_sign_stateful";
-    case HBS_ERR_INDEX:
-        return "the index is past the key's last";
-    case HBS_ERR_KEY_USED_UP:
-        return "the key is used up";
-    case HBS_ERR_KEY_MISMATCH:
-        return "the key belongs to another parameter set";
-    case HBS_ERR_KEY_DAMAGED:
-        return "the secret key is damaged";
-    case HBS_ERR_KEY_VERSION:
-        return "the secret key has an unknown format version";
-    case HBS_ERR_CONTEXT_LENGTH:
-        return "the context string has more than 255 bytes";
-    case HBS_ERR_NO_CONTEXT:
-        return "the scheme takes no context string";
-    case HBS_ERR_NO_HEDGING:
-        return "the scheme has no hedged mode";
-    }
-    return "unknown status";
+    static const char *const messages[] = {
+        [-HBS_OK] = "success",
+        [-HBS_ERR_BAD_SIGNATURE] = "the signature is not valid",
+        [-HBS_ERR_ARGUMENT] = "an argument is NULL or out of range",
+        [-HBS_ERR_LENGTH] = "a key or seed has the wrong length",
+        [-HBS_ERR_CAPACITY] = "an output buffer is too small",
+        [-HBS_ERR_UNKNOWN_SCHEME] = "unknown scheme",
+        [-HBS_ERR_UNKNOWN_HASH] = "unknown hash",
+        [-HBS_ERR_UNKNOWN_ISA] = "unknown instruction-set tier",
+        [-HBS_ERR_UNKNOWN_ENGINE] = "unknown engine",
+        [-HBS_ERR_CPU] = "this CPU lacks the instruction-set tier",
+        [-HBS_ERR_MEMORY] = "out of memory",
+        [-HBS_ERR_RANDOM] = "the random source failed",
+        [-HBS_ERR_HASH_MISMATCH] = "the scheme does not take this hash",
+        [-HBS_ERR_UNKNOWN_OID] = "unknown OID",
+        [-HBS_ERR_STATEFUL] = "the scheme is stateful, and signs with hbs_sign_stateful",
+        [-HBS_ERR_INDEX] = "the index is past the key's last",
+        [-HBS_ERR_KEY_USED_UP] = "the key is used up",
+        [-HBS_ERR_KEY_MISMATCH] = "the key belongs to another parameter set",
+        [-HBS_ERR_KEY_DAMAGED] = "the secret key is damaged",
+        [-HBS_ERR_KEY_VERSION] = "the secret key has an unknown format version",
+        [-HBS_ERR_CONTEXT_LENGTH] = "the context string has more than 255 bytes",
+        [-HBS_ERR_NO_CONTEXT] = "the scheme takes no context string",
+        [-HBS_ERR_NO_HEDGING] = "the scheme has no hedged mode",
+    };
+    const unsigned i = 0U - (unsigned)status;
+    return i < sizeof messages / sizeof *messages && messages[i] ? messages[i] : "unknown status";
 }

@@ -27,6 +27,18 @@ typedef struct {
     const uint8_t *randomness; /* for a hedged signature */
 } hbs_message_options;
 
+/* The caller has checked the arguments, and no output overlaps an input, except that the message
+ * may overlap a stateful key. It wipes the stack and the workspace, which is aligned to 64 bytes.
+ */
+typedef void hbs_keygen_fn(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
+                           uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options);
+typedef void hbs_sign_fn(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
+                         const uint8_t *message, size_t length, uint8_t *secret_key,
+                         hbs_message_options options);
+typedef bool hbs_verify_fn(const hbs_scheme *scheme, const uint8_t *signature,
+                           const uint8_t *message, size_t length, const uint8_t *public_key,
+                           hbs_message_options options);
+
 typedef struct {
     const char *name, *label; /* such as "slhdsa" and "SLH-DSA" */
     const char *own_hash;     /* its designers' hash: the default, and the baseline of speed-ups */
@@ -51,15 +63,9 @@ typedef struct {
                                    size_t length);
     hbs_status (*check_public_key)(const hbs_scheme *scheme, const uint8_t *key, size_t length);
 
-    /* The caller has checked the arguments, and no output overlaps an input. It wipes the stack and
-     * the workspace, which is aligned to 64 bytes. */
-    void (*keygen)(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
-                   uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options);
-    void (*sign)(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
-                 const uint8_t *message, size_t length, uint8_t *secret_key,
-                 hbs_message_options options);
-    bool (*verify)(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
-                   size_t length, const uint8_t *public_key, hbs_message_options options);
+    hbs_keygen_fn *keygen;
+    hbs_sign_fn *sign;
+    hbs_verify_fn *verify;
 } hbs_family;
 
 /* One parameter set with its hash, tier and engine. It holds no pointer into itself, so it may be

@@ -84,27 +84,6 @@ static hbs_status check_public_key(const hbs_scheme *scheme, const uint8_t *key,
     return fits ? HBS_ERR_UNKNOWN_OID : HBS_ERR_LENGTH;
 }
 
-static void keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
-                   uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
-    hbs_xmss_keygen(xmss_params_of(scheme), &scheme->kernels, workspace, public_key, secret_key,
-                    seed, options.index, options.progress, options.context);
-}
-
-static void sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
-                 const uint8_t *message, size_t length, uint8_t *secret_key,
-                 hbs_message_options options) {
-    (void)options;
-    hbs_xmss_sign(xmss_params_of(scheme), &scheme->kernels, workspace, signature, message, length,
-                  secret_key);
-}
-
-static bool verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
-                   size_t length, const uint8_t *public_key, hbs_message_options options) {
-    (void)options;
-    return hbs_xmss_verify(xmss_params_of(scheme), &scheme->kernels, signature, message, length,
-                           public_key);
-}
-
 const hbs_family hbs_xmss_family = {
     .name = "xmss",
     .label = "XMSS",
@@ -116,7 +95,7 @@ const hbs_family hbs_xmss_family = {
     .configure = configure,
     .check_secret_key = check_secret_key,
     .check_public_key = check_public_key,
-    .keygen = keygen,
-    .sign = sign,
-    .verify = verify,
+    .keygen = hbs_xmss_keygen,
+    .sign = hbs_xmss_sign,
+    .verify = hbs_xmss_verify,
 };

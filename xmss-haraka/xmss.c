@@ -44,17 +44,18 @@ static void sign_with_leaf(xmss_hasher *hasher, const key_layer *layer, hbs_plac
         hbs_xmss_leaf_from_signature(hasher, leaf, signature, message, place);
 }
 
-void hbs_xmss_keygen(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
-                     uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed, uint64_t index,
-                     hbs_progress_fn *report, void *context) {
+void hbs_xmss_keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
+                     uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
+    const xmss_params *params = xmss_params_of(scheme);
+    const uint64_t index = options.index;
     const xmss_set *set = &params->set;
     const xmss_key key = hbs_xmss_key(set, memset(secret_key, 0, hbs_xmss_key_bytes(set)));
     memcpy(key.secret_seed, seed, 3 * set->n);
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, params, kernels, key.public_seed, key.secret_seed);
-    hasher.scratch = scratch;
+    hbs_xmss_hasher_start(&hasher, params, &scheme->kernels, key.public_seed, key.secret_seed);
+    hasher.scratch = workspace;
 
-    hbs_bds_progress progress = {report, context, 0, 0};
+    hbs_bds_progress progress = {options.progress, options.context, 0, 0};
     for (size_t i = 0; i < set->layers; i++)
         progress.total +=
             hbs_bds_build_leaves(hbs_xmss_layer_sizes(set, i), place_of(set, index, i));
@@ -85,14 +86,17 @@ static void advance(xmss_hasher *hasher, uint8_t *state, uint64_t index) {
     }
 }
 
-void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_t *scratch,
-                   uint8_t *signature, const uint8_t *message, size_t length, uint8_t *secret_key) {
+void hbs_xmss_sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
+                   const uint8_t *message, size_t length, uint8_t *secret_key,
+                   hbs_message_options options) {
+    (void)options;
+    const xmss_params *params = xmss_params_of(scheme);
     const xmss_set *set = &params->set;
     const xmss_key key = hbs_xmss_key(set, secret_key);
     const uint64_t index = hbs_xmss_key_index(secret_key);
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, params, kernels, key.public_seed, key.secret_seed);
-    hasher.scratch = scratch;
+    hbs_xmss_hasher_start(&hasher, params, &scheme->kernels, key.public_seed, key.secret_seed);
+    hasher.scratch = workspace;
 
     uint8_t counter[32], digest[XMSS_MAX_N], *r = signature + index_bytes(set);
     hbs_store_be(signature, index_bytes(set), index);
@@ -118,16 +122,17 @@ void hbs_xmss_sign(const xmss_params *params, const hbs_kernels *kernels, uint8_
     hbs_xmss_key_seal(set, secret_key, index + 1);
 }
 
-bool hbs_xmss_verify(const xmss_params *params, const hbs_kernels *kernels,
-                     const uint8_t *signature, const uint8_t *message, size_t length,
-                     const uint8_t *public_key) {
+bool hbs_xmss_verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
+                     size_t length, const uint8_t *public_key, hbs_message_options options) {
+    (void)options;
+    const xmss_params *params = xmss_params_of(scheme);
     const xmss_set *set = &params->set;
     const uint8_t *root = public_key + XMSS_OID_BYTES;
     const uint64_t index = hbs_load_be(signature, index_bytes(set));
     if (index >> set->height)
         return false;
     xmss_hasher hasher;
-    hbs_xmss_hasher_start(&hasher, params, kernels, root + set->n, NULL);
+    hbs_xmss_hasher_start(&hasher, params, &scheme->kernels, root + set->n, NULL);
 
     uint8_t node[XMSS_MAX_N];
     hbs_xmss_hash_message(&hasher, node, signature + index_bytes(set), root, index, message,

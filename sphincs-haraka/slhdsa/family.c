@@ -46,28 +46,6 @@ static hbs_status configure(hbs_scheme *scheme) {
     return HBS_OK;
 }
 
-static void keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
-                   uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
-    (void)options;
-    hbs_slhdsa_keygen(slhdsa_params_of(scheme), &scheme->kernels, workspace, public_key, secret_key,
-                      seed);
-}
-
-static void sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
-                 const uint8_t *message, size_t length, uint8_t *secret_key,
-                 hbs_message_options options) {
-    const slhdsa_message whole = {message, options.context, length, options.context_length};
-    hbs_slhdsa_sign(slhdsa_params_of(scheme), &scheme->kernels, workspace, signature, &whole,
-                    secret_key, options.randomness);
-}
-
-static bool verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
-                   size_t length, const uint8_t *public_key, hbs_message_options options) {
-    const slhdsa_message whole = {message, options.context, length, options.context_length};
-    return hbs_slhdsa_verify(slhdsa_params_of(scheme), &scheme->kernels, signature, &whole,
-                             public_key);
-}
-
 const hbs_family hbs_slhdsa_family = {
     .name = "slhdsa",
     .label = "SLH-DSA",
@@ -77,7 +55,7 @@ const hbs_family hbs_slhdsa_family = {
     .set_name = hbs_slhdsa_name,
     .parse = parse,
     .configure = configure,
-    .keygen = keygen,
-    .sign = sign,
-    .verify = verify,
+    .keygen = hbs_slhdsa_keygen,
+    .sign = hbs_slhdsa_sign,
+    .verify = hbs_slhdsa_verify,
 };

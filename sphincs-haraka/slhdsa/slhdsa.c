@@ -101,27 +101,31 @@ static void join_roots(const slhdsa_hasher *hasher, uint8_t *roots, hbs_place pl
 
 /* ---- The three operations ---- */
 
-void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
-                       uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed) {
+void hbs_slhdsa_keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
+                       uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
+    (void)options;
+    const slhdsa_params *params = slhdsa_params_of(scheme);
     const size_t n = params->set.n;
     slhdsa_hasher hasher;
-    start(&hasher, params, kernels, seed + 2 * n, seed);
+    start(&hasher, params, &scheme->kernels, seed + 2 * n, seed);
     memcpy(secret_key, seed, 3 * n);
     params->engine->root(&hasher, workspace, secret_key + 3 * n);
     memcpy(public_key, secret_key + 2 * n, 2 * n);
 }
 
-void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
-                     uint8_t *signature, const slhdsa_message *message, const uint8_t *secret_key,
-                     const uint8_t *randomness) {
+void hbs_slhdsa_sign(const hbs_scheme *scheme, void *workspace, uint8_t *signature,
+                     const uint8_t *message, size_t length, uint8_t *secret_key,
+                     hbs_message_options options) {
+    const slhdsa_params *params = slhdsa_params_of(scheme);
+    const slhdsa_message whole = {message, options.context, length, options.context_length};
     const slhdsa_set *set = &params->set;
     const size_t n = set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, kernels, secret_key + 2 * n, secret_key);
+    start(&hasher, params, &scheme->kernels, secret_key + 2 * n, secret_key);
     params->form->randomize(&hasher, signature, secret_key + n,
-                            randomness ? randomness : hasher.public_seed, message);
+                            options.randomness ? options.randomness : hasher.public_seed, &whole);
     const slhdsa_selection selection =
-        select_leaves(&hasher, signature, secret_key + 3 * n, message);
+        select_leaves(&hasher, signature, secret_key + 3 * n, &whole);
     signature += n;
 
     uint8_t roots[SLHDSA_MAX_FORS_TREES * SLHDSA_MAX_N];
@@ -131,14 +135,15 @@ void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_kernels *kernels, vo
     params->engine->sign_layers(&hasher, workspace, signature, roots, selection.place);
 }
 
-bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_kernels *kernels,
-                       const uint8_t *signature, const slhdsa_message *message,
-                       const uint8_t *public_key) {
+bool hbs_slhdsa_verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
+                       size_t length, const uint8_t *public_key, hbs_message_options options) {
+    const slhdsa_params *params = slhdsa_params_of(scheme);
+    const slhdsa_message whole = {message, options.context, length, options.context_length};
     const slhdsa_set *set = &params->set;
     const uint8_t *root = public_key + set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, kernels, public_key, NULL);
-    const slhdsa_selection selection = select_leaves(&hasher, signature, root, message);
+    start(&hasher, params, &scheme->kernels, public_key, NULL);
+    const slhdsa_selection selection = select_leaves(&hasher, signature, root, &whole);
     signature += set->n;
 
     uint8_t nodes[SLHDSA_MAX_FORS_TREES * SLHDSA_MAX_N];

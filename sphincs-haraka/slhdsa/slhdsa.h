@@ -74,18 +74,10 @@ typedef struct {
     size_t length, context_length;
 } slhdsa_message;
 
-/* A seed is SK.seed || SK.prf || PK.seed, a public key PK.seed || PK.root, and a secret key
- * SK.seed || SK.prf || the public key. The workspace is aligned to 64 bytes. */
-void hbs_slhdsa_keygen(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
-                       uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed);
-
-/* `randomness` has n bytes, or is NULL for a deterministic signature. */
-void hbs_slhdsa_sign(const slhdsa_params *params, const hbs_kernels *kernels, void *workspace,
-                     uint8_t *signature, const slhdsa_message *message, const uint8_t *secret_key,
-                     const uint8_t *randomness);
-
-bool hbs_slhdsa_verify(const slhdsa_params *params, const hbs_kernels *kernels,
-                       const uint8_t *signature, const slhdsa_message *message,
-                       const uint8_t *public_key);
+/* A seed is SK.seed || SK.prf || PK.seed. A public key is PK.seed || PK.root, and a secret key is
+ * SK.seed || SK.prf || the public key. */
+hbs_keygen_fn hbs_slhdsa_keygen;
+hbs_sign_fn hbs_slhdsa_sign;
+hbs_verify_fn hbs_slhdsa_verify;
 
 #endif
