@@ -8,6 +8,7 @@
 # make install      install libhbs under PREFIX
 # make test         run the tests; docs/developing.md lists the slower checks
 # make bench        show the speed and memory targets
+# make trust        show that the figures hold on a busy machine
 # make tables       rebuild paper-tables/ from results/
 # make lint         check formatting, lints and types; `make format` mends what it can
 # make clean        remove build/; `make distclean` removes .venv too
@@ -17,7 +18,7 @@ PYTHON ?= python3
 CFLAGS ?= -O2
 VENV := .venv
 WORKER := $(BUILD)/hbs-worker
-table6 xmss slhdsa bench: export HBSBENCH_WORKER := $(WORKER)
+table6 xmss slhdsa papers bench trust: export HBSBENCH_WORKER := $(WORKER)
 PIP_INSTALL := $(VENV)/bin/python -m pip install -q --disable-pip-version-check -c requirements.lock
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
@@ -29,14 +30,14 @@ in_parallel = +@$(MAKE) -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS)) $(1) >
 
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all table6 xmss slhdsa security cpus test test-slow test-exhaustive test-install bench \
+.PHONY: all table6 xmss slhdsa papers trust security cpus test test-slow test-exhaustive test-install bench \
 	gate-trials tables lint format clean distclean FORCE
 
 all:
 	$(call in_parallel,c $(VENV)/.runtime)
 
-table6 xmss slhdsa:
-	$(call in_parallel,$(WORKER) $(VENV)/.runtime)
+table6 xmss slhdsa papers:
+	$(call in_parallel,workers $(VENV)/.runtime)
 	@$(VENV)/bin/hbsbench $@
 
 security:
@@ -64,8 +65,12 @@ test-install:
 	$(VENV)/bin/pytest -m install
 
 bench:
-	$(call in_parallel,$(WORKER) $(VENV)/.runtime)
+	$(call in_parallel,workers $(VENV)/.runtime)
 	@$(VENV)/bin/python -m tools.bench
+
+trust:
+	$(call in_parallel,workers $(BUILD)/tools/trust/slices $(VENV)/.runtime)
+	@$(VENV)/bin/python -m tools.trust
 
 gate-trials:
 	$(call in_parallel,c $(VENV)/.runtime)

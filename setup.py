@@ -10,7 +10,6 @@ from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).parent
-WORKERS = ("hbs-worker", "hbs-hashes")
 
 
 def shipped() -> list[str]:
@@ -26,10 +25,13 @@ class BuildWithWorkers(build_py):
         super().run()
         if self.editable_mode:  # it uses the checkout's build/
             return
-        targets = [f"build/{worker}" for worker in WORKERS]
         subprocess.run(
-            ["make", f"-j{os.cpu_count() or 1}", "BUILD=build", *targets], cwd=ROOT, check=True
+            ["make", f"-j{os.cpu_count() or 1}", "BUILD=build", "workers"], cwd=ROOT, check=True
         )
+        targets = [
+            "build/hbs-worker",
+            *(f"build/{p.name}" for p in ROOT.glob("build/hbs-worker-layout*")),
+        ]
         for name in (*shipped(), *targets, "build/settings", "build/libhbs.symbols"):
             copy = package / "project" / name
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,5 @@
 #include "other-primitives/catalogue.h"
 
-#include "other-primitives/plugins.h"
-
 /* Each file of kernels/ has one line here. */
 #define KERNELS(X)                                                                                 \
     X(haraka)                                                                                      \
@@ -46,13 +44,11 @@ bool hbs_has_aesni_path(hbs_features cpu) {
 }
 
 const hbs_primitive_set *hbs_primitive_set_at(hbs_path path, size_t i) {
-    if (i == HBS_COUNT(sets))
-        return hbs_plugin_set(path);
     return i < HBS_COUNT(sets) ? sets[i][path] : NULL;
 }
 
 hbs_found hbs_find_primitive(const char *name, hbs_path path) {
-    static bool ready[HBS_COUNT(sets) + 1][HBS_PATH_COUNT];
+    static bool ready[HBS_COUNT(sets)][HBS_PATH_COUNT];
     const hbs_primitive_set *set;
     for (size_t i = 0; (set = hbs_primitive_set_at(path, i)); i++) {
         for (size_t k = 0; k < set->count; k++) {

@@ -36,7 +36,8 @@ TIDY_JOBS += $(patsubst %.c,tidy/%.none,$(wildcard tests/fuzz/*.c tests/checks/*
 
 $(addprefix $(BUILD)/tests/checks/,constant_time threads timer): %: %.o $(CHECK_LIBS)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
-$(BUILD)/tests/checks/timer: $(BUILD)/measure/timing/clocks.o
+$(BUILD)/tests/checks/timer: $(BUILD)/measure/base/json.o \
+	$(patsubst %,$(BUILD)/measure/timing/%.o,clocks alarm probe_loops identity)
 
 run_checks = $(VENV)/bin/pytest -n $(JOBS) -o pythonpath=tests tests/checks/$(1).py
 

@@ -15,7 +15,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 BUILD = ROOT / "build"
 CLI = Path(sys.executable).with_name("hbsbench")
-QUICK = ["--rounds", "10"]
+QUICK = ["--rounds", "10", "--no-wait"]
 
 
 def hbsbench(*arguments, cwd=None, **env):
@@ -157,6 +157,17 @@ def made_up_result(cpu="Made-up CPU", haraka=(1_000_000, 20_000_000, 400_000), w
         ],
         "aes_peaks": [{"isa": "aesni", "aes_rounds": 1000, "samples": _samples([500] * rounds)}],
     }
+
+
+def watched(document, shared=()):
+    """Turns a made-up result into one of version 2, whose core is quiet except in these series."""
+    rounds = document["method"]["rounds"]
+    document["version"] = 2
+    document["method"]["processes"] = [{"rounds": rounds // 3, "layout": i} for i in range(3)]
+    for i, entry in enumerate(document["series"] + document["aes_peaks"]):
+        values = entry["samples"]["values"]
+        entry["samples"]["uncertainty"] = [value // 2 if i in shared else 0 for value in values]
+    return document
 
 
 def compile_c(*arguments, compiler="cc", cwd=None):

@@ -59,6 +59,6 @@ def test_a_sure_loss_is_not_hidden_by_a_wider_interval(monkeypatch):
     group = analysis.groups[0]
     setting = group.scheme, group.engine, group.isas[0]
     gains = {"keygen": (0.94, 0.93, 0.96), "sign": (1.1, 0.9, 1.4), "verify": (2, 1.9, 2.1)}
-    monkeypatch.setattr(tiers, "speedup", lambda of, over: Estimate(*gains[of.operation]))
+    monkeypatch.setattr(tiers, "speedup", lambda of, over: Estimate(*gains[of.section]))
     rows = tiers.least_gains(analysis, setting, setting)
     assert {(row[0].rpartition(" ")[2], row[-1]) for row in rows} == {("keygen", "missed")}

@@ -12,7 +12,17 @@ from hbsbench.commands.cli import hbsbench as group
 from hbsbench.formats.results import Result
 from hbsbench.toolchain import worker
 from libhbs import HASHES, ISAS, has_tier, vectors
-from support import QUICK, ROOT, cold_start, hbsbench, made_up_result, refused, rows_of, succeeds
+from support import (
+    BUILD,
+    QUICK,
+    ROOT,
+    cold_start,
+    hbsbench,
+    made_up_result,
+    refused,
+    rows_of,
+    succeeds,
+)
 
 CASE = vectors("sphincs256")["cases"][1]
 KAT = ["kat", "--scheme", "sphincs256", "--seed", CASE["seed"], "--message", CASE["message"]]
@@ -147,8 +157,8 @@ def test_table6_without_aes_ni_says_that_it_is_another_experiment(tmp_path):
 def test_doctor_covers_every_topic_with_a_remedy():
     text = succeeds("doctor")
     topics = [line.split()[0] for line in text.splitlines() if not line.startswith(" ")]
-    assert topics == ["CPU", "tiers", "counter", "turbo", "governor", "noise"]
-    assert text.count("Remedy:") == 6
+    assert topics == ["CPU", "tiers", "counter", "turbo", "governor", "quiet", "noise"]
+    assert text.count("Remedy:") == 7
 
 
 @pytest.mark.parametrize("fit", [True, False])
@@ -159,8 +169,12 @@ def test_doctor_tells_a_fit_machine_from_an_unfit_one(fit):
         document["method"] |= {"counter": "perf", "unit": "core-cycles"}
     else:
         document["machine"] |= {"governor": "powersave", "isas": ["portable"]}
-    findings = doctor.examine(Analysis(Result.model_validate(document)), ISAS)
+    shares = {0: 0.99, 1: 0.95 if fit else 0.2}
+    findings = doctor.examine(Analysis(Result.model_validate(document)), ISAS, shares)
     assert {finding.status for finding in findings} == {"ok" if fit else "warn"}
+    (quiet,) = (finding for finding in findings if finding.topic == "quiet")
+    assert quiet.fact.startswith("CPU 0: 99%, CPU 1: ")
+    assert ("--core 0" in quiet.remedy) == (not fit)
 
 
 @pytest.mark.parametrize(
@@ -219,3 +233,14 @@ def test_no_color(no_color):
     flags = ["--scheme", "sphincs256", "--hash", "haraka", *QUICK]
     done = hbsbench("run", *flags, TTY_COMPATIBLE="1", TERM="xterm", NO_COLOR=no_color)
     assert bool(re.search(r"\x1b\[[\d;]*[39]\dm", done.stdout + done.stderr)) == (not no_color)
+
+
+def test_the_processes_of_a_run_take_layouts_whose_code_lies_elsewhere(tmp_path):
+    succeeds(*RUN, "--hash", "haraka", *QUICK, "--output", tmp_path / "run.json")
+    processes = json.loads((tmp_path / "run.json").read_text())["method"]["processes"]
+    assert [process["layout"] for process in processes] == [0, 1, 2]
+    programs = [path.read_bytes() for path in BUILD.glob("hbs-worker-layout*")]
+    probe = bytes.fromhex("4531c0") * 100  # the width loop, which is aligned to a cache line
+    if all(probe in program for program in programs):
+        assert len({program.index(probe) % 4096 for program in programs}) > 4
+    assert len({len(program) for program in programs}) == 7

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -12,7 +13,17 @@ from hbsbench.formats import cpus, modelled, published
 from hbsbench.formats.results import Machine, Result
 from hbsbench.render import machines, table6
 from hbsbench.running import selection
-from support import BUILD, QUICK, hbsbench, made_up_result, refused, require, script, succeeds
+from support import (
+    BUILD,
+    QUICK,
+    hbsbench,
+    made_up_result,
+    refused,
+    require,
+    rows_of,
+    script,
+    succeeds,
+)
 
 INTEL, AMD = "GenuineIntel", "AuthenticAMD"
 RUN = ["run", "--scheme", "sphincs256", *QUICK]
@@ -104,16 +115,69 @@ def analysed(*documents):
     return [Analysis(Result.model_validate(document)) for document in documents]
 
 
+SKYLAKE = ["avx2", "adx"]
+ICE_LAKE = [*SKYLAKE, "avx512", "sha", "vaes"]
+GOLDEN_COVE = [*ICE_LAKE, "avx-vnni", "avx512-fp16", "amx"]
+
+
+def with_traits(model, extensions, caches):
+    document = on(model)
+    document["machine"] |= {"extensions": extensions, "l1d_kib": caches[0], "l2_kib": caches[1]}
+    return document
+
+
+@pytest.mark.parametrize(
+    ("model", "extensions", "caches", "name", "likely"),
+    [
+        (167, GOLDEN_COVE, (48, 2048), None, "Sapphire Rapids or Emerald Rapids or Granite Rapids"),
+        (167, ICE_LAKE, (48, 512), "Rocket Lake", None),
+        (0x5E, [*SKYLAKE, "avx512"], (32, 1024), None, "Skylake server or Cascade Lake"),
+        (0x3C, ["avx2"], (48, 1280), None, "Ice Lake server"),  # only the caches tell
+        (0x3C, ["avx2"], (32, 4096), "Haswell", None),  # QEMU makes these sizes up
+        (0xCF, ICE_LAKE, (48, 2048), "Emerald Rapids", None),  # the hypervisor hides AMX
+    ],
+)
+def test_a_model_number_is_held_against_the_cores_traits(model, extensions, caches, name, likely):
+    machine = Machine.model_validate(with_traits(model, extensions, caches)["machine"])
+    assert machine.microarchitecture == name
+    assert ("masked" in machine.description) == bool(likely)
+    assert not likely or f"consistent with {likely}" in machine.description
+
+
+def test_a_masked_cpu_never_fills_a_named_cpus_column():
+    runs = analysed(with_traits(0x3C, ICE_LAKE, (48, 1280)))
+    table = table6.table(published.table6(), list(map(table6.find_experiment, runs)))
+    assert [heading[0] for heading in table.header[2:5]] == [
+        "Haswell",
+        "Skylake",
+        "Masked CPU (i7)",
+    ]
+    sheet = machines.sheets(runs, modelled.committed())["sphincs256", "paper"]
+    assert [column.design for column in sheet if column.kind == "measured"] == [None]
+
+
+def test_without_vaes_each_hash_takes_its_best_tier_and_isa_accepts_that_tier(tmp_path):
+    libhbs.require_tier("avx512")
+    options = {"cwd": tmp_path, "HBSBENCH_DISABLE": "vaes"}
+    text = succeeds("table6", *QUICK, **options)
+    assert re.search(r"sign +ChaCha12 +avx512 .*\n +Haraka +aesni ", text)
+    flags = [*RUN, "--isa", "avx512", "--format", "csv", "--hash"]
+    assert {row["isa"] for row in rows_of(succeeds(*flags, "chacha12", **options))} == {"avx512"}
+    refused(hbsbench(*flags, "chacha12,haraka", **options), "not for haraka", "aesni")
+    refused(hbsbench(*flags, "haraka", **options), "lacks the avx512 tier")
+
+
 def test_a_real_haswell_stands_beside_the_published_one_with_its_deviation():
     table = table6.table(published.table6(), list(map(table6.find_experiment, analysed(on(0x3C)))))
     assert [heading[0] for heading in table.header[2:]] == [
         "Haswell",
         "Haswell (i7)",
         "95%",
+        "core",
         "against",
         "Skylake",
     ]
-    assert [row[5] for row in table.sections[0]] == ["-9%", "-51%", "+88%"]
+    assert [row[6] for row in table.sections[0]] == ["-9%", "-51%", "+88%"]
 
 
 def columns(*documents):

@@ -3,44 +3,48 @@
 import json
 import math
 from collections import Counter
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hbsbench.analysis.stats import Estimate
+from hbsbench.analysis.samples import Sampled
+from hbsbench.analysis.stats import Estimate, Observations
 from hbsbench.formats.results import OPERATIONS, Result
 from hbsbench.gate import outputs, sequential
 from hbsbench.gate.verdicts import Comparison, Row, judge
 from hbsbench.render import history
-from support import hbsbench, made_up_result, refused, succeeds
+from support import ROOT, hbsbench, made_up_result, refused, succeeds, watched
 
 ROUNDS = 20
 
 
+def sampled(values, statistic="median"):
+    return Sampled("unknown", len(values), Observations.of(values, statistic), None)
+
+
 def machine(seed, slowdown=0.0, noise=0.01, layouts=0.004, drift=0.0, outliers=0.0, modes=0.0):
-    """Gives a launch of half a second. Only signing is slowed."""
+    """Gives a function that simulates a process of half a second. Only signing is slowed."""
     random = np.random.RandomState(seed)
 
-    def side(shared, factor):
+    def build(shared, factor):
         layout = random.normal(0, layouts) + (modes if random.rand() < 0.3 else 0)
         spikes = np.where(random.rand(ROUNDS) < outliers, 5, 1)
         values = 1e6 * factor * shared * spikes * np.exp(layout + random.normal(0, noise, ROUNDS))
-        return SimpleNamespace(statistic="median", samples=SimpleNamespace(values=values))
+        return sampled(values)
 
-    def launch(_subject):
+    def measure(_case):
         shared = np.exp(drift * (random.normal() + random.normal(0, 0.3, ROUNDS).cumsum()))
         factors = {op: 1 + slowdown * (op == "sign") for op in OPERATIONS}
         return {
-            op: sequential.pair(side(shared, 1), side(shared, f), "ticks")
+            op: sequential.pair(build(shared, 1), build(shared, f), "ticks")
             for op, f in factors.items()
         }, 0.5
 
-    return launch
+    return measure
 
 
-def verdicts(launch, threshold=0.02, subjects=1, budget=50):
-    trials = sequential.sample(range(subjects), launch, threshold, budget)
+def verdicts(measure, threshold=0.02, cases=1, budget=50):
+    trials = sequential.sample(range(cases), measure, threshold, budget)
     return [{op: judge(t.ratio, threshold) for op, t in trial.tracks.items()} for trial in trials]
 
 
@@ -64,19 +68,19 @@ def test_a_slowdown_fails_its_own_row_only(disturbance, slowdown, threshold):
 
 
 def test_many_rows_right_at_the_threshold_seldom_give_an_alarm():
-    runs = [verdicts(machine(seed, 0.02, modes=0.1), subjects=8, budget=80) for seed in range(25)]
+    runs = [verdicts(machine(seed, 0.02, modes=0.1), cases=8, budget=80) for seed in range(25)]
     assert sum(any(found["sign"] == "slower" for found in run) for run in runs) <= 1
 
 
-def test_an_undecided_row_gets_more_launches_until_the_time_is_up():
+def test_an_undecided_row_gets_more_processes_until_the_time_is_up():
     quiet, noisy = machine(1), machine(2, layouts=0.5)
-    trials = sequential.sample([quiet, noisy], lambda launch: launch(None), 0.02, 30)
-    assert trials[0].launches <= 12
+    trials = sequential.sample([quiet, noisy], lambda measure: measure(None), 0.02, 30)
+    assert trials[0].processes <= 12
     assert sum(trial.seconds for trial in trials) == 30
     assert judge(trials[1].tracks["sign"].ratio, 0.02) == "undecided"
 
 
-def test_too_few_launches_decide_nothing():
+def test_too_few_processes_decide_nothing():
     assert set(verdicts(machine(0, slowdown=1), budget=1)[0].values()) == {"undecided"}
 
 
@@ -94,11 +98,7 @@ def test_the_interval_is_yuens():
 
 def test_stateful_signing_is_judged_by_its_mean():
     base, new = (
-        SimpleNamespace(
-            statistic="mean",
-            samples=SimpleNamespace(values=([1] * 7 + [last]) * 2 + [99] + [1] * 6 + [last]),
-        )
-        for last in (1, 9)
+        sampled(([1] * 7 + [last]) * 2 + [99] + [1] * 6 + [last], "mean") for last in (1, 9)
     )
     assert sequential.pair(base, new, "ticks").log_ratio == pytest.approx(math.log(2))
 
@@ -206,6 +206,50 @@ def test_compare_fails_a_library_that_went_wrong(tmp_path):
         1,
         "hbsbench: failed: mine rejects its own signature\n",
     )
+
+
+@pytest.mark.parametrize("reason", ["mine rejects its own signature", "Omitted: it is broken"])
+def test_compare_fails_a_library_whatever_the_wording_of_its_failure(tmp_path, reason):
+    base, new = watched(made_up_result()), watched(made_up_result(), shared=range(6))
+    base["series"] += [s | {"name": name} for s in base["series"][:3] for name in ("mine", "mi")]
+    new["failures"] = [{"kind": "library", "name": "mine", "reason": reason}]
+    new["notices"] = ["Left out: mi is only named in a notice."]
+    done = compare(tmp_path, base, new)
+    assert (done.returncode, done.stderr) == (1, f"hbsbench: failed: {reason}\n")
+
+
+@pytest.mark.parametrize(
+    ("base_shared", "new_shared", "status"), [((), (), 1), ((), [0], 1), ([4], (), 3), ((), [4], 3)]
+)
+def test_compare_decides_no_row_that_was_shared(tmp_path, base_shared, new_shared, status):
+    base, new = (
+        watched(made_up_result(), base_shared),
+        watched(with_signing(30_000_000), new_shared),
+    )
+    assert compare(tmp_path, base, new).returncode == status
+
+
+def test_compare_takes_a_run_of_version_1_against_one_of_version_2(tmp_path):
+    assert compare(tmp_path, made_up_result(), watched(made_up_result())).returncode == 0
+    assert compare(tmp_path, made_up_result(), watched(with_signing(22_000_000))).returncode == 1
+
+
+def stored(*names):
+    return [ROOT / "tests" / "fixtures" / "compare" / f"{name}.json" for name in names]
+
+
+@pytest.mark.parametrize(
+    "names", [("same-code-base", "same-code-new"), ("quiet-16M", "shared-core-43M")], ids=str
+)
+def test_compare_leaves_noisy_runs_of_one_binary_undecided(names):
+    done = hbsbench("compare", *stored(*names))
+    assert (done.returncode, "the run was noisy" in done.stderr) == (3, True)
+
+
+def test_compare_tells_a_failed_library_from_one_whose_name_begins_its_name():
+    done = hbsbench("compare", *stored("prefix-base", "prefix-new"), "--threshold", "500")
+    verdicts = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("sign ")]
+    assert (done.returncode, verdicts[1:]) == (1, ["gone", "WRONG"])
 
 
 def test_compare_refuses(tmp_path):

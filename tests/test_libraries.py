@@ -20,7 +20,7 @@ API = """#define CRYPTO_PUBLICKEYBYTES 68
 def built(tmp_path_factory):
     """toy.so has crypto_sign, and renamed.so has it only with a prefix."""
     folder = tmp_path_factory.mktemp("a folder, with = in it")
-    flags = ["-O1", "-shared", "-fPIC", ROOT / "tests" / "peers" / "toy_signer.c"]
+    flags = ["-O1", "-pthread", "-shared", "-fPIC", ROOT / "tests" / "peers" / "toy_signer.c"]
     compile_c(*flags, "-o", folder / "toy.so")
     renames = [f"-D{f}=PQ_{f}" for f in ("crypto_sign_keypair", "crypto_sign", "crypto_sign_open")]
     compile_c(*flags, *renames, "-o", folder / "renamed.so")
@@ -72,6 +72,7 @@ def test_the_xmss_references_interface_is_timed_over_a_window(built):
         ("crashes-loading", "crashed"),
         ("crashes", "crashed"),
         ("crashes-late", "crashed"),
+        ("crashes-in-the-second-process", "crashed"),
         ("exits", "exited with status 0"),
         ("hangs", "hung"),
         ("fails", "returned -3 from key generation"),
@@ -84,11 +85,27 @@ def test_a_faulty_library_is_reported_and_the_other_rows_survive(built, tmp_path
     flags = ["--library", f"bad={built}/toy.so", *SIZES, "--output", tmp_path / "run.json"]
     if fault == "hangs":
         flags += ["--library-timeout", "1"]
-    done = hbsbench(*OURS, "--rounds", "40", *flags, "--format", "csv", TOY_FAULT=fault)
+    done = hbsbench(*OURS, *flags, "--format", "csv", cwd=tmp_path, TOY_FAULT=fault)
     assert done.returncode == 1
     assert f"bad {phrase}" in done.stderr.splitlines()[-1]
     assert [row["hash"] for row in rows_of(done.stdout)] == ["haraka"] * 3
-    assert phrase in results.load(tmp_path / "run.json").notices[0]
+    (failure,) = results.load(tmp_path / "run.json").failures
+    assert (failure.kind, failure.name, phrase in failure.reason) == ("library", "bad", True)
+
+
+@pytest.mark.parametrize("habit", ["sleeps", "starts-threads", "has-a-timer", "resets-signals"])
+def test_a_library_that_cannot_be_interrupted_runs_whole_and_its_core_is_unknown(built, habit):
+    flags = ["--library", f"odd={built}/toy.so", *SIZES, *QUICK, "--format", "csv"]
+    done = hbsbench("run", *flags, TOY_FAULT=habit)
+    assert done.returncode == 0, done.stderr
+    assert {row["core"] for row in rows_of(done.stdout)} == {"unknown"}
+    assert "signals, threads or sleeps" in done.stderr
+
+
+def test_a_library_that_borrows_the_stack_pointer_is_watched_like_our_own_code(built):
+    flags = ["--library", f"odd={built}/toy.so", *SIZES, "--format", "csv"]
+    rows = rows_of(succeeds(*OURS, *flags, TOY_FAULT="borrows-the-stack-pointer"))
+    assert len({row["core"] == "unknown" for row in rows if row["operation"] == "sign"}) == 1
 
 
 def test_sizes_that_are_too_small_are_found_out(built):
@@ -169,12 +186,20 @@ def test_without_openssl_the_worker_builds_and_says_what_to_install(tmp_path):
     objects = [
         *build.glob("measure/[bticw]*/*.o"),
         *build.glob("supercop-glue/*.o"),
+        *build.glob("other-primitives/**/*.o"),
         *build.glob("*/instruments.o"),
         *build.glob("sphincs-haraka/*/instruments.o"),
         build / "libhbs.a",
     ]
     rest = [path for path in objects if path.name != "openssl.o"]
     flags = [f"-I{tmp_path}", "-I.", "-Iinclude", "-pthread", "-o", tmp_path / "worker"]
-    compile_c(*flags, "measure/checks/openssl.c", *rest, "-ldl", cwd=ROOT)
+    compile_c(
+        *flags,
+        "measure/checks/openssl.c",
+        *rest,
+        "-ldl",
+        *(["-lcrypto"] if worker.info()["openssl"] else []),
+        cwd=ROOT,
+    )
     flags = ["--scheme", "sphincs256", "--hash", "openssl-sha256"]
     refused(hbsbench("run", *flags, HBSBENCH_WORKER=str(tmp_path / "worker")), "libssl-dev")

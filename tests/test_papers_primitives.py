@@ -14,6 +14,7 @@ from hbsbench.base.errors import HbsError
 from hbsbench.formats.jobs import LIBRARY
 from hbsbench.papers import primitives
 from hbsbench.papers.primitives import Call, call, catalogue, standard_call
+from hbsbench.toolchain import worker
 from libhbs import require_tier, vectors
 from support import BUILD, QUICK, hbsbench, require
 
@@ -161,7 +162,7 @@ def test_aeads_reject_any_change_and_give_nothing_away(primitive, isa):
 
     c = forged[0]
     strings = c.key.hex(), c.nonce.hex(), c.ad.hex(), 1, c.data.hex()
-    (reply,) = primitives.replies("call", c.name, isa, c.message_bytes, *strings)
+    (reply,) = worker.replies("call", c.name, isa, c.message_bytes, *strings)
     assert reply["out"] == "00" * c.message_bytes
 
 
@@ -187,10 +188,10 @@ def test_lengths_without_a_definition_are_refused(name, length, key_bytes):
 
 
 def test_a_wrong_constant_is_refused_before_timing(tmp_path):
-    program, constant = (BUILD / "hbs-hashes").read_bytes(), model.HARAKA[59] * 4
+    program, constant = (BUILD / "hbs-worker").read_bytes(), model.HARAKA[59] * 4
     assert constant in program
-    (tmp_path / "hbs-hashes").write_bytes(program.replace(constant, bytes(64)))
-    (tmp_path / "hbs-hashes").chmod(0o755)
+    (tmp_path / "hbs-worker").write_bytes(program.replace(constant, bytes(64)))
+    (tmp_path / "hbs-worker").chmod(0o755)
     selection = ["--primitive", "haraka512-r15-inverse", *QUICK]
     done = hbsbench("hashes", *selection, HBSBENCH_WORKER=str(tmp_path / "hbs-worker"))
     assert (done.returncode, done.stdout) == (1, "")
@@ -199,7 +200,7 @@ def test_a_wrong_constant_is_refused_before_timing(tmp_path):
 
 @pytest.mark.slow
 def test_nothing_is_read_or_written_out_of_bounds(monkeypatch, isa):
-    require((BUILD / "sanitized" / "hbs-hashes").exists(), "a compiler with ASan and UBSan")
+    require((BUILD / "sanitized" / "hbs-worker").exists(), "a compiler with ASan and UBSan")
     monkeypatch.setenv("HBSBENCH_WORKER", str(BUILD / "sanitized" / "hbs-worker"))
     test_every_vector_passes(isa)
     test_inverses_invert(isa)
@@ -211,7 +212,7 @@ def test_nothing_is_read_or_written_out_of_bounds(monkeypatch, isa):
 def test_the_latency_probe_takes_its_key_from_the_aes_unit():
     """A key from another unit may cost a bypass cycle, so that Skylake's 4 cycles read as 5."""
     require(shutil.which("objdump"), "objdump")
-    command = ["objdump", "--disassemble=aesenc_chain", BUILD / "hbs-hashes"]
+    command = ["objdump", "--disassemble=aesenc_chain", BUILD / "hbs-worker"]
     listing = subprocess.check_output(command, text=True)
     (_, first_written), *chain = re.findall(r"vaesenc +(%xmm\d+),%xmm\d+,(%xmm\d+)", listing)
     assert {key for key, _ in chain} == {first_written}

@@ -79,17 +79,20 @@ def test_every_claim_is_about_what_papers_measures():
 def test_a_row_has_the_published_figures_the_measured_ones_and_their_bounds():
     documents = tables.documents(made_up(whole_table("haraka-table5")))
     rows = cells_of(documents["haraka-table5"])
-    latency, throughput = ["2.00", "±0.0%", "1.25", "1.60"], ["2.00", "±0.0%", "0.31", "6.41"]
+    latency, throughput = (
+        ["2.00", "±0.6%", "unknown", "1.25", "1.60"],
+        ["2.00", "±0.6%", "unknown", "0.31", "6.41"],
+    )
     assert rows[0] == ["Haraka-256 v2", "P = 1", "1.25", "0.72", *latency, *throughput]
-    assert rows[11] == ["Haraka-256 v2", "P = 8", "1.14", "0.66", "", "", "", "", *throughput]
-    assert [row[-2] for row in cells_of(documents["haraka-table4"])] == ["4.00", "0.50"]
+    assert rows[11] == ["Haraka-256 v2", "P = 8", "1.14", "0.66", *[""] * 5, *throughput]
+    assert [row[-3] for row in cells_of(documents["haraka-table4"])] == ["4.00", "0.50"]
     assert [row[-1] for row in cells_of(documents["haraka-table7"])] == ["yes"] * 40
     assert "areion-table8" not in documents
 
 
 def test_rows_that_are_not_run_stay_with_their_reason():
     document = tables.documents(made_up(whole_table("aesni-table3")))["aesni-table3"]
-    assert ["Peyrin et al. (I)", "b = 16", "12.50–16.30", "15.09", *[""] * 4] in cells_of(document)
+    assert ["Peyrin et al. (I)", "b = 16", "12.50–16.30", "15.09", *[""] * 5] in cells_of(document)
     assert any("Published only" in note and "Peyrin" in note for note in document.notes)
 
     ours = {job: n for job, n in whole_table("shavite3-table5").items() if "shavite" in job.name}

@@ -15,7 +15,9 @@ HARAKA = ["run", "--scheme", "sphincs256", "--hash", "haraka"]
 
 
 def sampled(target, message_bytes):
-    replies = worker.replies("phases", -1, 1, message_bytes, 500, target)
+    options = {"core": -1, "seed": 1, "samples": 500, "quiet_width": 0, "wait_factor": 0}
+    arguments = worker.options(options | {"message_bytes": message_bytes})
+    replies = worker.replies("phases", *arguments, "--", target)
     return {reply["operation"]: results.Phases(**reply["phases"]).shares for reply in replies}
 
 
@@ -66,7 +68,7 @@ def test_the_table_gives_shares():
     made_up["series"][1]["phases"] = {"chains": 50, "trees": 30, "prg": 15, "message": 1, "rest": 4}
     (group,) = Analysis(results.Result.model_validate(made_up)).groups
     (table,) = phase_tables.tables(group)
-    assert table.sections == [[["sign", "ChaCha12", "50.0%", "30.0%", "15.0%", "1.0%", "4.0%"]]]
+    assert table.sections == [[["sign", "ChaCha12", "unknown", "50%", "30%", "15%", "1%", "4%"]]]
     assert "up to 9.8 points" in phase_tables.notes([group])[0]
 
 

@@ -120,7 +120,7 @@ def test_every_other_figure_is_in_a_committed_table():
 def test_gains_over_peers_are_those_of_the_committed_runs(run, row, operation, ours, peer):
     result = results.load(ROOT / f"results/measured/amd-epyc-25-17-peers-{run}.json")
     rows = Analysis(result).groups[0].of(operation)
-    gain = speedup(rows[ours].series, over=rows[peer].series)
+    gain = speedup(rows[ours], over=rows[peer])
     page = (ROOT / "docs/performance.md").read_text()
     (line,) = (line for line in page.splitlines() if row in line)
     assert line.split("|")[3].strip() == f"{gain.value:.2f}"

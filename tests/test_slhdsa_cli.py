@@ -100,6 +100,8 @@ def test_the_three_schemes_stand_side_by_side_with_the_hashes_that_they_share():
     assert rows[0] == [
         "Haraka",
         "SPHINCS-256",
+        "aesni",
+        "unknown",
         "1,000,000",
         "20,000,000",
         "400,000",

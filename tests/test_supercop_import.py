@@ -158,7 +158,7 @@ def test_a_failed_call_gives_no_figure(imported):
     bad = block("broken").replace("open_bytes 59 59 ", "open_bytes 59 -1 ")
     result = imported(bad + GOOD)
     assert {series.scheme for series in result.series} == {"sphincs256"}
-    assert "broken/avx2, since a call failed" in result.notices[0]
+    assert "broken/avx2, since a call failed" in result.failures[0].reason
 
 
 def test_runs_are_never_pooled(imported):

@@ -9,7 +9,17 @@ from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats import published
 from hbsbench.formats.results import Result
 from hbsbench.render import run, table6, words
-from support import ROOT, assert_regenerated, hbsbench, made_up_result, refused, rows_of, succeeds
+from hbsbench.render.document import latex, markdown, terminal
+from support import (
+    ROOT,
+    assert_regenerated,
+    hbsbench,
+    made_up_result,
+    refused,
+    rows_of,
+    succeeds,
+    watched,
+)
 
 
 def analysed(**changes):
@@ -137,4 +147,16 @@ def test_a_cpu_name_stays_text_in_every_form(tmp_path):
     assert r"\input" not in tables["run.tex"] + tables["table6.tex"]
     assert name in "".join(ElementTree.fromstring(tables["run.svg"]).itertext())
     rows = [line for line in tables["table6.md"].splitlines() if line.startswith("|")]
-    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {7}
+    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {8}
+
+
+def test_a_row_that_is_not_quiet_is_named_above_the_figures_in_every_form():
+    analysis = Analysis(Result.model_validate(watched(made_up_result(), shared=[4])))
+    whole = run.document(analysis)
+    (table,) = whole.tables
+    assert [row[2] for row in table.sections[1]] == ["quiet", "shared"]
+    assert [row["core"] for row in run.records(analysis, analysis.groups)].count("shared") == 1
+    for text in (markdown(whole), latex(whole)):
+        assert text.index("shared in 1 of 6 rows") < text.index("3,000,000")
+    assert "shared in 1 of 6 rows" in terminal(whole)[0].plain
+    assert run.document(Analysis(Result.model_validate(watched(made_up_result())))).alerts == []

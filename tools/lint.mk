@@ -10,6 +10,7 @@ lint: $(VENV)/.lint $(BUILD)/build_info.h $(BUILD)/have_openssl.h
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports --no-cache --no-logo
+	$(VENV)/bin/python -m tools.check_includes
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
 	$(call in_parallel,$(TIDY_JOBS))
 

@@ -99,18 +99,18 @@ void hbs_envelope_draw(hbs_envelope *envelope, size_t length) {
 }
 
 void hbs_envelope_keypair(hbs_envelope *e) {
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     e->keypair_status = e->signer->keypair(e->signer, e->public_key, e->secret_key);
 }
 
 void hbs_envelope_sign(hbs_envelope *e) {
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     e->sign_status = e->signer->sign(e->signer, e->signed_message, &e->signed_length, e->message,
                                      e->length, e->secret_key);
 }
 
 void hbs_envelope_open(hbs_envelope *e) {
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     e->open_status = e->signer->open(e->signer, e->opened, &e->opened_length, e->signed_message,
                                      e->signed_length, e->public_key);
 }

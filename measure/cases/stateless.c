@@ -1,4 +1,4 @@
-/* A stateless scheme's turn: one key and one signature. */
+/* In each round, a stateless scheme makes one key and one signature. */
 #include "measure/cases/target.h"
 
 static void keygen(void *context) {

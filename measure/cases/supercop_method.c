@@ -1,34 +1,58 @@
 #include "measure/cases/supercop_method.h"
 
-/* The last call of each run only ends the timing of the one before it. */
+#include "measure/base/numbers.h"
+
+/* The last call of each batch only ends the timing of the one before it. */
 enum { SLOTS = HBS_SUPERCOP_TIMINGS + 1, LONGEST = 100000 };
 
-static hbs_sample *time_slots(const hbs_counter *counter, void (*call)(hbs_envelope *),
-                              hbs_envelope slots[SLOTS], hbs_sample *samples) {
+static const double probing_seconds = 100e-6;
+
+typedef struct {
+    hbs_counter *counter;
+    hbs_sample *next;
+    double busy_shares; /* the sum over the probes between batches */
+} pass;
+
+/* The method allows nothing between two calls, so the core is probed only between batches. */
+static void time_slots(pass *p, void (*call)(hbs_envelope *), hbs_envelope slots[SLOTS]) {
+    const hbs_clocks *clocks = &p->counter->prober.clocks;
     hbs_reading readings[SLOTS];
+    const double off_cpu = clocks->read_seconds() - clocks->read_cpu_seconds();
     for (size_t i = 0; i < SLOTS; i++) {
-        readings[i] = hbs_counter_read(counter);
+        readings[i] = hbs_counter_read(p->counter);
         call(&slots[i]);
     }
-    for (size_t i = 0; i < HBS_SUPERCOP_TIMINGS; i++)
-        *samples++ = hbs_counter_between(readings[i], readings[i + 1]);
-    return samples;
+    const double preempted = clocks->read_seconds() - clocks->read_cpu_seconds() - off_cpu;
+    for (size_t i = 0; i < HBS_SUPERCOP_TIMINGS; i++) {
+        *p->next = hbs_counter_between(readings[i], readings[i + 1]);
+        p->next++->uncertain_ticks =
+            hbs_greater(preempted, 0) * p->counter->ticks_per_second / (double)SLOTS;
+    }
+    p->busy_shares += 1 - hbs_quiet_share(&p->counter->prober, probing_seconds);
 }
 
-void hbs_supercop_pass(const hbs_counter *counter, const hbs_signer *signer, hbs_sample *samples) {
+void hbs_supercop_pass(hbs_counter *counter, const hbs_signer *signer, hbs_sample *samples) {
     hbs_envelope slots[SLOTS];
     for (size_t i = 0; i < SLOTS; i++)
         slots[i] = hbs_envelope_new(signer, LONGEST);
 
-    samples = time_slots(counter, hbs_envelope_keypair, slots, samples);
+    pass p = {counter, samples, 0};
+    time_slots(&p, hbs_envelope_keypair, slots);
     for (size_t length = 0; length <= LONGEST; length += 1 + length / 4) {
         for (size_t i = 0; i < SLOTS; i++)
             hbs_envelope_draw(&slots[i], length);
-        samples = time_slots(counter, hbs_envelope_sign, slots, samples);
-        samples = time_slots(counter, hbs_envelope_open, slots, samples);
+        time_slots(&p, hbs_envelope_sign, slots);
+        time_slots(&p, hbs_envelope_open, slots);
         for (size_t i = 0; i < SLOTS; i++)
             hbs_envelope_require_sound(&slots[i]);
     }
     for (size_t i = 0; i < SLOTS; i++)
         hbs_envelope_free(&slots[i]);
+
+    /* A busy sibling can take up to half of the core. */
+    const double busy_share = p.busy_shares / (1 + 2 * HBS_SUPERCOP_LENGTHS);
+    for (hbs_sample *sample = samples; sample < p.next; sample++) {
+        sample->uncertain_ticks += sample->ticks * busy_share / 2;
+        sample->watched = hbs_prober_can_tell(&counter->prober);
+    }
 }

@@ -12,7 +12,7 @@ enum {
     HBS_SUPERCOP_PASS_SAMPLES = (1 + 2 * HBS_SUPERCOP_LENGTHS) * HBS_SUPERCOP_TIMINGS,
 };
 
-/* One pass. Stops the process if a timed call failed. */
-void hbs_supercop_pass(const hbs_counter *counter, const hbs_signer *signer, hbs_sample *samples);
+/* Takes one pass, and stops the process if a timed call failed. */
+void hbs_supercop_pass(hbs_counter *counter, const hbs_signer *signer, hbs_sample *samples);
 
 #endif

@@ -1,16 +1,19 @@
 #include "measure/cases/target.h"
 
 #include "measure/checks/known_answer.h"
+#include "measure/base/fail.h"
 #include "measure/cases/supercop_method.h"
+#include "measure/checks/spec.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 void hbs_target_require_valid(const hbs_target *target, bool valid) {
     if (!valid)
         hbs_refuse(&target->scheme, "made a signature that does not verify while it was timed");
 }
 
-/* Other subjects have had the caches since the last turn. The warm-up uses other inputs than the
+/* Other cases have used the caches since the last round. The warm-up uses other inputs than the
  * timed call, so that the branch predictor cannot learn them. */
 static void prepare_verify(void *context) {
     hbs_target *target = context;
@@ -31,38 +34,15 @@ static void check_verify(void *context) {
                              target->accepted && hbs_signed_verify(&counting, &target->fresh));
 }
 
-static void supercop_turn(const hbs_counter *counter, void *scheme, hbs_sample *samples) {
-    const hbs_signer signer = hbs_signer_of_scheme(scheme);
+static void supercop_pass(hbs_counter *counter, void *context, hbs_sample *samples) {
+    const hbs_signer signer = hbs_signer_of_scheme(&((hbs_target *)context)->scheme);
     hbs_supercop_pass(counter, &signer, samples);
 }
 
-hbs_subject hbs_target_open(hbs_target *target, const hbs_scheme *scheme, hbs_run_options options) {
-    *target =
-        (hbs_target){.scheme = *scheme, .check = hbs_check_scheme(scheme), .random = options.seed};
-    if (options.supercop_method)
-        return (hbs_subject){.task_count = HBS_SUPERCOP_PASS_SAMPLES,
-                             .context = &target->scheme,
-                             .take_turn = supercop_turn};
-
-    target->fresh = hbs_signed_new(scheme, options.message_bytes);
-    target->other = hbs_signed_new(scheme, options.message_bytes);
-    target->worst = hbs_signed_new(scheme, options.message_bytes);
-    target->tasks[HBS_VERIFY] = (hbs_task){prepare_verify, verify, check_verify, 1};
-    (scheme->signatures_per_key ? hbs_target_open_stateful : hbs_target_open_stateless)(target);
-    return (hbs_subject){target->tasks, target->task_count, target, NULL};
-}
-
-hbs_target_facts hbs_target_facts_of(const hbs_target *target) {
-    const hbs_kernels *kernels = &target->scheme.kernels;
-    return (hbs_target_facts){.task_count = target->task_count,
-                              .stateful = target->window > 0,
-                              .has_aes_rounds = kernels->hash->f_aes_rounds > 0,
-                              .isa = kernels->isa};
-}
-
-void hbs_target_close(hbs_target *target, FILE *out) {
+static void close_target(void *context, FILE *out) {
+    hbs_target *target = context;
     const hbs_hash_type *hash = target->scheme.kernels.hash;
-    fprintf(out, "{\"event\":\"target\",\"check\":\"%s\",\"work\":[", target->check);
+    fprintf(out, "\"check\":\"%s\",\"work\":[", target->check);
     for (size_t task = 0; task < target->task_count; task++) {
         const hbs_calls *work = &target->work[task];
         const double counted = (double)target->counted[task];
@@ -71,17 +51,45 @@ void hbs_target_close(hbs_target *target, FILE *out) {
                 task ? "," : "", f, h, (double)work->blocks / counted,
                 f * hash->f_aes_rounds + h * hash->h_aes_rounds);
     }
-    fputc(']', out);
+    fputs("],", out);
     if (target->window) {
         const hbs_calls *work = &target->work[HBS_SIGN];
         fprintf(out,
-                ",\"window\":{\"signatures\":%" PRIu64 ",\"per_round\":%zu,\"upper_layers\":%.4f},"
-                "\"worst_index\":%" PRIu64,
+                "\"window\":{\"signatures\":%" PRIu64 ",\"per_round\":%zu,\"upper_layers\":%.4f},"
+                "\"worst_index\":%" PRIu64 ",",
                 target->window, target->tasks[HBS_SIGN].repeats,
                 (double)work->in_upper_layers / (double)hbs_calls_total(work), target->worst.index);
     }
-    fputs("}\n", out);
     hbs_signed_free(&target->fresh);
     hbs_signed_free(&target->other);
     hbs_signed_free(&target->worst);
+    free(target);
+}
+
+hbs_case hbs_target_open(const char *argument, const hbs_run_options *options) {
+    hbs_target *target = hbs_allocate(1, sizeof *target);
+    const hbs_scheme *scheme = &target->scheme;
+    target->scheme = hbs_parse_target(argument);
+    target->check = hbs_check_scheme(scheme);
+    if (options->supercop_method)
+        return (hbs_case){.context = target,
+                          .sample_count = HBS_SUPERCOP_PASS_SAMPLES,
+                          .measure = supercop_pass,
+                          .close = close_target};
+
+    target->fresh = hbs_signed_new(scheme, options->message_bytes);
+    target->other = hbs_signed_new(scheme, options->message_bytes);
+    target->worst = hbs_signed_new(scheme, options->message_bytes);
+    target->tasks[HBS_VERIFY] = (hbs_task){prepare_verify, verify, check_verify, 1};
+    (scheme->signatures_per_key ? hbs_target_open_stateful : hbs_target_open_stateless)(target);
+    /* The seed comes in only now, so that every process of a run finds the same costliest index. */
+    target->random = options->seed;
+    return (hbs_case){
+        .context = target,
+        .sample_count = target->task_count,
+        .tasks = target->tasks,
+        .close = close_target,
+        .round_multiple = target->window ? HBS_ROUNDS_PER_WINDOW : 0,
+        .aes_tiers = scheme->kernels.hash->f_aes_rounds ? 1U << scheme->kernels.isa : 0,
+    };
 }

@@ -38,7 +38,7 @@ static void call(const function *fn, hbs_node *out, const hbs_node *in, size_t c
     memset(&output, paint, sizeof output);
     uint8_t *result = output.bytes + GUARD_BYTES;
 
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     if (count == 1)
         fn->code.single(result, input.bytes + GUARD_BYTES);
     else
@@ -125,7 +125,7 @@ static void require_kernels(const function *fn, const hbs_hash_type *hash) {
     for (size_t isa = HBS_ISA_NATIVE_COUNT; isa-- > 0;) {
         const hbs_kernels kernels = hbs_kernels_select(hash, (hbs_isa)isa, cpu);
         for (size_t count = 1; count <= HBS_ROW_LANES; count++) {
-            hbs_sandbox_beat();
+            hbs_heartbeat();
             if (fn->arity == 1)
                 hbs_batch_chains(&kernels, out, &fn->in[count], count, hbs_no_mask, 1);
             else
@@ -171,7 +171,7 @@ const char *hbs_plugin_vet(const char *path) {
     static hbs_sandbox sandbox;
     hbs_node outputs[2][2];
     for (size_t i = 0; i < HBS_COUNT(outputs); i++) {
-        hbs_plugin_sandbox(&sandbox, sizeof outputs[i]);
+        hbs_sandbox_open(&sandbox, sizeof outputs[i], hbs_plugin_timeout());
         const bool passed =
             hbs_sandbox_call(&sandbox, vet, (void *)path, outputs[i], sizeof outputs[i]);
         hbs_sandbox_close(&sandbox);

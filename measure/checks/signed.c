@@ -35,20 +35,20 @@ void hbs_signed_draw(const hbs_scheme *scheme, hbs_signed *item, uint64_t *rando
 /* A tall tree takes longer than a sandbox waits. */
 static void progress(void *context, uint64_t done, uint64_t total) {
     const hbs_signed *item = context;
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     if (item->progress)
         item->progress(NULL, done, total);
 }
 
 void hbs_signed_keygen(const hbs_scheme *scheme, hbs_signed *item) {
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     hbs_require(hbs_keygen_at_index(scheme, item->public_key, hbs_public_key_bytes(scheme),
                                     item->secret_key, hbs_secret_key_bytes(scheme), item->seed,
                                     hbs_seed_bytes(scheme), item->index, progress, item));
 }
 
 void hbs_signed_sign(const hbs_scheme *scheme, hbs_signed *item) {
-    hbs_sandbox_beat();
+    hbs_heartbeat();
     hbs_require(hbs_sign_stateful(scheme, item->signature, hbs_signature_bytes(scheme),
                                   item->message, item->message_bytes, item->secret_key,
                                   hbs_secret_key_bytes(scheme)));

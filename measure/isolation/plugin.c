@@ -1,12 +1,10 @@
 #include "measure/isolation/plugin.h"
 
 #include "measure/base/fail.h"
-#include "measure/checks/spec.h"
+#include "scheme/family.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
-
-static const char timeout_flag[] = "--plugin-timeout";
 
 typedef struct {
     const char *name, *path;
@@ -56,17 +54,13 @@ const hbs_plugin_entry *hbs_plugin_load(const char *path) {
     return entry;
 }
 
-static double patience(void) {
-    return hbs_parse_number(getenv("HBSBENCH_PLUGIN_TIMEOUT"));
-}
-
-void hbs_plugin_sandbox(hbs_sandbox *sandbox, size_t reply_bytes) {
-    hbs_sandbox_open(sandbox, reply_bytes, patience());
-    sandbox->patience_flag = timeout_flag;
+hbs_timeout hbs_plugin_timeout(void) {
+    const char *seconds = getenv("HBSBENCH_PLUGIN_TIMEOUT");
+    return (hbs_timeout){seconds ? strtod(seconds, NULL) : 0, "--plugin-timeout"};
 }
 
 void hbs_plugin_supervise(const char *name) {
     char preface[2 * HBS_NAME_BYTES];
     snprintf(preface, sizeof preface, "the plug-in %s is refused: ", name);
-    hbs_sandbox_supervise(preface, patience(), timeout_flag);
+    hbs_sandbox_supervise(preface, hbs_plugin_timeout());
 }

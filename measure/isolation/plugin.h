@@ -17,8 +17,9 @@ const char *hbs_plugin_path(const char *name);
 /* Loads it, or stops the process. */
 const hbs_plugin_entry *hbs_plugin_load(const char *path);
 
-/* hbs_sandbox_open and hbs_sandbox_supervise, with the plug-ins' time-out. */
-void hbs_plugin_sandbox(hbs_sandbox *sandbox, size_t reply_bytes);
+hbs_timeout hbs_plugin_timeout(void);
+
+/* Calls hbs_sandbox_supervise for the plug-in with this name. */
 void hbs_plugin_supervise(const char *name);
 
 /* Tries it in sandboxes, and gives what is wrong with it, or an empty text. */

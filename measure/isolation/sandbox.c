@@ -2,6 +2,7 @@
 
 #include "measure/base/fail.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -22,15 +23,15 @@ typedef struct {
     void *context;
 } request;
 
-static uint64_t unheard_beats;
-static volatile uint64_t *beats = &unheard_beats;
+static uint64_t unheard;
+static volatile uint64_t *heartbeats = &unheard;
 
-void hbs_sandbox_beat(void) {
-    *beats += 1;
+void hbs_heartbeat(void) {
+    *heartbeats += 1;
 }
 
 static void *reply_of(const hbs_sandbox *sandbox) {
-    return (char *)sandbox->beats + REPLY_OFFSET;
+    return (char *)sandbox->heartbeats + REPLY_OFFSET;
 }
 
 static _Noreturn void serve(const hbs_sandbox *sandbox) {
@@ -38,25 +39,32 @@ static _Noreturn void serve(const hbs_sandbox *sandbox) {
     for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; stream++)
         dup2(nowhere, stream);
 
-    request next;
-    while (recv(socket, &next, sizeof next, MSG_WAITALL) == sizeof next) {
+    for (;;) {
+        request next;
+        const ssize_t received = recv(socket, &next, sizeof next, MSG_WAITALL);
+        if (received < 0 && errno == EINTR) /* a library may have a timer of its own */
+            continue;
+        if (received != sizeof next)
+            _exit(0);
         next.function(next.context, reply_of(sandbox));
         send(socket, "", 1, MSG_NOSIGNAL);
     }
-    _exit(0);
 }
 
-/* True in the child. */
-static bool split(hbs_sandbox *sandbox, size_t reply_bytes, double patience, const char *flag) {
-    *sandbox =
-        (hbs_sandbox){.reply_bytes = reply_bytes, .patience = patience, .patience_flag = flag};
-    sandbox->beats = mmap(NULL, REPLY_OFFSET + reply_bytes, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+void *hbs_shared_memory(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    hbs_require(memory == MAP_FAILED ? HBS_ERR_MEMORY : HBS_OK);
+    return memory;
+}
+
+/* Forks, and returns true in the child. */
+static bool split(hbs_sandbox *sandbox, size_t reply_bytes, hbs_timeout timeout) {
+    *sandbox = (hbs_sandbox){.reply_bytes = reply_bytes, .timeout = timeout};
+    sandbox->heartbeats = hbs_shared_memory(REPLY_OFFSET + reply_bytes);
     sandbox->complaints = tmpfile();
     int ends[2];
     fflush(stdout);
-    const bool ready = sandbox->beats != MAP_FAILED && sandbox->complaints &&
-                       socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0;
+    const bool ready = sandbox->complaints && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0;
     sandbox->child = ready ? fork() : -1;
     if (sandbox->child < 0)
         hbs_fail(HBS_EXIT_USAGE, "cannot start another process; check the system's limits");
@@ -69,12 +77,12 @@ static bool split(hbs_sandbox *sandbox, size_t reply_bytes, double patience, con
 #endif
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     hbs_fail_to(sandbox->complaints);
-    beats = sandbox->beats;
+    heartbeats = sandbox->heartbeats;
     return true;
 }
 
-void hbs_sandbox_open(hbs_sandbox *sandbox, size_t reply_bytes, double patience) {
-    if (split(sandbox, reply_bytes, patience, "--library-timeout"))
+void hbs_sandbox_open(hbs_sandbox *sandbox, size_t reply_bytes, hbs_timeout timeout) {
+    if (split(sandbox, reply_bytes, timeout))
         serve(sandbox);
 }
 
@@ -86,7 +94,7 @@ static int reap(hbs_sandbox *sandbox) {
     return status;
 }
 
-/* Gives the exit status of a child that ended well or by hbs_fail, and otherwise -1. */
+/* Returns the exit status of a child that ended well or by hbs_fail, and otherwise -1. */
 static int explain_exit(hbs_sandbox *sandbox) {
     char *fault = sandbox->fault;
     const int status = reap(sandbox);
@@ -102,21 +110,26 @@ static int explain_exit(hbs_sandbox *sandbox) {
     return status == 0 ? 0 : -1;
 }
 
-/* False if the child has hung, and is then gone. */
+static double waited_seconds(const hbs_sandbox *sandbox) {
+    return sandbox->waited_seconds ? *sandbox->waited_seconds : 0;
+}
+
+/* Waits for the child's answer. If the child hangs, this ends it and returns false. */
 static bool await(hbs_sandbox *sandbox) {
-    uint64_t heard = *sandbox->beats;
-    double silence = 0;
     struct pollfd answer = {.fd = sandbox->socket, .events = POLLIN};
-    while (silence < sandbox->patience) {
+    for (double silence = 0; silence < sandbox->timeout.seconds;) {
+        const uint64_t heard = *sandbox->heartbeats;
+        const double waited = waited_seconds(sandbox);
         if (poll(&answer, 1, POLL_MILLISECONDS) > 0)
             return true;
-        silence = *sandbox->beats == heard ? silence + (double)POLL_MILLISECONDS / 1e3 : 0;
-        heard = *sandbox->beats;
+        silence += (double)POLL_MILLISECONDS / 1e3 - (waited_seconds(sandbox) - waited);
+        if (*sandbox->heartbeats != heard)
+            silence = 0;
     }
     reap(sandbox);
     snprintf(sandbox->fault, sizeof sandbox->fault,
-             "hung: one call took over %g seconds; if that is right, raise %s", sandbox->patience,
-             sandbox->patience_flag);
+             "hung: one call took over %g seconds; if that is right, raise %s",
+             sandbox->timeout.seconds, sandbox->timeout.flag);
     return false;
 }
 
@@ -135,9 +148,9 @@ bool hbs_sandbox_call(hbs_sandbox *sandbox, hbs_sandbox_fn *function, void *cont
     return sandbox->child != 0;
 }
 
-void hbs_sandbox_supervise(const char *preface, double patience, const char *patience_flag) {
+void hbs_sandbox_supervise(const char *preface, hbs_timeout timeout) {
     static hbs_sandbox sandbox;
-    if (beats != &unheard_beats || split(&sandbox, 0, patience, patience_flag))
+    if (heartbeats != &unheard || split(&sandbox, 0, timeout))
         return;
     const int status = await(&sandbox) ? explain_exit(&sandbox) : -1;
     if (status == 0)
@@ -152,5 +165,5 @@ void hbs_sandbox_close(hbs_sandbox *sandbox) {
         reap(sandbox);
     close(sandbox->socket);
     fclose(sandbox->complaints);
-    munmap((void *)sandbox->beats, REPLY_OFFSET + sandbox->reply_bytes);
+    munmap((void *)sandbox->heartbeats, REPLY_OFFSET + sandbox->reply_bytes);
 }

@@ -1,45 +1,53 @@
-/* Counters, and how one sample is taken with them. docs/method.md gives the reasons. */
+/* Taking one sample: the cost of an operation on a quiet core. A timer cuts the operation into
+ * slices, and between two slices the thread waits until the core is quiet. docs/method.md gives the
+ * reasons. */
 #ifndef HBS_COUNTER_H
 #define HBS_COUNTER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "measure/timing/quiet.h"
 
-/* What perf_event_open reports: the count, and for how long it was wanted and really counted. */
+#include <stddef.h>
+
+/* Time spent waiting, in other processes and in the timer's interruptions is in none of these. */
 typedef struct {
-    uint64_t cycles, time_enabled, time_running;
-} hbs_perf_reading;
-
-/* The machine, as the sampler sees it. The tests fake one. */
-typedef struct {
-    const char *timer_name;
-    uint64_t (*read_timer)(void);                 /* ticks at a fixed rate */
-    double (*read_seconds)(void);                 /* wall time */
-    bool (*read_perf)(hbs_perf_reading *reading); /* NULL without a cycle counter */
-    void (*spin)(void);                           /* NULL without a loop of known latency */
-    uint64_t spin_cycles;
-} hbs_clocks;
-
-/* This machine's. The calling thread should be pinned first. */
-hbs_clocks hbs_real_clocks(bool try_perf);
-
-typedef struct {
-    hbs_clocks clocks;
-    uint64_t timer_overhead, perf_overhead; /* of a sample that times nothing */
-} hbs_counter;
-
-/* A field is 0 where there is no figure. */
-typedef struct {
-    uint64_t ticks;          /* as read */
-    uint64_t spin_ticks;     /* of the calibration loop that followed, as read */
-    double estimated_cycles; /* from those two */
-    uint64_t core_cycles;    /* 0 too if perf failed, stood still or was multiplexed */
+    double ticks;
+    double estimated_cycles; /* 0 if the ticks could not be converted */
+    double core_cycles;      /* 0 if perf is absent, failed, stood still or was multiplexed */
+    double uncertain_ticks;  /* by how much a sibling or a preemption may have moved `ticks` */
+    bool watched;            /* if not, nothing is known of the core, and the last field is void */
 } hbs_sample;
 
-hbs_counter hbs_counter_open(hbs_clocks clocks);
-hbs_sample hbs_counter_sample(const hbs_counter *counter, void (*run)(void *), void *context);
+enum { HBS_INTERRUPTION_TRIALS = 15 };
 
-/* For samples taken back to back, with no calibration and no overhead subtracted. */
+typedef struct {
+    hbs_prober prober;
+    double ticks_per_second;
+    double perf_overhead; /* the cycles of a sample that times nothing */
+
+    bool drops_preemption; /* whether the thread's CPU time replaces a longer wall time */
+
+    /* The length of a slice. If it is 0, operations run whole and their samples are not watched. */
+    double slice_seconds;
+    /* Unless NULL, this is called from the signal handler at the end of each slice. */
+    void (*after_slice)(bool quiet);
+
+    /* What one interruption adds to a slice: the median of the latest trials. */
+    hbs_sample interruption;
+    double estimated_trials[HBS_INTERRUPTION_TRIALS], counted_trials[HBS_INTERRUPTION_TRIALS];
+    size_t trial_count;
+} hbs_counter;
+
+hbs_counter hbs_counter_open(hbs_clocks clocks, hbs_core *core);
+
+/* Measures the cost of an interruption once more, since it changes with the host's load. */
+void hbs_counter_recalibrate(hbs_counter *counter);
+
+/* Waits unless the core is quiet now. Call it before warming an operation up. */
+void hbs_counter_settle(hbs_counter *counter);
+
+hbs_sample hbs_counter_sample(hbs_counter *counter, void (*run)(void *), void *context);
+
+/* For samples that are taken back to back, with no probe and with no overhead subtracted. */
 typedef struct {
     uint64_t ticks;
     bool counted;

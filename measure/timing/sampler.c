@@ -1,68 +1,91 @@
 #include "measure/timing/sampler.h"
 
 #include "measure/base/fail.h"
+#include "measure/base/numbers.h"
 #include "measure/base/random.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-typedef struct {
-    const hbs_subject *subject;
-    hbs_sample *samples;
-} turn;
-
-static hbs_sample run_task(const hbs_counter *counter, const hbs_task *task, void *context) {
-    hbs_sample sum = {0};
-    bool counted = true;
-    size_t repeats = 0;
-    do {
+static hbs_sample run_task(hbs_counter *counter, const hbs_task *task, void *context) {
+    const double weight = 1 / (double)task->repeats;
+    hbs_sample mean = {.watched = true};
+    bool counted = true, converted = true;
+    for (size_t i = 0; i < task->repeats; i++) {
+        hbs_counter_settle(counter);
         if (task->prepare)
             task->prepare(context);
         const hbs_sample sample = hbs_counter_sample(counter, task->run, context);
         if (task->check)
             task->check(context);
-        sum.ticks += sample.ticks;
-        sum.spin_ticks += sample.spin_ticks;
-        sum.estimated_cycles += sample.estimated_cycles;
-        sum.core_cycles += sample.core_cycles;
+        mean.ticks += weight * sample.ticks;
+        mean.estimated_cycles += weight * sample.estimated_cycles;
+        mean.core_cycles += weight * sample.core_cycles;
+        mean.uncertain_ticks += weight * sample.uncertain_ticks;
+        mean.watched &= sample.watched;
         counted &= sample.core_cycles > 0;
-    } while (++repeats < task->repeats);
-    return (hbs_sample){sum.ticks / repeats, sum.spin_ticks / repeats,
-                        sum.estimated_cycles / (double)repeats,
-                        counted ? sum.core_cycles / repeats : 0};
+        converted &= sample.estimated_cycles > 0;
+    }
+    mean.core_cycles = counted ? mean.core_cycles : 0;
+    mean.estimated_cycles = converted ? mean.estimated_cycles : 0;
+    return mean;
 }
 
-void hbs_run_turn(const hbs_counter *counter, const hbs_subject *subject, hbs_sample *samples) {
-    if (subject->take_turn)
-        subject->take_turn(counter, subject->context, samples);
+void hbs_measure_case(hbs_counter *counter, const hbs_case *one, hbs_sample *samples) {
+    if (one->measure)
+        one->measure(counter, one->context, samples);
     else
-        for (size_t i = 0; i < subject->task_count; i++)
-            samples[i] = run_task(counter, &subject->tasks[i], subject->context);
+        for (size_t i = 0; i < one->sample_count; i++)
+            samples[i] = run_task(counter, &one->tasks[i], one->context);
 }
 
-static void run_round(FILE *out, const hbs_counter *counter, turn *turns, size_t count,
-                      hbs_schedule *schedule) {
-    for (size_t left = count; left > 0; left--) {
-        turn *drawn = &turns[hbs_random(&schedule->seed) % left];
-        const turn next = *drawn;
-        *drawn = turns[left - 1];
-        turns[left - 1] = next;
+typedef struct {
+    FILE *out;
+    hbs_counter *counter;
+    const hbs_case *cases;
+    size_t count;
+    hbs_schedule schedule;
+    size_t *order;
+    hbs_sample **samples; /* the latest of each case */
+} sampler;
 
-        hbs_run_turn(counter, next.subject, next.samples);
-        if (schedule->long_cold_turns) {
-            fputs("{\"event\":\"turn\"}\n", out);
-            fflush(out);
+static void run_round(sampler *s) {
+    hbs_counter_recalibrate(s->counter);
+    for (size_t left = s->count; left > 0; left--) {
+        size_t *drawn = &s->order[hbs_random(&s->schedule.seed) % left];
+        const size_t next = *drawn;
+        *drawn = s->order[left - 1];
+        s->order[left - 1] = next;
+
+        hbs_measure_case(s->counter, &s->cases[next], s->samples[next]);
+        if (s->schedule.single_pass) {
+            fprintf(s->out, "{\"event\":\"progress\",\"progress\":%.4f}\n",
+                    1 - (double)(left - 1) / (double)s->count);
+            fflush(s->out);
         }
     }
 }
 
-static void print_round(FILE *out, double progress, const hbs_sample *samples, size_t count) {
-    fprintf(out, "{\"event\":\"round\",\"progress\":%.4f,\"samples\":[", progress);
-    for (size_t i = 0; i < count; i++)
-        fprintf(out, "%s[%" PRIu64 ",%" PRIu64 ",%.0f,%" PRIu64 "]", i ? "," : "", samples[i].ticks,
-                samples[i].spin_ticks, samples[i].estimated_cycles, samples[i].core_cycles);
-    fputs("]}\n", out);
-    fflush(out);
+static void print_sample(FILE *out, hbs_sample sample) {
+    fprintf(out, "{\"ticks\":%.0f,\"estimated_cycles\":%.0f,\"core_cycles\":%.0f", sample.ticks,
+            sample.estimated_cycles, sample.core_cycles);
+    if (sample.watched)
+        fprintf(out, ",\"uncertain_ticks\":%.0f", sample.uncertain_ticks);
+    fputc('}', out);
+}
+
+static void print_round(const sampler *s, double progress) {
+    fprintf(s->out, "{\"event\":\"round\",\"progress\":%.4f,\"quiet_width\":%.2f,\"samples\":[",
+            progress, s->counter->prober.core->quiet_width);
+    for (size_t i = 0; i < s->count; i++) {
+        fputs(i ? ",[" : "[", s->out);
+        for (size_t k = 0; k < s->cases[i].sample_count; k++) {
+            fputs(k ? "," : "", s->out);
+            print_sample(s->out, s->samples[i][k]);
+        }
+        fputc(']', s->out);
+    }
+    fputs("]}\n", s->out);
+    fflush(s->out);
 }
 
 static double round_up(size_t rounds, size_t multiple) {
@@ -70,53 +93,86 @@ static double round_up(size_t rounds, size_t multiple) {
     return (double)(groups * multiple);
 }
 
-/* From 0 to 1, at which the run is over. */
-static double progress_of(const hbs_schedule *schedule, size_t rounds, double seconds) {
-    const size_t multiple = schedule->round_multiple ? schedule->round_multiple : 1;
+/* The progress goes from 0 to 1, at which the run is over. */
+static double progress_of(const sampler *s, size_t rounds, double seconds) {
+    size_t multiple = 1;
+    for (size_t i = 0; i < s->count; i++)
+        if (s->cases[i].round_multiple > multiple)
+            multiple = s->cases[i].round_multiple;
+    const hbs_schedule *schedule = &s->schedule;
     const double of_min = (double)rounds / round_up(schedule->min_rounds, multiple);
     const double of_max = (double)rounds / round_up(schedule->max_rounds, multiple);
     const double of_time = seconds < schedule->seconds ? seconds / schedule->seconds : 1;
-    const double of_both = of_min < of_time ? of_min : of_time;
-    const double progress = of_both > of_max ? of_both : of_max;
-    return progress > 0.999 && rounds % multiple ? 0.999 : progress;
+    const double progress = hbs_greater(hbs_lesser(of_min, of_time), of_max);
+    return rounds % multiple ? hbs_lesser(progress, 0.999) : progress;
 }
 
-void hbs_sample_rounds(FILE *out, const hbs_counter *counter, const hbs_subject *subjects,
-                       size_t count, hbs_schedule schedule) {
-    const hbs_clocks *clocks = &counter->clocks;
-    size_t task_count = 0;
-    for (size_t i = 0; i < count; i++)
-        task_count += subjects[i].task_count;
-    hbs_sample *samples = hbs_allocate(task_count, sizeof *samples);
-    turn *turns = hbs_allocate(count, sizeof *turns);
-    for (size_t i = 0, first = 0; i < count; first += subjects[i++].task_count)
-        turns[i] = (turn){&subjects[i], samples + first};
+/* This clock stands still while the run waits. */
+static double quiet_seconds(const hbs_counter *counter) {
+    return counter->prober.clocks.read_seconds() - hbs_seconds_waited(counter->prober.core);
+}
 
+/* Its samples are thrown away, so it does not wait, and counts for nothing. */
+static void warm_up(sampler *s) {
+    hbs_core *core = s->counter->prober.core, before = *core;
+    const double start = s->counter->prober.clocks.read_seconds();
+    core->wait_seconds = core->wait_factor = 0;
+    do
+        run_round(s);
+    while (s->counter->prober.clocks.read_seconds() - start < s->schedule.warm_up_seconds);
+    before.quiet_width = core->quiet_width;
+    *core = before;
+}
+
+void hbs_sample_rounds(FILE *out, hbs_counter *counter, const hbs_case *cases, size_t count,
+                       hbs_schedule schedule) {
+    const hbs_clocks *clocks = &counter->prober.clocks;
+    const hbs_core *core = counter->prober.core;
+    sampler s = {out,
+                 counter,
+                 cases,
+                 count,
+                 schedule,
+                 hbs_allocate(count, sizeof(size_t)),
+                 (hbs_sample **)hbs_allocate(count, sizeof(hbs_sample *))};
+    for (size_t i = 0; i < count; i++) {
+        s.order[i] = i;
+        s.samples[i] = hbs_allocate(cases[i].sample_count, sizeof(hbs_sample));
+    }
     fprintf(out,
-            "{\"event\":\"counter\",\"timer\":\"%s\",\"perf\":%s,\"spin_cycles\":%" PRIu64
-            ",\"timer_overhead\":%" PRIu64 "}\n",
-            clocks->timer_name, clocks->read_perf ? "true" : "false", clocks->spin_cycles,
-            counter->timer_overhead);
+            "{\"event\":\"counter\",\"timer\":\"%s\",\"perf\":%s,\"loop_cycles\":%" PRIu64
+            ",\"timer_overhead\":%.0f}\n",
+            clocks->timer_name, clocks->read_perf ? "true" : "false", clocks->loops.latency_cycles,
+            counter->prober.timer_overhead);
     fflush(out);
 
     const double opened = clocks->read_seconds();
     const uint64_t opened_ticks = clocks->read_timer();
-    for (bool warm = schedule.long_cold_turns; !warm;) {
-        run_round(out, counter, turns, count, &schedule);
-        warm = clocks->read_seconds() - opened >= schedule.warm_up_seconds;
-    }
+    if (!schedule.single_pass)
+        warm_up(&s);
 
-    const double start = clocks->read_seconds();
+    const double start = quiet_seconds(counter);
     double progress = 0;
     for (size_t rounds = 1; progress < 1; rounds++) {
-        run_round(out, counter, turns, count, &schedule);
-        progress = progress_of(&schedule, rounds, clocks->read_seconds() - start);
-        print_round(out, progress, samples, task_count);
+        run_round(&s);
+        progress = progress_of(&s, rounds, quiet_seconds(counter) - start);
+        print_round(&s, progress);
     }
+    const double seconds = quiet_seconds(counter) - start;
+    const double ticks_per_second =
+        (double)(clocks->read_timer() - opened_ticks) / (clocks->read_seconds() - opened);
 
-    const double seconds = clocks->read_seconds() - opened;
-    fprintf(out, "{\"event\":\"end\",\"ticks_per_second\":%.0f}\n",
-            (double)(clocks->read_timer() - opened_ticks) / seconds);
-    free(turns);
-    free(samples);
+    for (size_t i = 0; i < count; i++) {
+        fputc('{', out);
+        cases[i].close(cases[i].context, out);
+        fputs("\"event\":\"case\"}\n", out);
+        free(s.samples[i]);
+    }
+    fprintf(out,
+            "{\"event\":\"end\",\"ticks_per_second\":%.0f,\"seconds\":%g,\"measured_seconds\":%g,"
+            "\"waited_seconds\":%g,\"interruption_cycles\":%.0f}\n",
+            ticks_per_second, seconds, core->measured_seconds, hbs_seconds_waited(core),
+            counter->interruption.estimated_cycles);
+    free(s.order);
+    free((void *)s.samples);
 }

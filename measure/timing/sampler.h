@@ -1,46 +1,50 @@
-/* The interleaved sampler. */
+/* The sampler measures every case once in each round, so that drift falls on all alike. */
 #ifndef HBS_SAMPLER_H
 #define HBS_SAMPLER_H
 
 #include "measure/timing/counter.h"
 
-#include <stddef.h>
 #include <stdio.h>
 
-/* Only `run` is timed. The other two may be NULL. */
+/* Only `run` is timed. The other two functions may be NULL. */
 typedef struct {
     void (*prepare)(void *context);
     void (*run)(void *context);
-    void (*check)(void *context); /* stops the worker if what `run` made is wrong */
+    void (*check)(void *context); /* stops the process if what `run` made is wrong */
     size_t repeats;               /* of all three; the sample is their mean */
 } hbs_task;
 
-/* One of the things compared. In its turn it runs its tasks in order. */
+/* A benchmark case: one of the things that a run compares. */
 typedef struct {
-    const hbs_task *tasks;
-    size_t task_count;
     void *context;
-    /* Unless NULL, this takes the place of the tasks, and gives `task_count` samples. */
-    void (*take_turn)(const hbs_counter *counter, void *context, hbs_sample *samples);
-} hbs_subject;
+    size_t sample_count; /* of one measurement */
 
-/* One turn, which gives `task_count` samples. */
-void hbs_run_turn(const hbs_counter *counter, const hbs_subject *subject, hbs_sample *samples);
+    /* A measurement runs one task for each sample, in order, unless `measure` takes their place. */
+    const hbs_task *tasks;
+    void (*measure)(hbs_counter *counter, void *context, hbs_sample *samples);
+
+    /* Writes members of JSON that describe the case, and frees its context. */
+    void (*close)(void *context, FILE *out);
+
+    size_t round_multiple; /* unless it is 0, the rounds of a run must be a multiple of this */
+    unsigned aes_tiers;    /* has bit i set if the case is held against the AES peak of tier i */
+} hbs_case;
+
+void hbs_measure_case(hbs_counter *counter, const hbs_case *one, hbs_sample *samples);
 
 /* After the warm-up, rounds go on until both `min_rounds` and `seconds` are reached, or until
- * `max_rounds`. */
+ * `max_rounds`. Time spent waiting for a quiet core does not count. */
 typedef struct {
     double warm_up_seconds, seconds;
     size_t min_rounds, max_rounds;
-    size_t round_multiple; /* they then go on to the next multiple of this, unless it is 0 */
-    bool long_cold_turns;  /* there is no warm-up, and each turn writes a "turn" line */
+    bool single_pass; /* if set, there is no warm-up, and each measurement reports its progress */
     uint64_t seed;
 } hbs_schedule;
 
-/* Gives each subject one turn a round, in an order shuffled anew, so that drift and neighbours
- * fall on all alike. Writes lines of JSON: "counter", each "round" with a sample for every task
- * in the order given, and "end". */
-void hbs_sample_rounds(FILE *out, const hbs_counter *counter, const hbs_subject *subjects,
-                       size_t count, hbs_schedule schedule);
+/* Measures the cases in an order that is shuffled anew for each round, and then closes them. It
+ * writes lines of JSON: "counter", a "round" with the samples of each case in the order given, a
+ * "case" for each, and "end". */
+void hbs_sample_rounds(FILE *out, hbs_counter *counter, const hbs_case *cases, size_t count,
+                       hbs_schedule schedule);
 
 #endif

@@ -2,7 +2,7 @@
 #include "measure/checks/calls.h"
 #include "measure/worker/commands.h"
 #include "measure/base/fail.h"
-#include "measure/cases/guest.h"
+#include "measure/cases/external.h"
 #include "measure/checks/known_answer.h"
 #include "measure/timing/machine.h"
 #include "measure/isolation/sandbox.h"
@@ -80,13 +80,13 @@ void hbs_command_count(char **arguments) {
 
 /* ---- Two builds of one library ---- */
 
-enum { PATIENCE, SIGNER, VERIFIER };
+enum { TIMEOUT, SIGNER, VERIFIER };
 
 static void cross_verify(void *context, void *reply) {
     (void)reply;
     char **arguments = (char **)context;
-    const hbs_signer signer = hbs_guest_signer(arguments[SIGNER]);
-    const hbs_signer verifier = hbs_guest_signer(arguments[VERIFIER]);
+    const hbs_signer signer = hbs_external_signer(arguments[SIGNER]);
+    const hbs_signer verifier = hbs_external_signer(arguments[VERIFIER]);
     hbs_envelope envelope = hbs_envelope_new(&signer, MESSAGE_BYTES);
     hbs_envelope_draw(&envelope, MESSAGE_BYTES);
     hbs_envelope_keypair(&envelope);
@@ -100,7 +100,7 @@ static void cross_verify(void *context, void *reply) {
 
 void hbs_command_agree(char **arguments) {
     hbs_sandbox sandbox;
-    hbs_sandbox_open(&sandbox, 0, hbs_parse_number(arguments[PATIENCE]));
+    hbs_sandbox_open(&sandbox, 0, hbs_library_timeout(hbs_parse_number(arguments[TIMEOUT])));
     const bool agreed = hbs_sandbox_call(&sandbox, cross_verify, (void *)arguments, NULL, 0);
     printf("{\"agreed\":%s}\n", agreed ? "true" : "false");
     hbs_sandbox_close(&sandbox);

@@ -146,7 +146,7 @@ void hbs_command_details(char **arguments) {
     puts("]}");
 }
 
-enum { PATIENCE, PREFIX, PATH };
+enum { TIMEOUT, PREFIX, PATH };
 
 static void find_interface(void *context, void *reply) {
     char **arguments = (char **)context;
@@ -157,7 +157,8 @@ static void find_interface(void *context, void *reply) {
 void hbs_command_probe(char **arguments) {
     hbs_sandbox sandbox;
     char interface[HBS_NAME_BYTES] = "";
-    hbs_sandbox_open(&sandbox, sizeof interface, hbs_parse_number(arguments[PATIENCE]));
+    hbs_sandbox_open(&sandbox, sizeof interface,
+                     hbs_library_timeout(hbs_parse_number(arguments[TIMEOUT])));
     hbs_sandbox_call(&sandbox, find_interface, (void *)arguments, interface, sizeof interface);
     putchar('{');
     hbs_print_text(stdout, "interface", interface);

@@ -1,119 +1,96 @@
-/* The command that measures. */
-#include "measure/timing/aes_peak.h"
-#include "measure/worker/commands.h"
+/* The commands that measure, and that survey the core. */
 #include "measure/base/fail.h"
-#include "measure/cases/guest.h"
+#include "measure/cases/aes_peak.h"
+#include "measure/cases/external.h"
 #include "measure/cases/library.h"
-#include "measure/timing/machine.h"
-#include "measure/cases/plugin_target.h"
+#include "measure/cases/primitive.h"
+#include "measure/cases/target.h"
 #include "measure/checks/spec.h"
+#include "measure/isolation/plugin.h"
+#include "measure/timing/machine.h"
+#include "measure/worker/commands.h"
 
-#include <inttypes.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-static const double warm_up_seconds = 0.2;
+static const double seconds_between_notices = 1;
 
-/* One argument of the command: a library, or a scheme with a plug-in or a built-in hash. */
-typedef struct {
-    hbs_guest guest;
-    hbs_plugin_target hosted;
-    hbs_target target;
-    hbs_target_facts facts;
-} entrant;
+/* This copy of standard output reaches Python from a sandbox too. */
+static int notices = -1;
 
-/* Adds the AES peak of each tier that an AES hash runs on. Returns how many there are. */
-static size_t add_aes_peaks(hbs_subject *subjects, const entrant *entrants, size_t count) {
-    size_t added = 0;
-    for (hbs_isa isa = 0; isa < HBS_ISA_COUNT; isa++) {
-        bool wanted = false;
-        for (size_t i = 0; i < count; i++)
-            wanted |= entrants[i].facts.has_aes_rounds && entrants[i].facts.isa == isa;
-        const uint64_t rounds = wanted ? hbs_aes_peak(&subjects[added], isa) : 0;
-        if (rounds) {
-            printf("{\"event\":\"aes_peak\",\"isa\":\"%s\",\"aes_rounds\":%" PRIu64 "}\n",
-                   hbs_isa_name(isa), rounds);
-            added++;
-        }
-    }
-    return added;
+static void tell_of_waiting(void) {
+    static const char line[] = "{\"event\":\"waiting\"}\n";
+    static double told;
+    if (hbs_seconds() - told >= seconds_between_notices &&
+        write(notices, line, sizeof line - 1) > 0)
+        told = hbs_seconds();
 }
 
-static hbs_subject enter(entrant *one, const char *argument, hbs_run_options options) {
-    hbs_subject subject;
-    if (hbs_is_library(argument)) {
-        subject = hbs_guest_open(&one->guest, argument, options);
-        one->facts.stateful = one->guest.facts.window > 0;
-    } else if (hbs_is_plugin_target(argument)) {
-        subject = hbs_plugin_target_open(&one->hosted, argument, options);
-        one->facts = one->hosted.facts;
-    } else {
-        const hbs_scheme scheme = hbs_parse_target(argument);
-        subject = hbs_target_open(&one->target, &scheme, options);
-        one->facts = hbs_target_facts_of(&one->target);
-    }
-    return subject;
+/* Other people's code runs in a sandbox, and ours in the worker itself. */
+static hbs_case open_case(const char *argument, const hbs_run_options *options) {
+    if (hbs_is_library(argument))
+        return hbs_isolate(hbs_external_open, argument, options,
+                           hbs_is_plugin_build(argument) ? hbs_plugin_timeout()
+                                                         : hbs_library_timeout(options->timeout));
+    const bool primitive = hbs_is_primitive(argument);
+    hbs_open_fn *open = primitive ? hbs_primitive_open : hbs_target_open;
+    if (primitive ? hbs_is_plugin_primitive(argument) : hbs_is_plugin_target(argument))
+        return hbs_isolate(open, argument, options, hbs_plugin_timeout());
+    return open(argument, options);
 }
 
-enum {
-    SUPERCOP,
-    PERF,
-    CORE,
-    SEED,
-    MESSAGE_BYTES,
-    MIN_ROUNDS,
-    MAX_ROUNDS,
-    SECONDS,
-    PATIENCE,
-    WINDOW
-};
+/* Appends the AES peak of each tier that an AES hash runs on, and returns the new count. */
+static size_t add_aes_peaks(hbs_case *cases, size_t count) {
+    unsigned tiers = 0;
+    for (size_t i = 0; i < count; i++)
+        tiers |= cases[i].aes_tiers;
+    for (hbs_isa isa = 0; isa < HBS_ISA_COUNT; isa++)
+        if (tiers >> isa & 1 && hbs_aes_peak(isa).rounds)
+            cases[count++] = hbs_aes_peak_open(isa);
+    return count;
+}
 
 void hbs_command_run(char **arguments) {
-    double option[HBS_RUN_OPTIONS];
-    for (size_t i = 0; i < HBS_RUN_OPTIONS; i++)
-        option[i] = hbs_parse_number(*arguments++);
+    hbs_core *core = hbs_shared_memory(sizeof *core);
+    *core = hbs_core_from(arguments);
+    core->while_waiting = tell_of_waiting;
     const hbs_run_options options = {
-        .supercop_method = option[SUPERCOP] != 0,
-        .try_perf = option[PERF] != 0,
-        .message_bytes = (size_t)option[MESSAGE_BYTES],
-        .patience = option[PATIENCE],
-        .window = (uint64_t)option[WINDOW],
-        .seed = (uint64_t)option[SEED],
+        .supercop_method = hbs_option(arguments, "supercop") != 0,
+        .try_perf = hbs_option(arguments, "perf") != 0,
+        .message_bytes = (size_t)hbs_option(arguments, "message_bytes"),
+        .seed = (uint64_t)hbs_option(arguments, "seed"),
+        .case_seconds = hbs_option(arguments, "case_seconds"),
+        .core = core,
+        .timeout = hbs_option(arguments, "timeout"),
+        .window = (uint64_t)hbs_option(arguments, "window"),
     };
-    const bool is_brief = option[SECONDS] > 0 && option[SECONDS] < warm_up_seconds;
-    hbs_schedule schedule = {
-        .warm_up_seconds = is_brief ? option[SECONDS] / 2 : warm_up_seconds,
-        .seconds = option[SECONDS],
-        .min_rounds = (size_t)option[MIN_ROUNDS],
-        .max_rounds = (size_t)option[MAX_ROUNDS],
-        .long_cold_turns = options.supercop_method,
-        .seed = options.seed,
-    };
-    hbs_machine_print(stdout, hbs_machine_pin((int)option[CORE]));
+    hbs_machine_print(stdout, hbs_machine_pin((int)hbs_option(arguments, "core")));
+    fflush(stdout);
+    notices = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     hbs_seed_randombytes(options.seed);
 
+    char **names = hbs_operands(arguments);
     size_t count = 0;
-    while (arguments[count])
+    while (names[count])
         count++;
-    entrant *entrants = hbs_allocate(count, sizeof *entrants);
-    hbs_subject *subjects = hbs_allocate(count + HBS_ISA_COUNT, sizeof *subjects);
-    for (size_t i = 0; i < count; i++) {
-        subjects[i] = enter(&entrants[i], arguments[i], options);
-        if (entrants[i].facts.stateful)
-            schedule.round_multiple = HBS_ROUNDS_PER_WINDOW;
-    }
-    const size_t peaks =
-        options.supercop_method ? 0 : add_aes_peaks(subjects + count, entrants, count);
+    hbs_case *cases = hbs_allocate(count + HBS_ISA_COUNT, sizeof *cases);
+    for (size_t i = 0; i < count; i++)
+        cases[i] = open_case(names[i], &options);
+    count = add_aes_peaks(cases, count);
 
-    const hbs_counter counter = hbs_counter_open(hbs_real_clocks(options.try_perf));
-    hbs_sample_rounds(stdout, &counter, subjects, count + peaks, schedule);
-    for (size_t i = 0; i < count; i++) {
-        if (entrants[i].guest.library)
-            hbs_guest_close(&entrants[i].guest, stdout);
-        else if (entrants[i].hosted.spec)
-            hbs_plugin_target_close(&entrants[i].hosted, stdout);
-        else
-            hbs_target_close(&entrants[i].target, stdout);
-    }
-    free(subjects);
-    free(entrants);
+    hbs_counter counter = hbs_counter_open(hbs_real_clocks(options.try_perf), core);
+    hbs_sample_rounds(stdout, &counter, cases, count, hbs_schedule_from(arguments));
+    free(cases);
+}
+
+void hbs_command_survey(char **arguments) {
+    hbs_machine_pin((int)hbs_option(arguments, "core"));
+    hbs_core core = {.quiet_width = hbs_option(arguments, "quiet_width")};
+    hbs_prober prober = hbs_prober_open(hbs_real_clocks(false), &core);
+    if (hbs_prober_can_tell(&prober))
+        printf("{\"quiet_share\":%.4f}\n",
+               hbs_quiet_share(&prober, hbs_option(arguments, "seconds")));
+    else
+        puts("{\"quiet_share\":null}");
 }

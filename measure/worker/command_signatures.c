@@ -1,6 +1,6 @@
 /* The commands that sign and verify without measuring. */
 #include "measure/worker/commands.h"
-#include "measure/timing/counter.h"
+#include "measure/timing/clocks.h"
 #include "measure/base/fail.h"
 #include "measure/checks/footprint.h"
 #include "measure/base/json.h"
@@ -95,8 +95,8 @@ void hbs_command_checksums(char **arguments) {
     const hbs_scheme scheme = hbs_parse_target(arguments[0]);
     const char *check = hbs_check_scheme(&scheme);
     uint8_t small[32], big[32];
-    if (!hbs_checksum(small, &scheme, HBS_CHECKSUM_SMALL, hbs_sandbox_beat) ||
-        !hbs_checksum(big, &scheme, HBS_CHECKSUM_BIG, hbs_sandbox_beat))
+    if (!hbs_checksum(small, &scheme, HBS_CHECKSUM_SMALL, hbs_heartbeat) ||
+        !hbs_checksum(big, &scheme, HBS_CHECKSUM_BIG, hbs_heartbeat))
         hbs_refuse(&scheme, "rejects its own signature");
     putchar('{');
     hbs_print_hex(stdout, "small", small, sizeof small);
@@ -113,16 +113,15 @@ void hbs_command_pace(char **arguments) {
     memset(scratch, 0, scheme.keygen_workspace_bytes); /* so that no page fault is timed */
     const hbs_instruments *instruments = hbs_instruments_of(scheme.family);
 
-    double (*now)(void) = hbs_real_clocks(false).read_seconds;
-    const double start = now();
+    const double start = hbs_seconds();
     size_t leaves = 0;
-    while (now() - start < 0.03)
+    while (hbs_seconds() - start < 0.03)
         leaves += instruments->make_leaves(&scheme, scratch);
-    const double middle = now();
+    const double middle = hbs_seconds();
     instruments->hash_message(&scheme, scratch, scheme.keygen_workspace_bytes, false);
     printf("{\"seconds_per_leaf\":%g,\"seconds_per_byte\":%g}\n",
            (middle - start) / (double)(leaves ? leaves : 1),
-           (now() - middle) / (double)scheme.keygen_workspace_bytes);
+           (hbs_seconds() - middle) / (double)scheme.keygen_workspace_bytes);
     free(scratch);
 }
 

@@ -5,7 +5,7 @@
  *   describe TARGET...            the tier, kernels and sizes of each, or that it has no such hash
  *   describe-anywhere TARGET...   the same on a CPU with every tier of this architecture
  *   details TARGET                its family, longest context and kernel symbols, on such a CPU
- *   probe PATIENCE PREFIX PATH    the interface of a shared library
+ *   probe TIMEOUT PREFIX PATH     the interface of a shared library
  *   vet PATH                      what is wrong with a compiled plug-in, if anything
  *   kat TARGET INDEX              reads a seed and a message; prints progress, key and signature
  *   verify TARGET                 reads a public key, a signature, a message and a context
@@ -15,12 +15,15 @@
  *   check TARGET                  how it passed the check that comes before timing
  *   count TARGET                  the hash calls of each operation on seeded inputs
  *   exercise TARGET               runs those operations as they are, for Valgrind
- *   agree PATIENCE LIBRARY LIBRARY    whether the second accepts a signature of the first
- *   run SUPERCOP PERF CORE SEED MESSAGE_BYTES MIN_ROUNDS MAX_ROUNDS SECONDS PATIENCE WINDOW
- *       (TARGET | LIBRARY)...
- *   phases CORE SEED MESSAGE_BYTES SAMPLES TARGET     where the time of each operation goes
+ *   agree TIMEOUT LIBRARY LIBRARY    whether the second accepts a signature of the first
+ *   primitives                    the paths that run here, and then every primitive of the papers
+ *   call (NAME ISA BYTES KEY NONCE AD INPUTS IN)...      takes hex; IN holds all the inputs
+ *   run OPTION=NUMBER... -- (TARGET | LIBRARY | PRIMITIVE)...      the samples of one process
+ *   survey OPTION=NUMBER...       the share of the time in which a core is quiet
+ *   phases OPTION=NUMBER... -- TARGET      where the time of each operation goes
  *
- * spec.h defines a TARGET, and library.h a LIBRARY. Each input on standard input has its length
+ * checks/spec.h defines a TARGET, cases/library.h a LIBRARY, and cases/primitive.h a PRIMITIVE.
+ * Each input on standard input has its length
  * before it, as 8 little-endian bytes. */
 #include "measure/worker/commands.h"
 #include "measure/base/fail.h"
@@ -50,8 +53,11 @@ int main(int argc, char **argv) {
         {"count", 1, hbs_command_count},
         {"exercise", 1, hbs_command_exercise},
         {"agree", 3, hbs_command_agree},
-        {"run", HBS_RUN_OPTIONS + 1, hbs_command_run},
-        {"phases", 5, hbs_command_phases},
+        {"primitives", 0, hbs_command_primitives},
+        {"call", 0, hbs_command_call},
+        {"run", 1, hbs_command_run},
+        {"survey", 1, hbs_command_survey},
+        {"phases", 1, hbs_command_phases},
     };
     for (size_t i = 0; i < HBS_COUNT(commands); i++) {
         if (argc >= 2 + commands[i].least_arguments && strcmp(argv[1], commands[i].name) == 0) {

@@ -10,9 +10,9 @@ set border 3
 set tics nomirror
 set errorbars small
 set bmargin at screen 0.246
-set label "i9-12900K, P-core, at 3.20 GHz). The run was noisy\0073 see its tables." at screen 0.01, screen 0.030 font ",7"
-set label "interleaved rounds with 95% intervals. The unit is estimated-cycles. Published: Areion, Table 14, on Alder Lake (Intel Core" at screen 0.01, screen 0.062 font ",7"
-set label "Measured on Zen 4 (AMD EPYC), family 25, model 17, on 2026-12-26, with gcc 12.2.0, at commit 54457201095b: medians of 96" at screen 0.01, screen 0.094 font ",7"
+set label "Lake (Intel Core i9-12900K, P-core, at 3.20 GHz). The run was noisy\0073 see its tables." at screen 0.01, screen 0.030 font ",7"
+set label "interleaved rounds in one process, with 95% intervals. The unit is estimated-cycles. Published: Areion, Table 14, on Alder" at screen 0.01, screen 0.062 font ",7"
+set label "Measured on Zen 4 (AMD EPYC), family 25, model 17, on 2026-12-26, with gcc 12.2.0, at commit 54457201095b: medians from 96" at screen 0.01, screen 0.094 font ",7"
 set logscale x 2
 set logscale y 2
 set offsets graph 0.03, graph 0.03

@@ -10,10 +10,10 @@ set border 3
 set tics nomirror
 set errorbars small
 set bmargin at screen 0.278
-set label "run was noisy\0073 see its tables." at screen 0.01, screen 0.030 font ",7"
-set label "shuffle-xor are our choice. The T rounds run in a loop, on up to 2 inputs at once\0073 Table 5\0047s are unrolled, on up to 4. The" at screen 0.01, screen 0.062 font ",7"
-set label "interleaved rounds with 95% intervals. The unit is estimated-cycles. After Figure 9 of Haraka v2. The details of blend and" at screen 0.01, screen 0.094 font ",7"
-set label "Measured on Zen 4 (AMD EPYC), family 25, model 17, on 2026-12-26, with gcc 12.2.0, at commit 54457201095b: medians of 96" at screen 0.01, screen 0.126 font ",7"
+set label "to 4. The run was noisy\0073 see its tables." at screen 0.01, screen 0.030 font ",7"
+set label "of blend and shuffle-xor are our choice. The T rounds run in a loop, on up to 2 inputs at once\0073 Table 5\0047s are unrolled, on up" at screen 0.01, screen 0.062 font ",7"
+set label "interleaved rounds in one process, with 95% intervals. The unit is estimated-cycles. After Figure 9 of Haraka v2. The details" at screen 0.01, screen 0.094 font ",7"
+set label "Measured on Zen 4 (AMD EPYC), family 25, model 17, on 2026-12-26, with gcc 12.2.0, at commit 54457201095b: medians from 96" at screen 0.01, screen 0.126 font ",7"
 set yrange [0:*]
 set offsets 0.5, 0.5, graph 0.05, 0
 set autoscale xfix

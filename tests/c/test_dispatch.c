@@ -1,5 +1,5 @@
 /* Tests the choice of kernels for other CPUs than this machine's. */
-#include "measure/timing/machine.h"
+#include "measure/timing/identity.h"
 #include "sphincs-haraka/sphincs256/prg.h"
 #include "tests/c/check.h"
 
@@ -31,7 +31,7 @@ static void check_decoding(void) {
     CHECK(hbs_cpu_decode_hwcap(0x887) == HBS_CPU_NEON); /* one without the extensions */
 }
 
-static void check_core_kind(hbs_core_leaves id, const char *expected) {
+static void check_core_kind(hbs_identity id, const char *expected) {
     CHECK(strcmp(hbs_core_kind(id), expected) == 0);
 }
 
@@ -106,10 +106,10 @@ static void check_published_mix(void) {
 
 int main(void) {
     check_decoding();
-    check_core_kind((hbs_core_leaves){1U << 15, 0x40000001, 0, 0}, "performance");
-    check_core_kind((hbs_core_leaves){1U << 15, 0x20000001, 0, 0}, "efficiency");
-    check_core_kind((hbs_core_leaves){0, 0x20000001, 0, 0}, "");
-    check_core_kind((hbs_core_leaves){0, 0, 1U << 30, 1U << 28}, "efficiency");
+    check_core_kind((hbs_identity){.leaf7_edx = 1U << 15, .leaf1a_eax = 0x40000001}, "performance");
+    check_core_kind((hbs_identity){.leaf7_edx = 1U << 15, .leaf1a_eax = 0x20000001}, "efficiency");
+    check_core_kind((hbs_identity){.leaf1a_eax = 0x20000001}, "");
+    check_core_kind((hbs_identity){.amd_eax = 1U << 30, .amd_ebx = 1U << 28}, "efficiency");
     check_arm_name(0x413fd0c1, "Arm Neoverse N1");
     check_arm_name(0x610fd0c0, "ARMv8 implementer 0x61 part 0xd0c");
     check_arm_name(0, "unnamed CPU");

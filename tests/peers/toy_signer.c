@@ -1,17 +1,22 @@
 /* A library for `run --library`, with both interfaces and no security. TOY_FAULT in the
- * environment names what it does wrong. Its sizes are those of XMSS-SHA2_10_256. */
+ * environment names what it does wrong, or an unusual habit. Its sizes are those of
+ * XMSS-SHA2_10_256. */
 #include "crypto_sign.h"
 #include "randombytes.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef unsigned long long length;
-enum { KEY = 68, SIGNATURE = 2500, LATE = 30 };
+enum { KEY = 68, SIGNATURE = 2500, LATE = 4 };
 
 int xmss_keypair(unsigned char *pk, unsigned char *sk, uint32_t oid);
 int xmss_sign(unsigned char *sk, unsigned char *sm, length *smlen, const unsigned char *m,
@@ -28,6 +33,55 @@ __attribute__((constructor)) static void load(void) {
     if (has("crashes-loading"))
         raise(SIGSEGV);
 }
+
+/* ---- Habits that are unusual, but no fault ---- */
+
+static void *spin(void *unused) {
+    for (volatile int work = 0; work < 2000000;)
+        work = work + 1;
+    return unused;
+}
+
+static void ignore(int number) {
+    (void)number;
+}
+
+/* Points the stack pointer into live data for a while, and returns whether that data survived. */
+static int borrows_the_stack_pointer(void) {
+    static unsigned char data[1 << 16];
+#if defined(__x86_64__)
+    unsigned long passes = 3000000;
+    __asm__ volatile("mov %%rsp, %%rdx\nmov %1, %%rsp\n1: dec %0\njnz 1b\nmov %%rdx, %%rsp"
+                     : "+&r"(passes)
+                     : "r"(data + sizeof data)
+                     : "rdx", "cc", "memory");
+#endif
+    return data[0] == 0 && memcmp(data, data + 1, sizeof data - 1) == 0;
+}
+
+/* Returns 0 if the measurement has disturbed the habit. */
+static int keeps_its_habit(void) {
+    pthread_t thread;
+    if (has("sleeps"))
+        return nanosleep(&(struct timespec){0, 2000000}, NULL) == 0;
+    if (has("starts-threads"))
+        return pthread_create(&thread, NULL, spin, NULL) == 0 && pthread_join(thread, NULL) == 0;
+    if (has("borrows-the-stack-pointer"))
+        return borrows_the_stack_pointer();
+    if (has("has-a-timer")) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL);
+        setitimer(ITIMER_REAL, &(struct itimerval){{0, 300}, {0, 300}}, NULL);
+        spin(NULL);
+    }
+    if (has("resets-signals")) {
+        for (int number = 1; number < NSIG; number++)
+            signal(number, SIG_DFL);
+        spin(NULL);
+    }
+    return 1;
+}
+
+/* ---- The signer ---- */
 
 static void tag(unsigned char *out, const unsigned char *m, length n, const unsigned char *key) {
     uint32_t x = key[4];
@@ -50,6 +104,10 @@ int crypto_sign(unsigned char *sm, length *smlen, const unsigned char *m, length
     puts("noise on standard output");
     if (has("crashes") || (late && has("crashes-late")))
         raise(SIGSEGV);
+    if (has("crashes-in-the-second-process") && calls == 1 && mkdir("has-run", 0700) != 0)
+        raise(SIGSEGV);
+    if (!keeps_its_habit())
+        return -4;
     if (has("exits"))
         exit(0);
     while (has("hangs"))

@@ -12,7 +12,8 @@ from hbsbench.base import console
 from hbsbench.base.errors import CheckFailed
 from hbsbench.formats.results import OPERATIONS, Target
 from hbsbench.running import selection
-from hbsbench.running.measuring import Plan, events_of
+from hbsbench.running.processes import Plan, Run
+from hbsbench.running.recording import cases_of
 
 SET = "XMSS-SHA2_10_256"
 REPEATS = 11
@@ -41,11 +42,13 @@ def _theirs(core: int) -> dict[str, float]:
 
 
 def _ours(core: int, target: Target) -> dict[str, float]:
-    plan = Plan(seconds=0, min_rounds=1, max_rounds=1, core=core)
-    *lines, end, _ = events_of([target], plan)
-    rounds = [line["samples"] for line in lines if line["event"] == "round"]
-    ticks = [median(sample[0] for sample in column) for column in zip(*rounds, strict=True)]
-    return {op: n / end["ticks_per_second"] for op, n in zip(OPERATIONS, ticks, strict=False)}
+    """Botan reports wall time on whatever the core is like, so we do not wait either."""
+    plan = Plan(seconds=0, min_rounds=1, max_rounds=1, core=core, wait=False)
+    (process,) = Run([target.spec], plan).complete()
+    (case,), _ = cases_of([process])
+    rate = process.event("end")["ticks_per_second"]
+    ticks = [median(sample.ticks for sample in column) for column in case.columns]
+    return {op: n / rate for op, n in zip(OPERATIONS, ticks, strict=False)}
 
 
 def speedups(isa: str) -> dict[str, Estimate]:
@@ -59,5 +62,6 @@ def speedups(isa: str) -> dict[str, Estimate]:
                     seconds[owner, operation].append(time)
             advance((done + 1) / REPEATS)
     return {
-        op: stats.ratio(seconds["theirs", op], seconds["ours", op]) for op in ("keygen", "verify")
+        op: stats.ratio(*(stats.Observations.of(seconds[who, op]) for who in ("theirs", "ours")))
+        for op in ("keygen", "verify")
     }

@@ -4,7 +4,7 @@ from hbsbench.formats.jobs import COPY, Job, Mode
 from hbsbench.papers import measuring, primitives
 from hbsbench.papers.figures import Figures
 from hbsbench.render.document import Document, Table
-from hbsbench.running.measuring import Plan
+from hbsbench.running.processes import Plan
 
 from tools.bench.targets import AES_HASHES, HEADER, judged
 

@@ -6,7 +6,8 @@ from hbsbench.formats.results import OPERATIONS
 from hbsbench.render import words
 from hbsbench.render.document import Document
 from hbsbench.running import selection
-from hbsbench.running.measuring import PATIENCE, Plan, measure
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import TIMEOUT, Plan
 from hbsbench.toolchain import active, compiling
 
 from tools.bench.targets import judged, report
@@ -17,7 +18,7 @@ TOLERANCE = 0.1
 
 def bench(seconds: float = 10) -> Document:
     plugin = compiling.compiled(paths.SOURCES / SOURCE)
-    with active.using([plugin], PATIENCE):
+    with active.using([plugin], TIMEOUT):
         active.require_none_refused()
         targets = selection.targets(active.DEFAULT_SCHEMES, ["haraka", plugin.name])
         analysis = Analysis(measure(targets, Plan(seconds)))
@@ -27,7 +28,7 @@ def bench(seconds: float = 10) -> Document:
         [
             judged(
                 f"{words.name(group.scheme)} {op}",
-                speedup(group.of(op)["haraka"].series, over=group.of(op)[plugin.name].series),
+                speedup(group.of(op)["haraka"], over=group.of(op)[plugin.name]),
                 1 - TOLERANCE,
                 1 + TOLERANCE,
             )

@@ -51,7 +51,7 @@ def bench() -> Document:
         short, long = zip(*pairs, strict=True)
         memory = _bytes(large) / _bytes(usual)
     rows = [
-        judged("time", stats.ratio(long, short), most=MOST_COST),
+        judged("time", stats.ratio(*map(stats.Observations.of, (long, short))), most=MOST_COST),
         judged("memory", stats.Estimate.exact(memory), most=MOST_COST),
     ]
     return Document([Table(f"Tables of {GROWTH} times the usual samples", HEADER, [rows], 1)])

@@ -3,7 +3,8 @@
 from hbsbench.analysis.signatures import Analysis, Group, speedup
 from hbsbench.render.document import Cells, Document
 from hbsbench.running import openssl, selection
-from hbsbench.running.measuring import Plan, measure
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 from tools.bench.targets import judged, memory_row, report
@@ -22,7 +23,7 @@ def _against_openssl(group: Group) -> list[Cells]:
     return [
         judged(
             f"{row.series.standard} {operation}, against OpenSSL",
-            speedup(group.of(operation)[name].series, over=row.series),
+            speedup(group.of(operation)[name], over=row),
             least=least,
         )
         for (name, operation), least in LEAST_GAINS_ON_OPENSSL.items()

@@ -7,7 +7,8 @@ from hbsbench.formats.results import OPERATIONS
 from hbsbench.render import table6, words
 from hbsbench.render.document import Cells, Document
 from hbsbench.running import selection
-from hbsbench.running.measuring import Plan, measure
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 from tools.bench.targets import AES_HASHES, judged, memory_row, report
@@ -29,7 +30,7 @@ def _speed(paper: Group, tuned: Group) -> Iterator[list[Cells]]:
     yield [
         judged(
             f"{words.name(name)} {op}, tuned against paper",
-            speedup(tuned.of(op)[name].series, over=paper.of(op)[name].series),
+            speedup(tuned.of(op)[name], over=paper.of(op)[name]),
             least=LEAST_GAIN,
         )
         for name in table6.HASHES

@@ -32,4 +32,8 @@ def report(
     title: str, sections: Sequence[Sequence[Cells]], analysis: Analysis, *notes: str
 ) -> Document:
     table = Table(title, HEADER, list(filter(None, sections)), text_columns=1)
-    return Document([table], [words.provenance(analysis), *notes, *words.warnings(analysis)])
+    return Document(
+        [table],
+        [words.provenance(analysis), *notes, *words.warnings(analysis)],
+        words.alerts(analysis, analysis.groups),
+    )

@@ -5,7 +5,8 @@ from hbsbench.formats.results import OPERATIONS
 from hbsbench.render import table6, words
 from hbsbench.render.document import Cells, Document
 from hbsbench.running import selection
-from hbsbench.running.measuring import Plan, measure
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import Plan
 
 from tools.bench.targets import judged, report
 
@@ -23,10 +24,7 @@ def least_gains(analysis: Analysis, fast: Setting, slow: Setting) -> list[Cells]
     assert behind
     rows = []
     for name in ahead.variants:
-        gains = {
-            op: speedup(ahead.of(op)[name].series, over=behind.of(op)[name].series)
-            for op in OPERATIONS
-        }
+        gains = {op: speedup(ahead.of(op)[name], over=behind.of(op)[name]) for op in OPERATIONS}
         op, gain = min(gains.items(), key=lambda item: (item[1].high >= 1, item[1].low))
         rows.append(judged(f"{words.name(ahead.scheme)}, {words.name(name)}: {op}", gain, least=1))
     return rows

@@ -6,7 +6,8 @@ from hbsbench.analysis.signatures import Analysis, speedup
 from hbsbench.render import words
 from hbsbench.render.document import Cells, Document
 from hbsbench.running import selection
-from hbsbench.running.measuring import Plan, measure
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 from tools.bench import botan
@@ -50,8 +51,8 @@ def bench() -> Document:
         for key, row in short.items()
         if (ratio := row.aes_limit_multiple)
     ]
-    signing = speedup(analysis.groups[0].of("sign")["sha256"].series, over=short["sha256"].series)
-    growth = speedup(short["haraka-masked"].series, over=tall["haraka-masked"].series)
+    signing = speedup(analysis.groups[0].of("sign")["sha256"], over=short["sha256"])
+    growth = speedup(short["haraka-masked"], over=tall["haraka-masked"])
     scaling = [
         judged("SHA-256 keygen over mean sign", signing, least=LEAST_KEYGENS_PER_SIGN),
         judged("Haraka masked keygen, 16 over 10", growth, most=MOST_GROWTH),

@@ -1,10 +1,14 @@
 """How fit this machine is for measuring, and what to do about each fault."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from hbsbench.analysis.signatures import NOISE_REMEDY, Analysis
-from hbsbench.formats.results import Machine, Method
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.formats.results import WAIT_FACTOR, Machine, Method
+
+GOOD_QUIET_SHARE = 0.9
+_NOISE_REMEDY = "Stop other work, or measure on a machine that shares no core."
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ def _cpu(machine: Machine) -> Finding:
         "CPU",
         "warn",
         f"{machine.description}, in a virtual machine",
-        "Another guest may share the core. For figures to cite, use a machine of your own.",
+        "Another virtual machine may share the core. Cite only rows that are quiet.",
     )
 
 
@@ -72,14 +76,36 @@ def _governor(machine: Machine) -> Finding:
     return Finding("governor", "warn", machine.governor, remedy)
 
 
-def _noise(analysis: Analysis) -> Finding:
-    if analysis.noise.too_high:
-        return Finding("noise", "warn", str(analysis.noise), NOISE_REMEDY)
-    return Finding("noise", "ok", str(analysis.noise))
+def _quiet(shares: Mapping[int, float | None]) -> Finding:
+    known = {cpu: share for cpu, share in shares.items() if share is not None}
+    if not known:
+        fact = "a busy sibling thread cannot be detected on this CPU"
+        return Finding("quiet", "unknown", fact, _NOISE_REMEDY)
+    fact = ", ".join(f"CPU {cpu}: {share:.0%}" for cpu, share in known.items()) + " of the time"
+    best = max(known, key=lambda cpu: known[cpu])
+    if min(known.values()) >= GOOD_QUIET_SHARE:
+        return Finding("quiet", "ok", fact)
+    if known[best] * (1 + WAIT_FACTOR) < 1:
+        return Finding("quiet", "warn", fact, f"Rows will be shared. {_NOISE_REMEDY}")
+    remedy = f"A run waits for quiet spells, so it takes longer. Give --core {best} to wait least."
+    return Finding("quiet", "warn", fact, remedy)
 
 
-def examine(trial: Analysis, known_isas: list[str]) -> list[Finding]:
-    """The findings of a short trial run."""
+def _noise(trial: Analysis) -> Finding:
+    margin = max(row.cycles.margin for row in trial.rows)
+    cores = " or ".join(sorted({row.sampled.core for row in trial.rows}))
+    fact = f"a short trial's figures are uncertain by up to {margin:.1%}, and its core is {cores}"
+    return (
+        Finding("noise", "warn", fact, _NOISE_REMEDY)
+        if trial.is_noisy
+        else Finding("noise", "ok", fact)
+    )
+
+
+def examine(
+    trial: Analysis, known_isas: list[str], quiet_shares: Mapping[int, float | None]
+) -> list[Finding]:
+    """Gives the findings of a short trial run, and of a survey of the CPUs."""
     machine = trial.result.machine
     return [
         _cpu(machine),
@@ -87,5 +113,6 @@ def examine(trial: Analysis, known_isas: list[str]) -> list[Finding]:
         _counter(trial.result.method),
         _turbo(machine),
         _governor(machine),
+        _quiet(quiet_shares),
         _noise(trial),
     ]

@@ -1,10 +1,11 @@
 """The figures that follow from one result. Nothing here compares across results."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hbsbench.analysis import stats
+from hbsbench.analysis import samples, stats
+from hbsbench.analysis.samples import Noise, Sampled
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats.results import EXTERNAL, MASKED, UNKNOWN, Result, Series, Target
 
@@ -12,14 +13,9 @@ WORST = "worst"
 # The operations, and the worst case of stateful signing.
 SECTIONS = ("keygen", "sign", WORST, "verify")
 
-# Past either of these a run is called noisy. Verification varies by a few percent by itself.
-MOST_MARGIN = 0.02
-MOST_DISTURBANCE = 0.10
-NOISE_REMEDY = "Stop other work, or measure on a machine that shares no core."
-
 
 def variant(series: Target) -> str:
-    """What tells the rows of a group apart."""
+    """Gives the name that tells the rows of a group apart."""
     return series.name or series.hash + MASKED * series.masked
 
 
@@ -27,11 +23,16 @@ def variant(series: Target) -> str:
 class Row:
     section: str
     series: Series
+    sampled: Sampled
     cycles: Estimate
-    nanoseconds: float | None
-    speedup: Estimate | None
-    """Over the baseline of its group; None for the baseline itself."""
     aes_limit_multiple: Estimate | None
+    speedup: Estimate | None = None
+    """The speed-up over the baseline of its group, which itself has none."""
+    time_speedup: Estimate | None = None
+
+    @property
+    def nanoseconds(self) -> float | None:
+        return 1e9 * self.sampled.seconds.point if self.sampled.seconds else None
 
 
 @dataclass(frozen=True)
@@ -50,35 +51,26 @@ class Group:
 
     @property
     def isas(self) -> list[str]:
-        """Of our own rows."""
+        """The tiers of our own rows."""
         return list(dict.fromkeys(row.series.isa for row in self.rows if not row.series.name))
+
+    @property
+    def tiers_chosen(self) -> bool:
+        """Whether each hash took its best tier."""
+        return any(row.series.isa_chosen for row in self.rows if not row.series.name)
 
     def of(self, section: str) -> dict[str, Row]:
         return {variant(row.series): row for row in self.rows if row.section == section}
 
 
-@dataclass(frozen=True)
-class Noise:
-    margin: float
-    disturbance: float
-
-    @property
-    def too_high(self) -> bool:
-        return self.margin > MOST_MARGIN or self.disturbance > MOST_DISTURBANCE
-
-    @property
-    def warnings(self) -> list[str]:
-        return [f"The machine was noisy: {self}. {NOISE_REMEDY}"] if self.too_high else []
-
-    def __str__(self) -> str:
-        return (
-            f"figures lie up to {self.disturbance:.0%} above the fastest samples, "
-            f"and are uncertain by up to {self.margin:.1%}"
-        )
+def speedup(of: Row, over: Row) -> Estimate:
+    return stats.ratio(over.sampled.cycles, of.sampled.cycles)
 
 
-def speedup(of: Series, over: Series) -> Estimate:
-    return stats.ratio(over.samples.values, of.samples.values, (over.statistic, of.statistic))
+def time_speedup(of: Row, over: Row) -> Estimate | None:
+    """It differs from the speed-up in cycles where wide instructions lower the clock."""
+    ours, theirs = of.sampled.seconds, over.sampled.seconds
+    return stats.ratio(theirs, ours) if ours and theirs else None
 
 
 def _sections(series: Series) -> dict[str, Series]:
@@ -87,6 +79,12 @@ def _sections(series: Series) -> dict[str, Series]:
         return {series.operation: series}
     worst = {"statistic": "median", "samples": series.worst.samples, "work": series.worst.work}
     return {series.operation: series, WORST: series.model_copy(update=worst)}
+
+
+def _against(row: Row, base: Row) -> Row:
+    if row is base or row.series.message_bytes != base.series.message_bytes:
+        return row
+    return replace(row, speedup=speedup(row, base), time_speedup=time_speedup(row, base))
 
 
 class Analysis:
@@ -106,12 +104,15 @@ class Analysis:
 
     @cached_property
     def noise(self) -> Noise:
-        rows = [row for group in self.groups for row in group.rows]
-        # Stateful signing does other work in each round, so its spread says nothing of noise.
-        alike = [row.series.samples.values for row in rows if row.series.statistic != "mean"]
-        return Noise(
-            max(row.cycles.margin for row in rows), max(map(stats.disturbance, alike), default=0)
-        )
+        return Noise.of(row.sampled for row in self.rows)
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for group in self.groups for row in group.rows]
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.noise.too_high or any(row.sampled.core == "shared" for row in self.rows)
 
     def group(self, scheme: str, engine: str, isa: str) -> Group | None:
         wanted = (scheme, engine, [isa])
@@ -120,45 +121,25 @@ class Analysis:
     def aes_peaks(self) -> dict[str, float]:
         """AES rounds in one unit of the counter, by tier."""
         return {
-            peak.isa: peak.aes_rounds / stats.undisturbed(peak.samples.values)
+            peak.isa: peak.aes_rounds / samples.read(self.result.method, peak.samples).undisturbed
             for peak in self.result.aes_peaks
         }
 
     def compare(self, members: list[Series]) -> Group:
-        """The group of these series, which `variant` must tell apart."""
+        """Makes a group of these series, which `variant` must tell apart."""
         first = members[0]
         baseline = first.own_hash if first.own_hash in map(variant, members) else variant(first)
         cells = [cell for series in members for cell in _sections(series).items()]
         cells.sort(key=lambda cell: SECTIONS.index(cell[0]))
-        bases = {section: series for section, series in cells if variant(series) == baseline}
-        rows = [self._row(section, series, bases.get(section, series)) for section, series in cells]
+        rows = [self._row(section, series) for section, series in cells]
+        bases = {row.section: row for row in rows if variant(row.series) == baseline}
+        rows = [_against(row, bases.get(row.section, row)) for row in rows]
         engine = EXTERNAL if first.name else first.engine
         return Group(first.shape, engine, baseline, rows)
 
-    def _row(self, section: str, series: Series, base: Series) -> Row:
-        comparable = series is not base and series.message_bytes == base.message_bytes
-        return Row(
-            section,
-            series,
-            cycles=stats.centre(series.samples.values, series.statistic),
-            nanoseconds=self._nanoseconds(series),
-            speedup=speedup(series, base) if comparable else None,
-            aes_limit_multiple=self._aes_limit_multiple(series),
-        )
-
-    def _nanoseconds(self, series: Series) -> float | None:
-        method, samples = self.result.method, series.samples
-        ticks = samples.ticks or (samples.values if method.unit == "ticks" else None)
-        if not ticks:
-            return None
-        overhead = method.timer_overhead if samples.ticks else 0
-        return (stats.point(ticks, series.statistic) - overhead) / method.ticks_per_second * 1e9
-
-    def _aes_limit_multiple(self, series: Series) -> Estimate | None:
-        peak = next((p for p in self.result.aes_peaks if p.isa == series.isa), None)
-        if not (peak and series.work and series.work.aes_rounds):
-            return None
-        scale = series.work.aes_rounds / peak.aes_rounds
-        return stats.ratio_to_undisturbed(
-            series.samples.values, peak.samples.values, scale, series.statistic
-        )
+    def _row(self, section: str, series: Series) -> Row:
+        sampled = samples.read(self.result.method, series.samples, series.statistic)
+        cycles, peak = stats.centre(sampled.cycles), self.aes_peaks().get(series.isa)
+        rounds = series.work.aes_rounds if series.work else 0
+        multiple = cycles.times(peak / rounds) if peak and rounds else None
+        return Row(section, series, sampled, cycles, multiple)

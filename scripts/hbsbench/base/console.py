@@ -1,9 +1,11 @@
 """What the user sees: data on standard output, and progress and warnings on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Protocol
 
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -12,6 +14,7 @@ from rich.table import Table as Grid
 from hbsbench.base.files import printable
 
 PAGE_WIDTH = 80
+SECONDS_BETWEEN_DELAYS = 5
 
 
 def show(*items: RenderableType) -> None:
@@ -49,25 +52,47 @@ def tell(message: str) -> None:
     sys.stderr.write(printable(_speaker.get() + message) + "\n")
 
 
+class Advance(Protocol):
+    def __call__(self, done: float, delay: str = "") -> None:
+        """Takes the fraction done and, while something holds the work up, what that is."""
+
+
+def no_progress(done: float, delay: str = "") -> None:
+    """Shows nothing."""
+
+
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that takes the fraction done. A terminal gets a bar, and a log a line for
-    each quarter. Neither draws often enough to disturb a measurement."""
+def progress(description: str) -> Iterator[Advance]:
+    """A terminal gets a bar, and a log gets a line for each quarter and for each long delay.
+    Neither draws often enough to disturb a measurement."""
     console = Console(stderr=True)
     if console.is_terminal and not _speaker.get():
-        columns = TextColumn(description), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        with Progress(*columns, console=console, transient=True, refresh_per_second=2) as bar:
-            task = bar.add_task(description, total=1)
-            yield lambda done: bar.update(task, completed=done)
+        columns = TextColumn(description), BarColumn(20), TaskProgressColumn(), TimeElapsedColumn()
+        with Progress(
+            *columns,
+            TextColumn("{task.description}"),
+            console=console,
+            transient=True,
+            refresh_per_second=2,
+        ) as bar:
+            task = bar.add_task("", total=1)
+
+            def draw(done: float, delay: str = "") -> None:
+                bar.update(task, completed=done, description=delay or None)
+
+            yield draw
         return
 
-    quarters = 0
+    quarters, told = 0, time.monotonic()
 
-    def log(done: float) -> None:
-        nonlocal quarters
+    def log(done: float, delay: str = "") -> None:
+        nonlocal quarters, told
         if int(4 * done) > quarters:
-            quarters = int(4 * done)
+            quarters, told = int(4 * done), time.monotonic()
             tell(f"{description}: {25 * quarters}%")
+        elif delay and time.monotonic() - told >= SECONDS_BETWEEN_DELAYS:
+            told = time.monotonic()
+            tell(f"{description}: {done:.0%}, {delay}")
 
     tell(description)
     yield log

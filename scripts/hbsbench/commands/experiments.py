@@ -51,7 +51,7 @@ def _measure_and_save(
 @options.measuring(seconds=20)
 @options.tables_folder
 def reproduce_table6(**flags: Any) -> None:
-    """Reproduce Table 6 of the Haraka v2 paper, then measure all hashes tuned.
+    """Reproduce Table 6 of the Haraka v2 paper, then measure each hash with its best code.
 
     Without --output, the result file gets a new name in results/local.
     """
@@ -61,15 +61,17 @@ def reproduce_table6(**flags: Any) -> None:
     paper, usable = published.table6(), selection.usable_isas()
     scheme = [table6.SCHEME]
     targets = selection.targets(scheme, table6.HASHES, [table6.isa_for(usable)], [table6.ENGINE])
-    targets += selection.targets(scheme, isas=usable[-1:])
+    targets += selection.targets(scheme)
     analysis, where = _measure_and_save(table6.SCHEME, targets, **flags)
 
     experiment, tuned = table6.find_experiment(analysis), analysis.groups[-1]
     assert experiment
     method = " ".join([words.provenance(analysis), *run.notes(analysis, [tuned])])
+    tables = [table6.table(paper, [experiment])], [run.table(analysis, tuned)]
+    notes = [table6.code_note(experiment)], [method, *words.warnings(analysis)]
     console.show(
-        *terminal(Document([table6.table(paper, [experiment])], [table6.code_note(experiment)])),
-        *terminal(Document([run.table(analysis, tuned)], [method, *words.warnings(analysis)])),
+        *terminal(Document(tables[0], notes[0], words.alerts(analysis, [experiment.group]))),
+        *terminal(Document(tables[1], notes[1], words.alerts(analysis, [tuned]))),
         Text(table6.conclusion(paper, experiment, tuned)),
     )
     print(where)
@@ -89,7 +91,7 @@ def xmss(**flags: Any) -> None:
     from hbsbench.render.document import terminal
 
     shapes = [shape + form for shape in ("xmss-10", "xmssmt-20/4") for form in ("", "-masked")]
-    targets = selection.targets(shapes, isas=selection.usable_isas()[-1:])
+    targets = selection.targets(shapes)
     analysis, where = _measure_and_save("xmss", targets, **flags)
     console.show(*terminal(run.document(analysis)))
     print(where)
@@ -109,10 +111,10 @@ def slhdsa(**flags: Any) -> None:
     from hbsbench.render import run
     from hbsbench.render.document import terminal
 
-    widest = selection.usable_isas()[-1:]
-    targets = selection.targets(["slhdsa-128f", "slhdsa-128s"], isas=widest)
-    targets += selection.targets(["sphincs256", "xmss-10"], ["sha256", "haraka"], widest)
+    targets = selection.targets(["slhdsa-128f", "slhdsa-128s"])
+    targets += selection.targets(["sphincs256", "xmss-10"], ["sha256", "haraka"])
     externals = openssl.externals(targets)
     analysis, where = _measure_and_save("slhdsa", targets, externals=externals, **flags)
-    console.show(*terminal(run.document(analysis)), *[Text(openssl.ABSENT)] * (not externals))
+    absent = [] if externals else [Text(openssl.ABSENT)]
+    console.show(*terminal(run.document(analysis)), *absent)
     print(where)

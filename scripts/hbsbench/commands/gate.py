@@ -16,7 +16,7 @@ from hbsbench.commands.options import Command
 from hbsbench.formats import results
 from hbsbench.gate.selecting import Selection
 from hbsbench.running import selection
-from hbsbench.running.measuring import Plan
+from hbsbench.running.processes import Plan
 
 if TYPE_CHECKING:
     from hbsbench.gate.plugins import Gate
@@ -238,9 +238,9 @@ def gate(threshold: float, form: str, **flags: Any) -> None:
 
     from hbsbench.gate import builds, timed
 
-    plan = Plan(timed.LAUNCH_SECONDS, core=flags["core"], try_perf=flags["counter"] == "auto")
+    plan = Plan(timed.PROCESS_SECONDS, core=flags["core"], try_perf=flags["counter"] == "auto")
     settings = timed.Settings(
-        threshold, flags["seconds"], replace(plan, patience=flags["library_timeout"])
+        threshold, flags["seconds"], replace(plan, timeout=flags["library_timeout"])
     )
     if plugin:
         comparison = plugin.time(flags["base"], chosen, settings)

@@ -116,6 +116,6 @@ def hashes(
     if form == "table":
         console.show(*terminal(document))
         return
-    for warning in figures.warnings(figures.all):
+    for warning in figures.alerts(figures.all) + figures.warnings(figures.all):
         console.tell(warning)
     print(comma_separated(records) if form == "csv" else results.dumps(result), end="")

@@ -12,7 +12,7 @@ from hbsbench.commands import options
 from hbsbench.commands.options import Command
 from hbsbench.formats.results import Sizes
 from hbsbench.running import libraries
-from hbsbench.running.measuring import PATIENCE
+from hbsbench.running.processes import TIMEOUT
 from hbsbench.toolchain import api_header, worker
 
 LONGEST_NAME = 40
@@ -39,7 +39,7 @@ def details() -> Callable[[Command], Command]:
             metavar="[NAME=]TEXT",
             help="Its symbols have this prefix before crypto_sign.",
         ),
-        options.timeout("--library-timeout", PATIENCE, "A call that takes longer has hung."),
+        options.timeout("--library-timeout", TIMEOUT, "A call that takes longer has hung."),
     )
 
 

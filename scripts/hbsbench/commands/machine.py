@@ -7,8 +7,9 @@ import click
 
 from hbsbench.base import console
 from hbsbench.commands import options
-from hbsbench.running import selection
-from hbsbench.running.measuring import Plan, measure
+from hbsbench.running import selection, survey
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 
@@ -43,13 +44,16 @@ def _hanging(label: str, text: str) -> str:
 def doctor() -> None:
     """Say how fit this machine is for measuring, with a remedy for each fault.
 
-    It measures for two seconds to judge the noise.
+    It watches every CPU for a busy sibling thread, and measures for a second to judge the noise.
     """
     from hbsbench.analysis.doctor import examine
     from hbsbench.analysis.signatures import Analysis
 
-    trial = measure(selection.targets(["sphincs256"], ["chacha12"]), Plan(seconds=2))
-    for finding in examine(Analysis(trial), worker.info()["isas"]):
+    trial = measure(selection.targets(["sphincs256"], ["chacha12"]), Plan(seconds=1, wait=False))
+    calibration = trial.method.calibration
+    one_kind = calibration and not trial.machine.core_kind  # kinds of core differ in width
+    shares = survey.quiet_shares((one_kind and calibration and calibration.quiet_width) or 0)
+    for finding in examine(Analysis(trial), worker.info()["isas"], shares):
         label = f"{finding.topic:<10}{finding.status:<9}"
         print(_hanging(label, finding.fact))
         print(_hanging(" " * len(label), f"Remedy: {finding.remedy}"))

@@ -127,7 +127,7 @@ def selection(scheme_help: str) -> Callable[[Command], Command]:
     return stacked(
         names("--scheme", "schemes", f"See `hbsbench list`. {scheme_help}"),
         names("--hash", "hashes", "[default: all that the scheme takes]"),
-        names("--isa", "isas", "[default: each hash's widest tier]"),
+        names("--isa", "isas", "[default: each hash's best tier]"),
         names("--engine", "engines", f"[default: {DEFAULT_ENGINE}]"),
     )
 
@@ -170,7 +170,11 @@ def measuring(seconds: float) -> Callable[[Command], Command]:
             show_default=True,
             callback=finite,
             metavar="N",
-            help="Measure for about this long, in 10 to 1000 rounds.",
+            help="Measure for about this long on a quiet core, in 10 to 1000 rounds. Waiting for "
+            "one adds at most nine times as much.",
+        ),
+        click.option(
+            "--no-wait", is_flag=True, help="Measure at once, even while the core is shared."
         ),
         click.option(
             "--rounds",

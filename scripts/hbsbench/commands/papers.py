@@ -12,7 +12,8 @@ from hbsbench.commands.run import plan_of
 from hbsbench.formats import jobs, results
 from hbsbench.papers import measuring, primitives
 from hbsbench.running import phases, selection
-from hbsbench.running.measuring import Plan, measure
+from hbsbench.running.measuring import measure
+from hbsbench.running.processes import Plan
 
 PAPERS_SECONDS = 150
 PAPERS_ROUNDS = 100  # about as many as fit those seconds
@@ -33,7 +34,7 @@ def _measure_signatures(plan: Plan) -> results.Result:
         targets += selection.targets(scheme, table6.HASHES, [isa], [table6.ENGINE])
     targets += selection.targets(scheme, () if whole else table6.HASHES, usable)
     others = ["xmss-10", "slhdsa-128f", "slhdsa-128s"] if whole else ["xmss-10", "slhdsa-128f"]
-    targets += selection.targets(others, ["sha256", "haraka"], usable[-1:])
+    targets += selection.targets(others, ["sha256", "haraka"])
 
     rounds = [
         max(n * SIGNATURE_SECONDS // PAPERS_SECONDS, results.MIN_ROUNDS)
@@ -45,7 +46,9 @@ def _measure_signatures(plan: Plan) -> results.Result:
             plan, seconds=scale * SIGNATURE_SECONDS, min_rounds=rounds[0], max_rounds=rounds[1]
         ),
     )
-    return phases.record(result, max(round(scale * phases.SAMPLES), FEWEST_PHASE_SAMPLES))
+    return phases.record(
+        result, max(round(scale * phases.SAMPLES), FEWEST_PHASE_SAMPLES), wait=plan.wait
+    )
 
 
 @click.command(

@@ -13,7 +13,7 @@ from hbsbench.base import console, files
 from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
-from hbsbench.running.measuring import PATIENCE
+from hbsbench.running.processes import TIMEOUT
 from hbsbench.toolchain import active, compiling, naming, sources, worker
 
 TEMPLATE = "plugins/template.c"
@@ -61,7 +61,7 @@ def details() -> Callable[[Command], Command]:
         ),
         options.timeout(
             "--plugin-timeout",
-            PATIENCE,
+            TIMEOUT,
             "A plug-in whose key generation or signature takes longer has hung.",
         ),
     )

@@ -1,4 +1,4 @@
-"""run."""
+"""The command `run`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,13 +14,16 @@ from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.commands import library_options, options, plugins
 from hbsbench.formats import cpus, results
 from hbsbench.running import hosts, libraries, openssl, selection
-from hbsbench.running.measuring import LEFT_OUT, Plan, measure
+from hbsbench.running.measuring import measure
 from hbsbench.running.phases import record as record_phases
+from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 
-def plan_of(seconds: float, rounds: int | None, core: int | None, counter: str) -> Plan:
-    plan = Plan(seconds, core=core, try_perf=counter == "auto")
+def plan_of(
+    seconds: float, rounds: int | None, core: int | None, counter: str, no_wait: bool
+) -> Plan:
+    plan = Plan(seconds, wait=not no_wait, core=core, try_perf=counter == "auto")
     return replace(plan, min_rounds=rounds, max_rounds=rounds) if rounds else plan
 
 
@@ -138,7 +141,7 @@ def run(
         plan_of(**flags),
         message_bytes=message_bytes,
         supercop=method == "supercop",
-        patience=library_timeout,
+        timeout=library_timeout,
         code_for=design.title if design else None,
     )
     hosts_ = hosts.check_names(host_names) if host_names else []
@@ -157,7 +160,7 @@ def run(
             result = measure(
                 targets, plan, externals + ([] if hosts_ else openssl.externals(targets))
             )
-            result = record_phases(result) if phases else result
+            result = record_phases(result, wait=plan.wait) if phases else result
         if keep_host:
             machine = result.machine.model_copy(update={"host": host.rpartition("@")[2]})
             result = result.model_copy(update={"machine": machine})
@@ -181,8 +184,7 @@ def _conclude(outcomes: Mapping[str, results.Result | HbsError], form: str) -> N
             faults.append(type(outcome)(f"{host}: {outcome}"))
             continue
         kept.append(outcome)
-        left_out = (n.removeprefix(LEFT_OUT) for n in outcome.notices if n.startswith(LEFT_OUT))
-        faults += (CheckFailed(fault.rstrip(".")) for fault in left_out)
+        faults += (CheckFailed(failure.reason) for failure in outcome.failures)
     if kept:
         show(kept, form)
     for fault in faults[:-1]:
@@ -200,7 +202,7 @@ def show(runs: Sequence[results.Result], form: str) -> None:
     if form == "table":
         console.show(*(i for a in analyses for i in document.terminal(run_tables.document(a))))
         return
-    for warning in (warning for analysis in analyses for warning in words.warnings(analysis)):
+    for warning in (warning for analysis in analyses for warning in words.cautions(analysis)):
         console.tell(warning)
     if form == "csv":
         records = [record for a in analyses for record in run_tables.records(a, a.groups)]

@@ -113,7 +113,7 @@ def import_(
 
     for line in failures[:MOST_FAILURES_SHOWN]:
         console.tell(line)
-    for notice in result.notices:
+    for notice in result.messages:
         console.tell(f"Warning: {notice}")
     count = len({series.supercop for series in result.series})
     console.tell(f"Wrote {output}, with {console.plural(count, 'implementation')}")

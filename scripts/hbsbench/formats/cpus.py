@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 
 from hbsbench.base.errors import HbsError
@@ -55,6 +55,68 @@ def microarchitecture(
     if found == "Skylake server" and stepping and stepping >= 5:
         return "Cooper Lake" if stepping >= 10 else "Cascade Lake"
     return found
+
+
+Caches = tuple[int | None, int | None]
+"""The KiB of a core's L1 data cache and of its L2 cache."""
+
+_SKYLAKE = {"avx2", "adx"}
+_ICE_LAKE = {*_SKYLAKE, "avx512", "sha", "vaes"}
+_ALDER_LAKE = {*_ICE_LAKE, "avx-vnni", "avx512-fp16"}
+_ZEN = {*_SKYLAKE, "sha"}
+
+# Each row has microarchitectures, the most extensions that they can have, and their caches.
+_TRAITS: dict[str | None, list[tuple[tuple[str, ...], set[str], set[Caches]]]] = {
+    "GenuineIntel": [
+        (("Haswell", "Haswell server"), {"avx2"}, {(32, 256)}),
+        (
+            ("Broadwell", "Broadwell server", "Skylake", "Kaby or Coffee Lake", "Comet Lake"),
+            _SKYLAKE,
+            {(32, 256)},
+        ),
+        (("Skylake server", "Cascade Lake", "Cooper Lake"), {*_SKYLAKE, "avx512"}, {(32, 1024)}),
+        (("Cannon Lake",), {*_SKYLAKE, "avx512", "sha"}, {(32, 256)}),
+        (("Ice Lake", "Rocket Lake"), _ICE_LAKE, {(48, 512)}),
+        (("Ice Lake server", "Tiger Lake"), _ICE_LAKE, {(48, 1280)}),
+        (("Alder Lake",), _ALDER_LAKE, {(48, 1280), (32, 2048)}),
+        (("Raptor Lake",), _ALDER_LAKE, {(48, 2048), (48, 1280), (32, 2048)}),
+        (
+            ("Sapphire Rapids", "Emerald Rapids", "Granite Rapids"),
+            {*_ALDER_LAKE, "amx"},
+            {(48, 2048)},
+        ),
+    ],
+    "AuthenticAMD": [
+        (("Zen", "Zen+", "Zen 2"), _ZEN, {(32, 512)}),
+        (("Zen 3",), {*_ZEN, "vaes"}, {(32, 512)}),
+        (("Zen 4",), _ICE_LAKE, {(32, 1024)}),
+        (("Zen 5",), {*_ICE_LAKE, "avx-vnni"}, {(48, 1024)}),
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Identity:
+    name: str | None
+    masked: bool = False
+    consistent_with: tuple[str, ...] = ()
+    """If the model number is masked, these microarchitectures fit the features and caches."""
+
+
+def identify(
+    vendor: str | None, named: str | None, extensions: Collection[str], caches: Caches
+) -> Identity:
+    """Holds the name from the model number against the core's traits. A hypervisor may hide an
+    extension or make cache sizes up, so only an extension too many, or the caches of another real
+    core, contradict a name."""
+    traits = _TRAITS.get(vendor, [])
+    shown = set(extensions) & set().union(*(most for _, most, _ in traits))
+    possible = [(names, sizes) for names, most, sizes in traits if shown <= most]
+    fitting = [names for names, sizes in possible if caches in sizes]
+    consistent = tuple(name for names in fitting or [n for n, _ in possible] for name in names)
+    if named in consistent or not any(named in names for names, *_ in traits):
+        return Identity(named)
+    return Identity(None, masked=True, consistent_with=consistent)
 
 
 @dataclass(frozen=True)

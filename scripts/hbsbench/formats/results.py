@@ -16,8 +16,11 @@ from pydantic import (
 from hbsbench.formats import cpus, documents
 
 FORMAT: Final = "hbsbench-result"
-VERSION: Final = 1
+VERSION: Final = 2
 MIN_ROUNDS = 10  # fewer give no 95% interval worth the name
+LEAST_PROCESSES = 3  # an interval over fewer would be too wide to be of use
+WAIT_FACTOR = 9  # waiting for a quiet core adds at most this many times the time measured
+ROUNDS_PER_WINDOW = 16  # stateful signing covers its window of indices in this many rounds
 USUAL_MESSAGE_BYTES = 59  # as in SUPERCOP's tables
 UNKNOWN = "unknown"  # the scheme, hash or tier of code that is not ours
 EXTERNAL = "external"  # its engine
@@ -26,6 +29,7 @@ MASKED = "-masked"  # ends the name of a scheme in that form
 Operation = Literal["keygen", "sign", "verify"]
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
 Statistic = Literal["median", "mean", "stq2"]
+Core = Literal["quiet", "shared", "unknown"]
 Unit = Literal["core-cycles", "estimated-cycles", "ticks"]
 
 Text = Annotated[
@@ -63,27 +67,43 @@ class Machine(Model):
     system: Text | None = None
     governor: Text | None = None
     turbo: bool | None = None
+    l1d_kib: Positive | None = None
+    l2_kib: Positive | None = None
+    extensions: list[Text] = []
+    """The instruction sets that tell generations of cores apart, as the CPU reports them."""
     features: list[Text]
+    """Those that the kernels were allowed to use."""
     isas: list[Text]
     """The tiers that it runs, from the narrowest."""
 
     @property
+    def identity(self) -> cpus.Identity:
+        """A virtual machine often hides the product name, and sometimes masks the model too."""
+        named = cpus.microarchitecture(self.vendor, self.family, self.model, self.stepping)
+        extensions = self.extensions or self.features
+        return cpus.identify(self.vendor, named, extensions, (self.l1d_kib, self.l2_kib))
+
+    @property
     def microarchitecture(self) -> str | None:
-        """A virtual machine often hides the product name, but not the family and model."""
-        return cpus.microarchitecture(self.vendor, self.family, self.model, self.stepping)
+        """None if it is unknown or masked."""
+        return self.identity.name
 
     @property
     def title(self) -> str:
-        """For headings."""
+        """The name for headings."""
         kind = f" {self.core_kind[0].upper()}-core" if self.core_kind else ""
-        design = self.microarchitecture
+        design = "Masked CPU" if self.identity.masked else self.microarchitecture
         return f"{design}{kind} ({self.cpu})" if design else self.cpu + kind
 
     @property
     def description(self) -> str:
         if self.family is None:
             return self.title
-        return f"{self.title}, family {self.family}, model {self.model}"
+        text = f"{self.title}, family {self.family}, model {self.model}"
+        if not self.identity.masked:
+            return text
+        likely = " or ".join(self.identity.consistent_with) or "no core that we know"
+        return f"{text}, which is masked: the features and caches are consistent with {likely}"
 
 
 class Build(Model):
@@ -97,7 +117,19 @@ class Build(Model):
 
 class Calibration(Model):
     loop_cycles: Positive
-    """The known latency of the loop that ran after each sample."""
+    """The known latency of the loop that read the core's clock."""
+    quiet_width: Mean | None = None
+    """The instructions a cycle that the probe sustained on the quiet core."""
+    interruption_cycles: Count | None = None
+    """What was subtracted for each interruption of an operation, in the last process."""
+
+
+class Process(Model):
+    """One of the worker processes that took a run's rounds, one after another."""
+
+    rounds: Positive
+    layout: Count
+    """The number of its link layout."""
 
 
 class Method(Model):
@@ -113,7 +145,11 @@ class Method(Model):
     """The ticks of a sample that times nothing. Raw ticks include it."""
     calibration: Calibration | None
     rounds: Positive
-    """Or SUPERCOP's passes."""
+    """The number of rounds, or of SUPERCOP's passes."""
+    processes: list[Process] = []
+    """Version 1, which had one process, and an import list none."""
+    waited_seconds: Mean = 0
+    """The time spent waiting for a quiet core."""
     core: Count | None
     """The core that the worker was pinned to."""
     seed: Count | None
@@ -125,6 +161,8 @@ class Method(Model):
     def _check(self) -> "Method":
         if self.name == "interleaved" and self.rounds < MIN_ROUNDS:
             raise ValueError(f"rounds is {self.rounds}, and must be at least {MIN_ROUNDS}")
+        if self.processes and sum(process.rounds for process in self.processes) != self.rounds:
+            raise ValueError(f"the rounds of the processes do not add up to {self.rounds}")
         counts_cycles = self.counter == "perf"
         if self.name != "supercop-import" and counts_cycles != (self.unit == "core-cycles"):
             raise ValueError(f"counter {self.counter} gives no {self.unit}")
@@ -132,14 +170,19 @@ class Method(Model):
 
 
 class Samples(Model):
-    """In time order: one entry for each round, or under SUPERCOP's method for each timing."""
+    """The lists are in time order, with an entry for each round, or for each of SUPERCOP's timings.
+    analysis/samples.py is the one place that reads them."""
 
     values: list[Positive]
     """In the method's unit."""
     ticks: list[Positive] | None = None
-    """As read from the timer. SUPERCOP's method leaves them out where they are the values."""
+    """The timer's ticks without any waiting, and with `timer_overhead`. SUPERCOP's method leaves
+    them out where they are the values."""
+    uncertainty: list[Count] | None = None
+    """By how much a busy sibling thread or a preemption may have moved each value. It is absent if
+    the core could not be watched."""
     calibration_ticks: list[Positive] | None = None
-    """Of the calibration loop after each sample, as read."""
+    """Only version 1 has these: the ticks of the calibration loop after each sample."""
 
 
 class Work(Model):
@@ -359,6 +402,8 @@ class Series(Target):
     window: Window | None = None
     worst: Worst | None = None
     phases: Phases | None = None
+    phases_core: Core = "unknown"
+    """What the core was like while the phases were sampled."""
 
     @model_validator(mode="after")
     def _check_state(self) -> "Series":
@@ -404,11 +449,21 @@ class HashSeries(Model):
     samples: Samples
 
 
+class Failure(Model):
+    """Code that was to be measured, and failed its checks, crashed or hung."""
+
+    kind: Literal["library", "plugin", "implementation"]
+    name: Text
+    """The name of a library's row, a plug-in's hash, or SUPERCOP's path below crypto_sign."""
+    reason: Text
+    """This is for people to read, and nothing depends on its wording."""
+
+
 class Result(Model):
     """An hbsbench result file."""
 
     format: Literal["hbsbench-result"]
-    version: Literal[1]
+    version: Literal[1, 2]
     kind: Literal["measured"]
     created: AwareDatetime
     machine: Machine
@@ -417,7 +472,9 @@ class Result(Model):
     supercop: Supercop | None = None
     method: Method
     notices: list[Text]
-    """What went other than planned."""
+    """What went other than planned, failures aside."""
+    failures: list[Failure] = []
+    """Version 1 has these among its notices."""
     series: list[Series]
     aes_peaks: list[AesPeak]
     hashes: list[HashSeries] = []
@@ -426,16 +483,8 @@ class Result(Model):
     def _check_consistency(self) -> "Result":
         if not (self.series or self.hashes):
             raise ValueError("series or hashes needs at least 1 entry")
-        sampled: dict[str, Series | Worst | Length | AesPeak | HashSeries] = {}
-        for i, series in enumerate(self.series):
-            sampled[f"series.{i}"] = series
-            sampled |= {f"series.{i}.worst": series.worst} if series.worst else {}
-            for j, length in enumerate(series.other_lengths):
-                sampled[f"series.{i}.other_lengths.{j}"] = length
-        sampled |= {f"hashes.{i}": series for i, series in enumerate(self.hashes)}
-        sampled |= {f"aes_peaks.{i}": peak for i, peak in enumerate(self.aes_peaks)}
-        for field, entry in sampled.items():
-            self._check_samples(field, entry.samples)
+        for field, (samples, _) in self.sampled().items():
+            self._check_samples(field, samples)
 
         if len({(s.spec, s.name, s.operation) for s in self.series}) < len(self.series):
             raise ValueError("series lists an operation of a target twice")
@@ -445,6 +494,24 @@ class Result(Model):
         if (bool(self.supercop), bool(self.build)) != (imported, not imported):
             raise ValueError("an import has the field supercop, and any other result has build")
         return self
+
+    def sampled(self) -> dict[str, tuple[Samples, Statistic]]:
+        """Gives all samples with their statistic, by their place in the file."""
+        found: dict[str, tuple[Samples, Statistic]] = {}
+        for i, series in enumerate(self.series):
+            found[f"series.{i}"] = series.samples, series.statistic
+            if series.worst:
+                found[f"series.{i}.worst"] = series.worst.samples, "median"
+            for j, length in enumerate(series.other_lengths):
+                found[f"series.{i}.other_lengths.{j}"] = length.samples, series.statistic
+        found |= {f"hashes.{i}": (one.samples, "median") for i, one in enumerate(self.hashes)}
+        found |= {f"aes_peaks.{i}": (one.samples, "median") for i, one in enumerate(self.aes_peaks)}
+        return found
+
+    @property
+    def messages(self) -> list[str]:
+        """The notices and the failures, as sentences."""
+        return [*self.notices, *(f"Left out: {failure.reason}." for failure in self.failures)]
 
     def _check_samples(self, field: str, samples: Samples) -> None:
         wanted = self.method.rounds if self.is_interleaved else len(samples.values) or 1

@@ -5,9 +5,11 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from itertools import groupby
+from typing import get_args
 from xml.etree import ElementTree
 
 from hbsbench.base import console
+from hbsbench.formats.results import Unit
 from hbsbench.gate.verdicts import FAILING, Comparison, Row
 from hbsbench.render import words
 from hbsbench.render.document import Document, Table, markdown, without_empty_columns
@@ -52,6 +54,13 @@ def conclusion(comparison: Comparison) -> str:
     return f"passed: {', '.join(f'{count} {verdict}' for verdict, count in counts.items())}"
 
 
+def _figure(row: Row, value: float) -> str:
+    """Counts are exact, and timings get only the digits that are known."""
+    if row.unit not in get_args(Unit):
+        return words.count(value)
+    return words.rounded(value, row.ratio.margin if row.ratio else 0.01)
+
+
 def _table(target: str, rows: list[Row]) -> Table:
     units = {row.unit for row in rows}
     unit = [*units] if len(units) == 1 else []
@@ -60,7 +69,7 @@ def _table(target: str, rows: list[Row]) -> Table:
         [
             row.what,
             row.verdict.upper() if row.verdict in FAILING else row.verdict,
-            *("" if figure is None else words.count(figure) for figure in (row.base, row.new)),
+            *("" if figure is None else _figure(row, figure) for figure in (row.base, row.new)),
             _percent(row.ratio.value) if row.ratio else "",
             _interval(row),
         ]

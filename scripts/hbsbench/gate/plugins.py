@@ -106,15 +106,15 @@ class Gate:
             copied = [(base.plugin.library, old_copy), (new.plugin.library, new_copy)]
             for library, copy in copied:
                 files.write(copy, files.read(library), durable=False)
-            duels = [
-                timed.Duel(
+            cases = [
+                timed.Case(
                     label(b),
-                    timed.guest("plugin", a, old_copy),
-                    timed.guest("plugin", b, new_copy),
+                    timed.external("plugin", a, old_copy),
+                    timed.external("plugin", b, new_copy),
                     copied=copied,
                 )
                 for a, b in zip(*self.targets(chosen, [base, new]), strict=True)
             ]
-            plan = replace(settings.plan, patience=self._timeout)
+            plan = replace(settings.plan, timeout=self._timeout)
             with active.using([], self._timeout):
-                return timed.of_duels(title, duels, replace(settings, plan=plan))
+                return timed.of_cases(title, cases, replace(settings, plan=plan))

@@ -1,28 +1,34 @@
 """Comparing two result files, whose runs were not interleaved with each other."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass
 from statistics import NormalDist
 
-from hbsbench.analysis import stats
+from hbsbench.analysis import samples, stats
+from hbsbench.analysis.samples import Sampled
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.analysis.stats import Estimate
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Result, Series, label
+from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Failure, Result, Series, label
 from hbsbench.gate.verdicts import ALPHA, Comparison, Row, judge
 from hbsbench.render import plugins, words
-from hbsbench.running.measuring import LEFT_OUT
 
 Key = tuple[str, str]
 """A target and an operation."""
 Rows = dict[Key, Series]
 
+_VERSION_1_FAILURE = "Left out: "
 _quantile = NormalDist().inv_cdf
 
 
 def _refuse_unlike(base: Result, new: Result) -> None:
     def facts(result: Result) -> dict[str, str]:
+        machine = result.machine
+        if not (base.machine.extensions and new.machine.extensions):  # version 1 has none
+            machine = machine.model_copy(update={"extensions": [], "l2_kib": None})
         sampling = "interleaved" if result.is_interleaved else "SUPERCOP's"
-        return {"CPU": result.machine.description, "unit": result.method.unit, "method": sampling}
+        return {"CPU": machine.description, "unit": result.method.unit, "method": sampling}
 
     before, after = facts(base), facts(new)
     if differences := [f"{k} ({before[k]}; {after[k]})" for k in before if before[k] != after[k]]:
@@ -35,13 +41,13 @@ def _refuse_unlike(base: Result, new: Result) -> None:
 def _by_row(result: Result) -> Rows:
     def what(series: Series) -> str:
         usual = series.message_bytes == USUAL_MESSAGE_BYTES or series.operation == "keygen"
-        return series.operation + f" ({series.message_bytes} bytes)" * (not usual)
+        return series.operation if usual else f"{series.operation} ({series.message_bytes} bytes)"
 
     return {(label(series), what(series)): series for series in result.series}
 
 
 def _successors(before: Rows, after: Rows) -> dict[Key, Key]:
-    """The base's row for each new one that has any. Where nobody named the tier or the
+    """Finds the base's row for each new one that has any. Where nobody named the tier or the
     implementation, another one is a change to judge, and no new row."""
 
     def choice(series: Series) -> object:
@@ -57,55 +63,92 @@ def _successors(before: Rows, after: Rows) -> dict[Key, Key]:
     return {key: found[key] for key in after if key in found}
 
 
-def _fault(series: Series, new: Result) -> str:
-    """Why the new run lacks this row, if that is no matter of choice."""
-    winner = series.supercop
-    name = winner.path.removeprefix("crypto_sign/") if winner else series.name
+def _as_failure(series: Series, reason: str) -> Failure:
+    """Gives the failure that would cost this row."""
     if series.plugin:
-        name = f"the plug-in {series.hash}"
-    faults = [n for n in new.notices if n.startswith((f"{LEFT_OUT}{name} ", f"{LEFT_OUT}{name},"))]
-    trials = new.supercop.trials if new.supercop else []
+        return Failure(kind="plugin", name=series.hash, reason=reason)
+    if series.supercop:
+        name = series.supercop.path.removeprefix("crypto_sign/")
+        return Failure(kind="implementation", name=name, reason=reason)
+    return Failure(kind="library", name=series.name or label(series), reason=reason)
+
+
+def _version_1_failures(result: Result, rows: Iterable[Series]) -> list[Failure]:
+    """Version 1 has only notices that start with a name. One name may begin another, as `ref`
+    begins `ref avx2`, so a notice is about the longest name that fits."""
+    found = []
+    for notice in (n for n in result.notices if n.startswith(_VERSION_1_FAILURE)):
+        reason = notice.removeprefix(_VERSION_1_FAILURE).rstrip(".")
+        fitting = []
+        for failure in (_as_failure(series, reason) for series in rows):
+            name = f"the plug-in {failure.name}" if failure.kind == "plugin" else failure.name
+            if reason.startswith((f"{name} ", f"{name},")):
+                fitting.append(failure)
+        found += sorted(fitting, key=lambda failure: len(failure.name))[-1:]
+    return found
+
+
+def _fault(series: Series, new: Result, before: Rows) -> str:
+    """Says why the new run lacks this row, unless it was left out on purpose."""
+    failures = _version_1_failures(new, before.values()) if new.version == 1 else new.failures
+    faults = [f.reason for f in failures if f == _as_failure(series, f.reason)]
+    winner, trials = series.supercop, new.supercop.trials if new.supercop else []
     faults += [
-        f"{name}: {trial.verdict}"
+        f"{trial.path.removeprefix('crypto_sign/')}: {trial.verdict}"
         for trial in trials
         if winner and trial.path == winner.path and trial.verdict not in ("ok", "unknown")
     ]
-    return faults[0].removeprefix(LEFT_OUT).rstrip(".") if faults else ""
+    return faults[0] if faults else ""
 
 
-def _disturbance(series: Series, rows: Rows) -> float:
-    """How much of a figure may be a neighbour's doing. Where the work itself varies, key
-    generation tells."""
-    varies = series.operation == "verify" or series.statistic == "mean"
-    witness = rows.get((label(series), "keygen"), series) if varies else series
-    return stats.disturbance(witness.samples.values)
+def _read(result: Result, series: Series) -> Sampled:
+    return samples.read(result.method, series.samples, series.statistic)
 
 
-def _yardstick(base: Result, new: Result) -> float:
-    """How far the AES peak loop moved, which is the same code in both runs."""
-    before = {
-        peak.isa: stats.point(peak.samples.values, "median") / peak.aes_rounds
-        for peak in base.aes_peaks
-    }
-    moves = [
-        abs(
-            math.log(
-                stats.point(peak.samples.values, "median") / peak.aes_rounds / before[peak.isa]
-            )
-        )
-        for peak in new.aes_peaks
-        if peak.isa in before
-    ]
-    return max(moves, default=0)
+@dataclass(frozen=True)
+class _Figure:
+    value: float
+    log_error: float
+    disturbance: float
+    """The share of the figure that may be a neighbour's doing."""
+    doubt: str
+    """Unless it is empty, this says why the figure can decide nothing."""
 
 
-def _log_error(estimate: Estimate) -> float:
-    return math.log(estimate.high / estimate.low) / (2 * _quantile(0.975))
+def _figure(run: Analysis, series: Series, rows: Rows) -> _Figure:
+    sampled = _read(run.result, series)
+    disturbance, doubt = 0.0, ""
+    if sampled.core == "unknown":
+        estimate = stats.bootstrapped(sampled.cycles)
+        doubt = "the run was noisy" if run.noise.too_high else ""
+    else:
+        estimate = stats.centre(sampled.cycles)
+        doubt = "the core was shared" if sampled.core == "shared" else ""
+    if sampled.core != "quiet":  # where the work itself varies, key generation shows the noise
+        varies = series.operation == "verify" or series.statistic == "mean"
+        witness = rows.get((label(series), "keygen"), series) if varies else series
+        disturbance = stats.disturbance(_read(run.result, witness).cycles)
+    log_error = math.log(estimate.high / estimate.low) / (2 * _quantile(0.975))
+    return _Figure(estimate.value, log_error, disturbance, doubt)
+
+
+def _peak_movement(base: Result, new: Result) -> float:
+    """Gives how far the AES peak loop moved, which is the same code in both runs."""
+    before, after = (
+        {
+            peak.isa: samples.read(result.method, peak.samples).cycles.point / peak.aes_rounds
+            for peak in result.aes_peaks
+        }
+        for result in (base, new)
+    )
+    return max(
+        (abs(math.log(after[isa] / before[isa])) for isa in after if isa in before), default=0
+    )
 
 
 def _described(run: Analysis) -> str:
     own = plugins.notes_of(run.result.series)
-    return " ".join([words.provenance(run), *own, *words.warnings(run)])
+    return " ".join([words.provenance(run), *own, *words.cautions(run)])
 
 
 def compare(
@@ -113,38 +156,36 @@ def compare(
 ) -> Comparison:
     _refuse_unlike(base.result, new.result)
     before, after = _by_row(base.result), _by_row(new.result)
-    shared = _successors(before, after)
-    if not shared:
+    common = _successors(before, after)
+    if not common:
         raise HbsError("the two files have no row in common; measure the same selection in both")
 
     unit = new.result.method.unit
-    reach = _quantile(1 - ALPHA / 2 / len(shared))
-    allowance = math.log1p(drift) + _yardstick(base.result, new.result)
+    reach = _quantile(1 - ALPHA / 2 / len(common))
+    allowance = math.log1p(drift) + _peak_movement(base.result, new.result)
     rows = []
-    for key, earlier in shared.items():
+    remedy = "interleave the two with `hbsbench gate`, or raise --threshold"
+    for key, earlier in common.items():
         old, now = before[earlier], after[key]
-        first, second = (stats.centre(s.samples.values, s.statistic) for s in (old, now))
+        first, second = _figure(base, old, before), _figure(new, now, after)
         ratio = second.value / first.value
-        margin = math.exp(reach * math.hypot(_log_error(first), _log_error(second)) + allowance)
-        low = ratio / margin / (1 + _disturbance(now, after))
-        high = ratio * margin * (1 + _disturbance(old, before))
+        margin = math.exp(reach * math.hypot(first.log_error, second.log_error) + allowance)
+        low = ratio / margin / (1 + second.disturbance)
+        high = ratio * margin * (1 + first.disturbance)
         change = Estimate.exact(1) if old.samples == now.samples else Estimate(ratio, low, high)
-        name = key[0] + f" (was {earlier[0]})" * (key != earlier)
-        rows.append(
-            Row(name, key[1], judge(change, threshold), unit, first.value, second.value, change)
-        )
+        verdict = judge(change, threshold)
+        if doubt := first.doubt or second.doubt:
+            verdict = "undecided"
+            remedy = f"{doubt}, so measure again, or interleave the two with `hbsbench gate`"
+        name = key[0] if key == earlier else f"{key[0]} (was {earlier[0]})"
+        rows.append(Row(name, key[1], verdict, unit, first.value, second.value, change))
     for key, series in after.items():
-        if key not in shared:
-            rows.append(
-                Row(*key, "new", unit, new=stats.point(series.samples.values, series.statistic))
-            )
+        if key not in common:
+            rows.append(Row(*key, "new", unit, new=_read(new.result, series).cycles.point))
     for key, series in before.items():
-        if key not in shared.values():
-            fault, figure = (
-                _fault(series, new.result),
-                stats.point(series.samples.values, series.statistic),
-            )
-            rows.append(Row(*key, "wrong" if fault else "gone", unit, figure, reason=fault))
+        if key not in common.values():
+            fault, figure = _fault(series, new.result, before), _read(base.result, series).cycles
+            rows.append(Row(*key, "wrong" if fault else "gone", unit, figure.point, reason=fault))
 
     notes = [
         f"Base: {_described(base)}",
@@ -152,6 +193,4 @@ def compare(
         "The runs were not interleaved, so each interval is widened by their noise, and by "
         f"{math.expm1(allowance):.1%} for drift. The threshold is {100 * threshold:g}%.",
     ]
-    return Comparison(
-        title, rows, notes, "interleave the two with `hbsbench gate`, or raise --threshold"
-    )
+    return Comparison(title, rows, notes, remedy)

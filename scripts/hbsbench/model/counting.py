@@ -29,7 +29,9 @@ class Counter:
     blocks: list[Block]
 
     def _profiles(self, *arguments: object) -> Iterator[Profile]:
-        for line in list(worker.replies(*arguments, program=self.program)):
+        with worker.using(self.program):
+            lines = list(worker.replies(*arguments))
+        for line in lines:
             profile: Profile = {}
             for number, count in line["counts"].items():
                 block = self.blocks[int(number)]

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
 
-from hbsbench.analysis import stats
-from hbsbench.analysis.signatures import Noise
+from hbsbench.analysis import samples, stats
+from hbsbench.analysis.samples import Noise, Sampled
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats.jobs import AESENC, COPY, LIBRARY, Job
 from hbsbench.formats.results import HashSeries, Result
@@ -14,13 +13,10 @@ from hbsbench.render import plugins, words
 from hbsbench.render.document import Record
 
 
-def scaled(estimate: Estimate, factor: float) -> Estimate:
-    return Estimate(estimate.value * factor, estimate.low * factor, estimate.high * factor)
-
-
 @dataclass(frozen=True)
 class Figure:
     series: HashSeries
+    sampled: Sampled
     bound: float | None
     """The least that its AES rounds allow, for one call."""
 
@@ -31,25 +27,25 @@ class Figure:
 
     @property
     def bytes(self) -> int:
-        """Of one call."""
+        """The bytes of one call."""
         return self.series.inputs * (self.series.input_bytes + self.series.ad_bytes)
 
     @cached_property
     def per_call(self) -> Estimate:
-        return scaled(stats.centre(self.series.samples.values), 1 / self.series.calls)
+        return stats.centre(self.sampled.cycles).times(1 / self.series.calls)
 
     @property
     def per_byte(self) -> Estimate:
-        return scaled(self.per_call, 1 / self.bytes)
+        return self.per_call.times(1 / self.bytes)
 
     @property
     def multiple(self) -> Estimate | None:
-        return scaled(self.per_call, 1 / self.bound) if self.bound else None
+        return self.per_call.times(1 / self.bound) if self.bound else None
 
     def speedup(self, over: "Figure") -> Estimate:
-        """Per byte."""
-        ratio = stats.ratio(over.series.samples.values, self.series.samples.values)
-        return scaled(ratio, self.series.calls * self.bytes / (over.series.calls * over.bytes))
+        """Compares the cycles per byte."""
+        ratio = stats.ratio(over.sampled.cycles, self.sampled.cycles)
+        return ratio.times(self.series.calls * self.bytes / (over.series.calls * over.bytes))
 
 
 class Figures:
@@ -57,13 +53,10 @@ class Figures:
         self.result = result
         self.unit = result.method.unit
         self.isa = "aesni" if any(s.isa == "aesni" for s in result.hashes) else "portable"
-        # A disturbed AESENC would flatter every multiple, so these are the 5th percentiles.
-        self.aesenc = {
-            s.mode: stats.undisturbed(s.samples.values) / s.calls
-            for s in result.hashes
-            if s.name == AESENC
-        }
-        self.all = [Figure(series, self._bound(series)) for series in result.hashes]
+        read = [(series, samples.read(result.method, series.samples)) for series in result.hashes]
+        # A disturbed AESENC would flatter every multiple.
+        self.aesenc = {s.mode: one.undisturbed / s.calls for s, one in read if s.name == AESENC}
+        self.all = [Figure(series, sampled, self._bound(series)) for series, sampled in read]
         self._by_job = {f.job: f for f in self.all if f.series.isa in (self.isa, LIBRARY)}
 
     def _bound(self, series: HashSeries) -> float | None:
@@ -74,7 +67,7 @@ class Figures:
         )
 
     def get(self, job: Job) -> Figure | None:
-        """On the fastest path of the run."""
+        """Finds a figure on the fastest path of the run."""
         return self._by_job.get(job)
 
     def __getitem__(self, job: Job) -> Figure:
@@ -84,21 +77,20 @@ class Figures:
         return list(filter(None, map(self.get, jobs)))
 
     def gigabits(self, figure: Figure) -> float:
-        """A second, by the timer."""
-        method = self.result.method
-        ticks = max(median(figure.series.samples.ticks or [0]) - method.timer_overhead, 1)
-        return 8e-9 * figure.bytes * figure.series.calls * method.ticks_per_second / ticks
+        """Gives the gigabits a second, by the timer."""
+        seconds = figure.sampled.seconds
+        return 8e-9 * figure.bytes * figure.series.calls / seconds.point if seconds else 0
 
     def provenance(self) -> str:
         result = self.result
         return (
-            f"{words.where(result)}: medians of "
-            f"{result.method.rounds} interleaved rounds with 95% intervals. The unit is "
+            f"{words.where(result)}: {words.statistic(result)} "
+            "with 95% intervals. The unit is "
             f"{self.unit}."
         )
 
     def notes(self, shown: Sequence[Figure]) -> list[str]:
-        """For a table of these figures."""
+        """Gives the notes for a table of these figures."""
         series = [figure.series for figure in shown]
         modes = {s.mode for s in series}
         notes = [self.provenance()]
@@ -136,11 +128,10 @@ class Figures:
         return [f"Checked against a plain model only, for want of test vectors: {which}."]
 
     def warnings(self, shown: Sequence[Figure]) -> list[str]:
-        noise = Noise(
-            max((figure.per_call.margin for figure in shown), default=0),
-            max((stats.disturbance(figure.series.samples.values) for figure in shown), default=0),
-        )
-        return self.result.notices + noise.warnings
+        return self.result.messages + words.noise_warnings(Noise.of(f.sampled for f in shown))
+
+    def alerts(self, shown: Sequence[Figure]) -> list[str]:
+        return words.core_alerts(self.result, [figure.sampled.core for figure in shown])
 
     def record(self, figure: Figure) -> Record:
         series, cycles = figure.series, figure.per_call
@@ -163,6 +154,7 @@ class Figures:
             "aes_bound": figure.bound,
             "aes_bound_multiple": figure.multiple.value if figure.multiple else None,
             "check": series.check,
+            "core": figure.sampled.core,
         }
 
 
@@ -179,7 +171,7 @@ class Curve:
 
 
 def curves(figures: Figures) -> list[Curve]:
-    """Against input size. A primitive of one size has one point."""
+    """Gives cycles per byte against input size. A primitive of one size has one point."""
     found: dict[tuple[str, str, str, str, int], dict[int, Estimate]] = {}
     for figure in figures.all:
         s = figure.series

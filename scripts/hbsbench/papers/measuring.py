@@ -1,19 +1,20 @@
-"""One run of hbs-hashes: from jobs to a result."""
+"""Measuring primitives by themselves: from jobs to a result."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from dataclasses import replace
 from itertools import product
 
-from hbsbench.base import console
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.jobs import AESENC, LIBRARY, Job, Mode
+from hbsbench.formats.jobs import AESENC, LIBRARY, MODES, Job, Mode
 from hbsbench.formats.results import Result
 from hbsbench.papers import primitives
 from hbsbench.papers.primitives import Primitive
-from hbsbench.running import plugin_rows
-from hbsbench.running.measuring import Plan, Recorder, check_room, sort_events
+from hbsbench.running.measuring import check_room, complete
+from hbsbench.running.processes import Plan, Process
+from hbsbench.running.recording import Recorder, cases_of
+from hbsbench.toolchain import active
 
-# More time goes into more timings in each turn, which keeps the result file small.
+# More time goes into more timings in each round, which keeps the result file small.
 MOST_ROUNDS = 100
 USUAL_SIZES = (64, 256, 1024, 4096)
 MOST_JOBS = 5000
@@ -58,7 +59,7 @@ def combinations(
 
 
 def measure(jobs: Sequence[Job], isas: Sequence[str], plan: Plan) -> Result:
-    """A library's jobs run once, and the others on each path. On aesni the worker adds AESENC."""
+    """A library's jobs run once, and the others on each path. AESENC comes with aesni."""
     known = primitives.catalogue()
     runs = dict.fromkeys(
         (job, LIBRARY if known[job.name].from_library else isa)
@@ -72,31 +73,41 @@ def measure(jobs: Sequence[Job], isas: Sequence[str], plan: Plan) -> Result:
             f"stay within {MOST_JOBS:,} and {MOST_BYTES_IN_ALL:,}"
         )
     check_room(plan, len(runs) + 2)
-    own = plugin_rows.primitive_checks()
-    checks = {AESENC: "none"} | own
+    owners = {name: plugin for plugin in active.plugins.values() for name in plugin.primitives}
+    checks = {AESENC: "none"}
+    checks |= {n: "known-answer" if p.facts.known_answers else "none" for n, p in owners.items()}
     for isa in dict.fromkeys(isa for _, isa in runs):
-        checks |= primitives.check([j.name for j, p in runs if p == isa and j.name not in own], isa)
+        ours = [job.name for job, path in runs if path == isa and job.name not in owners]
+        checks |= primitives.check(ours, isa)
 
-    fixed = plan.min_rounds == plan.max_rounds
-    options: list[object] = [int(plan.try_perf), -1 if plan.core is None else plan.core, plan.seed]
-    options += [plan.min_rounds, *((plan.max_rounds, 0) if fixed else (MOST_ROUNDS, plan.seconds))]
-    options += [field for job, isa in runs for field in (job.name, isa, *job[1:])]
-    events = []
-    with (
-        console.progress(f"Measuring {len(runs)} case{'s' * (len(runs) > 1)}") as advance,
-        closing(primitives.replies("run", *options)) as run,
-    ):
-        for event in run:
-            if event["event"] == "round":
-                advance(event["progress"])
-            events.append(event)
+    cases = list(runs)
+    if "aesni" in isas and (not cases or any(isa == "aesni" for _, isa in cases)):
+        cases += [(Job(AESENC, mode, 16, 1), "aesni") for mode in MODES]
+    if not plan.has_fixed_rounds:
+        plan = replace(plan, max_rounds=MOST_ROUNDS)
 
-    lines, columns = sort_events(events)
-    kept = plugin_rows.surviving_primitives(lines, columns)
-    recorder = Recorder(lines, kept, plan)
-    hashes = [
-        {key: value for key, value in line.items() if key != "event"}
-        | {"check": checks[line["name"]], "samples": recorder.samples(column)}
-        for line, column in zip(lines["hash"], kept, strict=True)
-    ]
-    return recorder.result(series=[], aes_peaks=[], hashes=hashes)
+    def assemble(processes: Sequence[Process]) -> Result:
+        measured = [
+            (owners.get(job.name), case)
+            for (job, _), case in zip(cases, cases_of(processes)[0], strict=True)
+        ]
+        for plugin, case in measured:
+            if plugin and case.fault:  # it loses all its rows
+                active.refuse(plugin.name, case.fault)
+        kept = [(p, case) for p, case in measured if not (p and p.name in active.refusals)]
+        if not kept:
+            active.require_none_refused()
+        recorder = Recorder(processes, (case for _, case in kept), plan)
+        hashes = [
+            {key: value for key, value in case.lines[0].items() if key != "event"}
+            | {
+                "plugin": plugin and plugin.facts,
+                "check": checks[case.lines[0]["name"]],
+                "samples": recorder.samples(case.columns[0]),
+            }
+            for plugin, case in kept
+        ]
+        return recorder.result(series=[], aes_peaks=[], hashes=hashes)
+
+    arguments = ["+" + ":".join(map(str, (job.name, isa, *job[1:]))) for job, isa in cases]
+    return complete(arguments, plan, assemble, "case")

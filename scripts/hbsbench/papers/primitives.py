@@ -1,15 +1,15 @@
-"""The primitives that hbs-hashes has, single calls of them, and the check before timing."""
+"""The primitives that the worker has, single calls of them, and the check before timing."""
 
 import hashlib
 import json
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from hbsbench.base import files, paths
+from hbsbench.base import files
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.toolchain import worker
 
@@ -58,13 +58,9 @@ class Call:
     inputs: int = 1
 
 
-def replies(*arguments: object) -> Generator[worker.Reply, None, None]:
-    return worker.replies(*arguments, program=paths.worker().with_name("hbs-hashes"))
-
-
 @cache
 def _listing() -> list[worker.Reply]:
-    return list(replies("list"))
+    return list(worker.replies("primitives"))
 
 
 def isas() -> list[str]:
@@ -100,7 +96,7 @@ def call(calls: Sequence[Call], isa: str) -> list[bytes | None]:
         for c in calls
         for field in (c.name, isa, c.message_bytes, c.key, c.nonce, c.ad, c.inputs, c.data)
     ]
-    lines = replies("call", *arguments)
+    lines = worker.replies("call", *arguments)
     return [bytes.fromhex(line["out"]) if line["accepted"] else None for line in lines]
 
 

@@ -1,6 +1,7 @@
 """The papers' tables, each with the measured figures beside the published ones."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -90,13 +91,17 @@ def _measured(figures: Figures, figure: Figure, unit: str) -> tuple[float, float
 
 def _measured_cells(figures: Figures, figure: Figure | None, unit: str) -> list[str]:
     if not figure:
-        return [""] * 4
+        return [""] * 5
     value, bound = _measured(figures, figure, unit)
-    form = ",.1f" if unit in ("cycles", "calls") and figure.series.name != AESENC else ".2f"
+    decimals = 1 if unit in ("cycles", "calls") and figure.series.name != AESENC else 2
+    known = partial(words.rounded, margin=figure.per_call.margin)
+    shown = known(value, decimals=decimals)
     against = (
-        [f"{bound:{form}}", f"{figure.multiple.value:.2f}"] if bound and figure.multiple else []
+        [known(bound, decimals=decimals), known(figure.multiple.value, decimals=2)]
+        if bound and figure.multiple
+        else []
     )
-    return [f"{value:{form}}", words.margin(figure.per_call), *(against or ["", ""])]
+    return [shown, words.margin(figure.per_call), figure.sampled.core, *(against or ["", ""])]
 
 
 def _measured_unit(figures: Figures, unit: str) -> str:
@@ -104,7 +109,7 @@ def _measured_unit(figures: Figures, unit: str) -> str:
 
 
 def _measured_header(*what: str) -> list[Cells]:
-    return [["measured", *what], ["95%"], ["AES", "bound"], ["×"]]
+    return [["measured", *what], ["95%"], ["core"], ["AES", "bound"], ["×"]]
 
 
 def _compression_calls(figure: Figure) -> int:
@@ -134,7 +139,7 @@ def _beside(figures: Figures, paper: Paper, table: HashTable) -> Sheet:
     unit = _measured_unit(figures, table.unit)
     one_column = any(row.mode for row in table.rows)
     modes = [""] if one_column else reading.modes
-    kind = "published" if len(table.columns) + 4 * len(modes) < 9 else "publ."  # to fit a page
+    kind = "published" if len(table.columns) + 5 * len(modes) < 10 else "publ."  # to fit a page
     header: list[Cells] = [[""], [""], *([kind, *c.name.split()] for c in table.columns)]
     if counts_calls:
         header.append(["derived", "calls"])
@@ -164,10 +169,11 @@ def _beside(figures: Figures, paper: Paper, table: HashTable) -> Sheet:
         sections = [rows]
     title = f"{table.name}: {table.caption}. Published in {table.unit}, measured in {unit}"
     notes = [*_credit(paper, table), *_not_run(figures, table), *filter(None, [reading.note])]
-    notes += figures.notes(figures.found(jobs.of_table(table)))
+    shown = figures.found(jobs.of_table(table))
+    notes += figures.notes(shown)
     first = 2 + len(table.columns)
     tables = _paged(title, *without_empty_columns(header, sections, first))
-    return Sheet(Document(tables, notes), records)
+    return Sheet(Document(tables, notes, figures.alerts(shown)), records)
 
 
 def _constants(paper: Paper, table: HashTable) -> Sheet:
@@ -210,7 +216,10 @@ def _figure9(figures: Figures) -> Sheet:
     tables = _paged(
         f"{title}, in {_measured_unit(figures, unit)}", *without_empty_columns(header, sections, 3)
     )
-    return Sheet(Document(tables, [note, *figures.notes(shown)]), list(map(figures.record, shown)))
+    return Sheet(
+        Document(tables, [note, *figures.notes(shown)], figures.alerts(shown)),
+        list(map(figures.record, shown)),
+    )
 
 
 def everything(figures: Figures) -> Sheet:
@@ -224,12 +233,15 @@ def everything(figures: Figures) -> Sheet:
             *(f.series.name, f.series.isa, f.series.mode),
             *(str(f.series.input_bytes), str(f.series.ad_bytes or ""), str(f.series.inputs)),
             *_measured_cells(figures, f, "cycles"),
-            f"{f.per_byte.value:.2f}" if f.bytes else "",
+            words.figure(f.per_byte, 2) if f.bytes else "",
         ]
         for f in shown
     ]
     tables = _paged(f"Primitives, in {figures.unit}", *without_empty_columns(header, [rows], 3), 3)
-    return Sheet(Document(tables, figures.notes(shown)), list(map(figures.record, shown)))
+    return Sheet(
+        Document(tables, figures.notes(shown), figures.alerts(shown)),
+        list(map(figures.record, shown)),
+    )
 
 
 def has_all(figures: Figures, wanted: Sequence[Job]) -> bool:

@@ -56,7 +56,7 @@ def _draw_panel(axes: Axes, group: Group, section: str, unit: str) -> None:
         [c.value for c in cycles],
         xerr=whiskers(cycles),
         color=[series_colour(row.series) for row in rows],
-        hatch=["////" * row.series.masked for row in rows],
+        hatch=["////" if row.series.masked else "" for row in rows],
         edgecolor="white",
         linewidth=0,
         error_kw={"capsize": 3, "elinewidth": 1},
@@ -71,14 +71,14 @@ def _draw_panel(axes: Axes, group: Group, section: str, unit: str) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(4))
     axes.xaxis.set_major_formatter(label)
     axes.set_xlabel(f"{unit}, measured")
-    mean = ", mean" * (rows[0].series.statistic == "mean")
+    mean = ", mean" if rows[0].series.statistic == "mean" else ""
     axes.set_title(words.name(section) + mean, fontsize=10)
 
 
 def _figure(analysis: Analysis) -> Figure:
     notes = [words.provenance(analysis), *words.research_note(analysis.groups)]
     caption = [
-        line for note in notes + words.warnings(analysis) for line in textwrap.wrap(note, 160)
+        line for note in notes + words.cautions(analysis) for line in textwrap.wrap(note, 160)
     ]
     heights = [1.2 + 0.28 * len(group.variants) for group in analysis.groups]
     heights.append(0.1 + 0.16 * len(caption))

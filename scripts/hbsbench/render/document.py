@@ -14,6 +14,9 @@ from rich.table import Table as Grid
 from rich.text import Text
 from tabulate import tabulate
 
+from hbsbench.base.console import PAGE_WIDTH
+
+_HYPHEN = re.compile(r"(?<=[a-z]{8}-)")  # after a long word
 FORMS = ("md", "tex", "csv")
 
 Cells = Sequence[str]
@@ -27,7 +30,7 @@ class Table:
     """The lines of each column's heading."""
     sections: Sequence[Sequence[Cells]]
     text_columns: int = 2
-    """So many columns are aligned left, and the rest right."""
+    """This many columns are aligned left, and the rest right."""
 
     def aligned_left(self) -> list[bool]:
         return [i < self.text_columns for i in range(len(self.header))]
@@ -37,6 +40,8 @@ class Table:
 class Document:
     tables: Sequence[Table]
     notes: Sequence[str] = field(default_factory=list)
+    alerts: Sequence[str] = field(default_factory=list)
+    """These stand above the figures, since a reader must know them first."""
 
 
 def without_empty_columns(
@@ -48,17 +53,32 @@ def without_empty_columns(
     return [header[i] for i in kept], [[[r[i] for i in kept] for r in s] for s in sections]
 
 
+def _grid(table: Table) -> Grid:
+    """A table that is too wide for the page breaks its headings at hyphens, and then closes up."""
+    rows = [row for section in table.sections for row in section]
+
+    def width(header: Sequence[Cells]) -> int:
+        columns = ([*lines, *(row[i] for row in rows)] for i, lines in enumerate(header))
+        return sum(max(map(len, column), default=0) + 2 for column in columns) - 2
+
+    header = table.header
+    if width(header) > PAGE_WIDTH:
+        header = [[part for line in lines for part in _HYPHEN.split(line)] for lines in header]
+    padding = (0, int(width(header) <= PAGE_WIDTH), 0, 0)
+    grid = Grid(box=box.HORIZONTALS, show_edge=False, padding=padding, pad_edge=False)
+    for lines, left in zip(header, table.aligned_left(), strict=True):
+        grid.add_column(Text("\n".join(lines)), justify="left" if left else "right")
+    for section in table.sections:
+        for row in section:
+            grid.add_row(*map(Text, row))
+        grid.add_section()
+    return grid
+
+
 def terminal(document: Document) -> list[RenderableType]:
-    items: list[RenderableType] = []
+    items: list[RenderableType] = [Text(alert, style="bold") for alert in document.alerts]
     for table in document.tables:
-        grid = Grid(box=box.HORIZONTALS, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-        for lines, left in zip(table.header, table.aligned_left(), strict=True):
-            grid.add_column(Text("\n".join(lines)), justify="left" if left else "right")
-        for section in table.sections:
-            for row in section:
-                grid.add_row(*map(Text, row))
-            grid.add_section()
-        items += [Text(table.title, style="bold"), grid]
+        items += [Text(table.title, style="bold"), _grid(table)]
     return [*items, *map(Text, document.notes)]
 
 
@@ -68,7 +88,7 @@ def _markdown_text(text: str) -> str:
 
 
 def markdown(document: Document) -> str:
-    blocks = []
+    blocks = [f"> **{_markdown_text(alert)}**" for alert in document.alerts]
     for table in document.tables:
         body = tabulate(
             [list(map(_markdown_text, row)) for section in table.sections for row in section],
@@ -123,6 +143,10 @@ def latex(document: Document) -> str:
             r"\begin{table}",
             r"  \centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"  \caption{{{table.title.translate(_LATEX)}}}",
+            *(
+                rf"  \parbox{{\linewidth}}{{\bfseries {alert.translate(_LATEX)}}}\par\smallskip"
+                for alert in document.alerts
+            ),
             rf"  \begin{{tabular}}{{{''.join('rl'[left] for left in table.aligned_left())}}}",
             r"    \toprule",
             *map(_latex_row, zip(*headings, strict=True)),

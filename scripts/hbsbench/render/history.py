@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
-from hbsbench.analysis import stats
+from hbsbench.analysis import samples, stats
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Result, Series, label
 from hbsbench.render import chart, plugins, words
@@ -33,10 +33,10 @@ def lines_of(runs: Sequence[Result], wanted: Callable[[Series], bool]) -> Lines:
         for series in filter(wanted, run.series):
             name = label(series) + plugins.tag(series.plugin)
             parts = [name, words.compiler(run, series) if several else None]
-            parts += [f"{series.message_bytes} bytes"] * (
-                series.message_bytes != USUAL_MESSAGE_BYTES
-            )
-            parts += ["StQ2"] * (series.statistic == "stq2")
+            if series.message_bytes != USUAL_MESSAGE_BYTES:
+                parts.append(f"{series.message_bytes} bytes")
+            if series.statistic == "stq2":
+                parts.append("StQ2")
             lines[", ".join(filter(None, parts)), series.operation].append((place, series))
     return lines
 
@@ -47,7 +47,8 @@ def _draw(axes: Axes, runs: Sequence[Result], lines: Lines) -> None:
     for (name, operation), points in lines.items():
         colour = chart.colour(points[0][1].hash)
         dashes[name] = dashes.get(name) or next(unused[colour])
-        cycles = [stats.centre(series.samples.values, series.statistic) for _, series in points]
+        read = [samples.read(runs[i].method, s.samples, s.statistic) for i, s in points]
+        cycles = [stats.centre(one.cycles) for one in read]
         axes.errorbar(
             [place for place, _ in points],
             [c.value for c in cycles],
@@ -60,6 +61,20 @@ def _draw(axes: Axes, runs: Sequence[Result], lines: Lines) -> None:
             linewidth=1,
             capsize=3,
         )
+        doubtful = [
+            (i, one.cycles.point)
+            for (i, _), one in zip(points, read, strict=True)
+            if one.core != "quiet"
+        ]
+        axes.plot(
+            [place for place, _ in doubtful],
+            [value for _, value in doubtful],
+            _MARKERS[operation],
+            markersize=4,
+            markeredgecolor=colour,
+            markerfacecolor="white",
+            zorder=3,
+        )
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     if high < 3 * low:
@@ -71,7 +86,7 @@ def _draw(axes: Axes, runs: Sequence[Result], lines: Lines) -> None:
     step = len(runs) // 25 + 1
     axes.set_xticks(range(0, len(runs), step), map(_commit, runs[::step]), rotation=45, ha="right")
     axes.set_xlim(-0.5, len(runs) - 0.5)
-    axes.set_xlabel("commit, in the order of measuring")
+    axes.set_xlabel("commit, in the order of measuring; a hollow mark is not from a quiet core")
     axes.set_ylabel(f"{runs[0].method.unit}, measured, with 95% intervals")
     axes.set_title(runs[0].machine.description)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)

@@ -12,6 +12,7 @@ from hbsbench.formats.modelled import Modelled
 from hbsbench.formats.results import (
     OPERATIONS,
     USUAL_MESSAGE_BYTES,
+    Core,
     Operation,
     Plugin,
     Series,
@@ -36,8 +37,9 @@ class Entry:
     source: int | None = None
     """The number of its run."""
     indices: str | None = None
-    """Those that stateful signing is the mean of."""
+    """The indices over which stateful signing is the mean."""
     plugin: Plugin | None = None
+    core: Core | None = None
 
 
 @dataclass
@@ -74,7 +76,7 @@ def _published() -> Iterator[tuple[Sheet, Column]]:
 
 def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
     """Runs share a column only if all that bears on their figures is the same. A figure comes
-    from one run, the latest that has it."""
+    from one run: the latest in which it was quiet, or else the latest that has it."""
     columns: dict[tuple[Sheet, object], Column] = {}
     for number, run in enumerate(runs, 1):
         result, machine = run.result, run.result.machine
@@ -86,10 +88,10 @@ def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
                 or series.message_bytes != USUAL_MESSAGE_BYTES
             ):
                 continue
-            how = (
-                "" if result.is_interleaved else ", SUPERCOP" + "'s method" * (not result.supercop)
+            how = {"supercop": ", SUPERCOP's method", "supercop-import": ", SUPERCOP"}.get(
+                result.method.name, ""
             )
-            how += f", as for {result.method.code_for}" * bool(result.method.code_for)
+            how += f", as for {result.method.code_for}" if result.method.code_for else ""
             compiler = result.build.compiler if result.build else words.compiler(result, series)
             flags = result.build.flags if result.build else None
             tier = machine.isas[-1] if series.isa_chosen and machine.isas else series.isa
@@ -106,9 +108,12 @@ def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
                 number,
                 _indices(series),
                 series.plugin,
+                row.sampled.core,
             )
             place = series.operation, words.variant_name(series)
-            columns.setdefault((_sheet(series), key), new).entries[place] = entry
+            entries = columns.setdefault((_sheet(series), key), new).entries
+            if place not in entries or entries[place].core != "quiet" or entry.core == "quiet":
+                entries[place] = entry
     return ((sheet, column) for (sheet, _), column in columns.items())
 
 
@@ -153,7 +158,7 @@ def sheets(runs: Sequence[Analysis], models: Sequence[Modelled]) -> dict[Sheet, 
 
 
 def _deviation(column: Column, columns: Sequence[Column], place: Place) -> float | None:
-    """From the published figure for the same CPU. Ticks are not cycles."""
+    """Gives the deviation from the published figure for the same CPU. Ticks are not cycles."""
     papers = [c for c in columns if c.kind == "published" and c.design == column.design]
     if column in papers or column.unit == "ticks" or not papers:
         return None
@@ -162,6 +167,9 @@ def _deviation(column: Column, columns: Sequence[Column], place: Place) -> float
 
 
 def _table(sheet: Sheet, columns: Sequence[Column]) -> Table:
+    def cores(column: Column) -> list[Core]:
+        return sorted({entry.core for entry in column.entries.values() if entry.core})
+
     def heading(column: Column) -> list[str]:
         sources = sorted({entry.source for entry in column.entries.values() if entry.source})
         runs = f" ({', '.join(map(str, sources))})" if sources else ""
@@ -170,6 +178,7 @@ def _table(sheet: Sheet, columns: Sequence[Column]) -> Table:
             *words.wrapped(column.cpu),
             *words.wrapped(column.detail),
             *spans,
+            *([f"core: {cores(column)[0]}"] if len(cores(column)) == 1 else []),
             column.kind + runs,
             column.unit,
         ]
@@ -178,9 +187,9 @@ def _table(sheet: Sheet, columns: Sequence[Column]) -> Table:
         entry, deviation = column.entries.get(place), _deviation(column, columns, place)
         if not entry:
             return ""
-        return words.count(entry.cycles.value) + (
-            "" if deviation is None else f" ({deviation:+.0%})"
-        )
+        text = words.figure(entry.cycles) if entry.source else words.count(entry.cycles.value)
+        text += "" if deviation is None else f" ({deviation:+.0%})"
+        return text + (f" {entry.core}" if len(cores(column)) > 1 else "")
 
     labels = dict.fromkeys(
         label for c in sorted(columns, key=lambda c: -len(c.entries)) for _, label in c.entries
@@ -206,8 +215,8 @@ def document(runs: Sequence[Analysis], models: Sequence[Modelled]) -> Document:
     notes = [
         table6.source_note(published.table6()),
         "A percentage is the deviation from the published figure for that CPU. No figure pools "
-        "runs: it is from the latest of its column. CSV has the intervals. XMSS signing is the "
-        "mean over the indices that its heading gives.",
+        "runs: it is from the latest of its column, and a quiet one is preferred. CSV has the "
+        "intervals. XMSS signing is the mean over the indices that its heading gives.",
     ]
     notes += [model_tables.provenance(models)] if any(c.kind == "modelled" for c in columns) else []
     notes += [
@@ -219,7 +228,14 @@ def document(runs: Sequence[Analysis], models: Sequence[Modelled]) -> Document:
     notes += plugins.notes((f"In ({e.source}), {e.hash}", e.plugin) for e in entries)
     targets: list[Target] = [entry.target for model in models for entry in model.signatures]
     targets += [series for run in runs for series in run.result.series]
-    return Document([_table(*pair) for pair in found.items()], notes + words.marks_note(targets))
+    alerts = []
+    for number, run in enumerate(runs, 1):
+        cores = [
+            e.core for c in columns for e in c.entries.values() if e.core and e.source == number
+        ]
+        alerts += [f"({number}) {alert}" for alert in words.core_alerts(run.result, cores)]
+    tables = [_table(*pair) for pair in found.items()]
+    return Document(tables, notes + words.marks_note(targets), alerts)
 
 
 def records(runs: Sequence[Analysis], models: Sequence[Modelled]) -> list[Record]:
@@ -243,6 +259,7 @@ def records(runs: Sequence[Analysis], models: Sequence[Modelled]) -> list[Record
             "deviation": _deviation(column, columns, place),
             "model_error": error if column.kind == "modelled" else None,
             "plugin": entry.plugin.form if entry.plugin else None,
+            "core": entry.core,
         }
         for (_, engine), columns in sheets(runs, models).items()
         for column in columns

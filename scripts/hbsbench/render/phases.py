@@ -17,7 +17,7 @@ NAMES = {
 
 
 def sampled(group: Group) -> dict[str, list[tuple[Row, Phases]]]:
-    """By operation. A worst case has no phases of its own."""
+    """Gives the rows by operation. A worst case has no phases of its own."""
     found = {
         operation: [(r, r.series.phases) for r in group.of(operation).values() if r.series.phases]
         for operation in OPERATIONS
@@ -28,14 +28,23 @@ def sampled(group: Group) -> dict[str, list[tuple[Row, Phases]]]:
 def tables(group: Group) -> list[Table]:
     sections = [
         [
-            ["" if i else operation, words.label(group, row.series)]
-            + [f"{share:.1%}" for share in phases.shares.values()]
+            ["" if i else operation, words.label(group, row.series), row.series.phases_core]
+            + [f"{share:.0%}" for share in phases.shares.values()]
             for i, (row, phases) in enumerate(rows)
         ]
         for operation, rows in sampled(group).items()
     ]
-    header = [[""], ["hash"], *([name] for name in NAMES.values())]
-    return [Table(f"Phases of {words.title(group)}", header, sections)] if sections else []
+    header = [[""], ["hash"], ["core"], *([name] for name in NAMES.values())]
+    return [Table(f"Phases of {words.title(group)}", header, sections, 3)] if sections else []
+
+
+def alerts(groups: Sequence[Group]) -> list[str]:
+    if not any(row.series.phases_core == "shared" for group in groups for row in group.rows):
+        return []
+    return [
+        "Some phases were sampled on a shared core, which slows some phases more than others. "
+        "Measure again without --no-wait, or on another --core."
+    ]
 
 
 def notes(groups: Sequence[Group]) -> list[str]:

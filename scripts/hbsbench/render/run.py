@@ -1,41 +1,55 @@
 """The tables of one run: for each scheme, engine and tier, its hashes by operations."""
 
 from collections.abc import Sequence
+from statistics import median
 
 from hbsbench.analysis import stats
 from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row, variant
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats.results import EXTERNAL, OPERATIONS, Series
 from hbsbench.render import phases, plugins, schemes, words
-from hbsbench.render.document import Document, Record, Table
+from hbsbench.render.document import Document, Record, Table, without_empty_columns
+
+LEAST_TIME_DIFFERENCE = 0.03
+
+
+def _differs_in_time(row: Row) -> bool:
+    by_cycles, by_time = row.speedup, row.time_speedup
+    if not (by_cycles and by_time):
+        return False
+    apart = by_time.high < by_cycles.low or by_time.low > by_cycles.high
+    return apart and abs(by_time.value / by_cycles.value - 1) > LEAST_TIME_DIFFERENCE
 
 
 def table(analysis: Analysis, group: Group) -> Table:
-    compared = any(row.speedup for row in group.rows)
-    limited = any(row.aes_limit_multiple for row in group.rows)
-
-    guests = any(row.series.name for row in group.rows)
-    what = "code" if group.engine == EXTERNAL else "hash or code" if guests else "hash"
-    header = [[""], [what], ["measured", analysis.result.method.unit], ["95%"]]
-    header += [["speed-up", "over", words.name(group.baseline)], ["95%"]] if compared else []
-    header += [["× AES", "limit"]] if limited else []
+    external = any(row.series.name for row in group.rows)
+    what = "code" if group.engine == EXTERNAL else "hash or code" if external else "hash"
+    header = [[""], [what], ["tier"], ["core"], ["measured", analysis.result.method.unit], ["95%"]]
+    header += [["speed-up", "over", words.name(group.baseline)], ["95%"]]
+    header += [["in", "time"], ["× AES", "limit"]]
 
     def cells(row: Row, label: str) -> list[str]:
-        line = [label, words.label(group, row.series)]
-        line += [words.count(row.cycles.value), words.margin(row.cycles)]
-        if compared:
-            ratio = row.speedup
-            line += [words.factor(ratio.value), words.interval(ratio)] if ratio else ["", ""]
-        if limited:
-            line += [f"{row.aes_limit_multiple.value:.2f}" if row.aes_limit_multiple else ""]
-        return line
+        series, ratio, multiple = row.series, row.speedup, row.aes_limit_multiple
+        return [
+            label,
+            words.label(group, series, with_tier=False),
+            series.isa if group.tiers_chosen and not series.name else "",
+            row.sampled.core,
+            words.figure(row.cycles),
+            words.margin(row.cycles),
+            *([words.factor(ratio), words.interval(ratio)] if ratio else ["", ""]),
+            words.factor(row.time_speedup) if row.time_speedup and _differs_in_time(row) else "",
+            words.figure(multiple, 2) if multiple else "",
+        ]
 
     sections = [
         [cells(row, "" if i else section) for i, row in enumerate(rows.values())]
         for section in SECTIONS
         if (rows := group.of(section))
     ]
-    return Table(f"{words.title(group)}, on {analysis.result.machine.title}", header, sections)
+    title = f"{words.title(group)}, on {analysis.result.machine.title}"
+    text_columns = 4 if group.tiers_chosen else 3
+    return Table(title, *without_empty_columns(header, sections, 2), text_columns)
 
 
 def work_table(group: Group) -> Table:
@@ -72,7 +86,7 @@ def _window_note(series: Series) -> str | None:
         return f"{note}."
     count = window.signatures >> trees.tree_height
     return (
-        f"{note} ({count} whole bottom tree{'s' * (count != 1)}); the upper layers add "
+        f"{note} ({count} whole bottom {'tree' if count == 1 else 'trees'}); the upper layers add "
         f"{window.upper_layers:.1%} of its calls."
     )
 
@@ -105,7 +119,7 @@ def _slhdsa_notes(groups: Sequence[Group]) -> list[str]:
         "SLH-DSA's calls are the fewest that chains and trees need, with the public seed hashed "
         "once. A call is one block of SHA-2 or SHAKE, or else one H or 512-bit permutation."
     )
-    return [note] * any(map(_counts_slhdsa, groups))
+    return [note] if any(map(_counts_slhdsa, groups)) else []
 
 
 def _origin(series: Series) -> str | None:
@@ -122,7 +136,7 @@ def _origins(groups: Sequence[Group]) -> list[str]:
 
 
 def winners_table(analysis: Analysis) -> Table:
-    """What SUPERCOP chose to measure."""
+    """Lists what SUPERCOP chose to measure."""
     winners = dict.fromkeys(series.supercop for series in analysis.result.series)
     rows = [
         [w.path.removeprefix("crypto_sign/"), w.compiler, w.compiler_version or ""]
@@ -134,7 +148,7 @@ def winners_table(analysis: Analysis) -> Table:
 
 
 def notes(analysis: Analysis, groups: Sequence[Group]) -> list[str]:
-    """What the columns of these groups' tables need explained."""
+    """Explains the columns of these groups' tables."""
     found = words.research_note(groups) + _stateful_notes(groups) + _slhdsa_notes(groups)
     found += _origins(groups) + phases.notes(groups)
     found += plugins.notes_of(row.series for group in groups for row in group.rows)
@@ -152,6 +166,8 @@ def notes(analysis: Analysis, groups: Sequence[Group]) -> list[str]:
     multiples = [row.aes_limit_multiple for group in groups for row in group.rows]
     if any(multiple and multiple.value < 1 for multiple in multiples):
         found.append("Below 1, a kernel skips rounds that are constant or reach no output.")
+    if any(_differs_in_time(row) for group in groups for row in group.rows):
+        found.append("A speed-up in time is shown where two rows ran at different clocks.")
     ratios = [row.speedup for group in groups for row in group.rows if row.speedup]
     if any(ratio.low <= 1 <= ratio.high for ratio in ratios):
         found.append("A speed-up whose interval includes 1 shows no difference.")
@@ -171,6 +187,7 @@ def document(analysis: Analysis) -> Document:
     return Document(
         tables,
         [words.provenance(analysis), *notes(analysis, analysis.groups), *words.warnings(analysis)],
+        words.alerts(analysis, analysis.groups) + phases.alerts(analysis.groups),
     )
 
 
@@ -191,13 +208,14 @@ def _stateful_columns(group: Group, row: Row) -> Record:
     }
 
 
-def _supercop_columns(series: Series) -> Record:
+def _supercop_columns(row: Row) -> Record:
+    series, values = row.series, row.sampled.cycles.values
     if series.statistic != "stq2":
         return {}
-    quartiles = stats.stabilised_quartiles(series.samples.values)
+    quartiles = stats.stabilised_quartiles(values)
     return {
         **{f"stq{number}": value for number, value in enumerate(quartiles, 1)},
-        "median": stats.point(series.samples.values, "median"),
+        "median": float(median(values)),
         "implementation": series.supercop.path if series.supercop else None,
     }
 
@@ -227,18 +245,21 @@ def records(analysis: Analysis, groups: Sequence[Group]) -> list[Record]:
             "code_for": result.method.code_for,
             "host": result.machine.host,
             "compiler": words.compiler(result, row.series),
-            "samples": len(row.series.samples.values),
+            "samples": row.sampled.count,
             "message_bytes": row.series.message_bytes,
             "check": row.series.check,
-            "noisy": "yes" if analysis.noise.too_high else "no",
+            "noisy": "yes" if analysis.is_noisy else "no",
             "speedup_over": group.baseline if row.speedup else None,
             **_spread("speedup", row.speedup),
             **_spread("aes_limit_multiple", row.aes_limit_multiple),
             "hash_calls": round(row.series.work.calls) if row.series.work else None,
             **{f"{part}_bytes": size or None for part, size in row.series.sizes if part != "seed"},
             **_stateful_columns(group, row),
-            **_supercop_columns(row.series),
+            **_supercop_columns(row),
             **phases.columns(row.series),
+            "core": row.sampled.core,
+            "samples_used": len(row.sampled.cycles.values),
+            "time_speedup": row.time_speedup.value if row.time_speedup else None,
         }
         for group in groups
         for row in group.rows

@@ -13,22 +13,26 @@ def _own(group: Group) -> list[Series]:
 
 
 def _cells(group: Group, series: Series, label: str) -> Cells:
-    cycles = [group.of(operation)[variant(series)].cycles.value for operation in OPERATIONS]
-    figures = [*cycles, series.sizes.public_key, series.sizes.signature]
+    rows = [group.of(operation)[variant(series)] for operation in OPERATIONS]
+    figures = [words.figure(row.cycles) for row in rows]
+    figures += map(words.count, (series.sizes.public_key, series.sizes.signature))
+    core = max((row.sampled.core for row in rows), key=["quiet", "unknown", "shared"].index)
     label += plugins.tag(series.plugin) if label else ""
-    return [label, words.name(group.scheme) + words.mark(series), *map(words.count, figures)]
+    return [label, words.name(group.scheme) + words.mark(series), series.isa, core, *figures]
 
 
 def tables(analysis: Analysis) -> list[Table]:
-    """One for each engine and tier that has all three schemes, with the hashes that they share."""
+    """Gives one for each engine and tier that has all three schemes, with the hashes that they
+    share."""
     settings: dict[str, dict[str, list[tuple[Group, Series]]]] = {}
     for group in analysis.groups:
         for series in _own(group):
-            hashes = settings.setdefault(f"{series.engine} engine on {series.isa}", {})
+            tier = "" if series.isa_chosen else f" on {series.isa}"
+            hashes = settings.setdefault(f"{series.engine} engine{tier}", {})
             hashes.setdefault(variant(series), []).append((group, series))
 
     unit = analysis.result.method.unit
-    header = [["hash"], ["scheme"], *(["measured", op] for op in OPERATIONS)]
+    header = [["hash"], ["scheme"], ["tier"], ["core"], *(["measured", op] for op in OPERATIONS)]
     header += [["bytes", "public"], ["bytes", "signature"]]
     found = []
     for setting, hashes in settings.items():
@@ -38,5 +42,5 @@ def tables(analysis: Analysis) -> list[Table]:
             if {series.family for _, series in members} == FAMILIES
         ]
         title = f"The three schemes in {unit}, {setting}, on {analysis.result.machine.title}"
-        found += [Table(title, header, sections)] if sections else []
+        found += [Table(title, header, sections, 4)] if sections else []
     return found

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from hbsbench.analysis import signatures, stats
+from hbsbench.analysis import samples, signatures
 from hbsbench.analysis.signatures import Analysis, Group
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats import cpus
@@ -29,7 +30,7 @@ class Experiment:
 
     @property
     def code(self) -> str | None:
-        """What ran, unless it is like the paper's."""
+        """Says what ran, unless it is like the paper's."""
         kinds = {(row.series.engine, row.series.isa) for row in self.group.rows}
         if kinds == {(ENGINE, ISA)}:
             return None
@@ -46,7 +47,7 @@ def isa_for(usable: Sequence[str]) -> str:
 
 
 def _operations_of(analysis: Analysis, hash_: str) -> list[list[Series]]:
-    """Those of each target that has all three, for the paper's message length."""
+    """Gives the operations of each target that has all three, for the paper's message length."""
     targets: dict[object, list[Series]] = {}
     for series in analysis.result.series:
         if (series.scheme, series.hash, series.message_bytes) == (
@@ -71,13 +72,14 @@ def find_experiment(analysis: Analysis) -> Experiment | None:
     if not all(chosen):
         if not (result.supercop and any(candidates)):
             return None
-        chosen = [min(targets, key=_cost, default=[]) for targets in candidates]
+        chosen = [min(targets, key=partial(_cost, analysis), default=[]) for targets in candidates]
     members = [series.model_copy(update={"name": None}) for found in chosen for series in found]
     return Experiment(analysis, analysis.compare(members))
 
 
-def _cost(operations: list[Series]) -> float:
-    return sum(stats.point(series.samples.values, series.statistic) for series in operations)
+def _cost(analysis: Analysis, operations: list[Series]) -> float:
+    method = analysis.result.method
+    return sum(samples.read(method, s.samples, s.statistic).cycles.point for s in operations)
 
 
 def published_speedup(machine: PublishedMachine, operation: Operation) -> float:
@@ -105,20 +107,21 @@ def _measured_columns(
     heading = [*words.wrapped(result.machine.title), *filter(None, [how, experiment.code])]
 
     def cells(op: Operation) -> list[list[str]]:
-        """Each line has a figure, its interval, and its deviation. Ticks are not cycles."""
+        """Each line has a figure, its interval, its core and its deviation. Ticks are not
+        cycles."""
         rows = experiment.group.of(op)
-        lines = [["", "", ""] for _ in range(len(HASHES) + 1)]
+        lines = [["", "", "", ""] for _ in range(len(HASHES) + 1)]
         for line, name in zip(lines, HASHES, strict=False):
             if row := rows.get(name):
-                line[:2] = words.count(row.cycles.value), words.margin(row.cycles)
+                line[:3] = words.figure(row.cycles), words.margin(row.cycles), row.sampled.core
                 if twin and result.method.unit != "ticks":
-                    line[2] = f"{row.cycles.value / twin.cycles[name][op] - 1:+.0%}"
+                    line[3] = f"{row.cycles.value / twin.cycles[name][op] - 1:+.0%}"
         if NEW in rows and (ratio := rows[NEW].speedup):
-            lines[-1][:2] = words.factor(ratio.value), words.interval(ratio)
-            lines[-1][2] = f"{ratio.value / published_speedup(twin, op) - 1:+.0%}" if twin else ""
+            lines[-1][:2] = words.factor(ratio), words.interval(ratio)
+            lines[-1][3] = f"{ratio.value / published_speedup(twin, op) - 1:+.0%}" if twin else ""
         return lines
 
-    headings = [[*heading, result.kind + mark, result.method.unit], ["95%"]]
+    headings = [[*heading, result.kind + mark, result.method.unit], ["95%"], ["core"]]
     headings += [["against", "published"]] if twin else []
     sections = list(map(cells, OPERATIONS))
     return [
@@ -142,7 +145,7 @@ def table(paper: PublishedTable, experiments: Sequence[Experiment]) -> Table:
         columns += [_published_column(paper, machine)] if machine else []
         for number, experiment in enumerate(experiments, 1):
             if _twin(paper, experiment) == machine:
-                mark = f" ({number})" * (len(experiments) > 1)
+                mark = f" ({number})" if len(experiments) > 1 else ""
                 columns += _measured_columns(experiment, mark, machine)
 
     labels = [*map(words.name, HASHES), "speed-up"]
@@ -179,12 +182,14 @@ def code_note(experiment: Experiment) -> str:
 
 
 def document(paper: PublishedTable, experiments: Sequence[Experiment]) -> Document:
-    notes = [source_note(paper)]
+    notes, alerts = [source_note(paper)], []
     for number, experiment in enumerate(experiments, 1):
         mark = [f"({number})"] if len(experiments) > 1 else []
         said = [code_note(experiment), words.provenance(experiment.analysis)]
         notes.append(" ".join(mark + said + words.warnings(experiment.analysis)))
-    return Document([table(paper, experiments)], notes)
+        if found := words.alerts(experiment.analysis, [experiment.group]):
+            alerts.append(" ".join(mark + found))
+    return Document([table(paper, experiments)], notes, alerts)
 
 
 def records(paper: PublishedTable, experiments: Sequence[Experiment]) -> list[Record]:
@@ -233,12 +238,20 @@ def _against_the_paper(paper: PublishedTable, experiment: Experiment) -> str:
 
 def _tuned_winner(experiment: Experiment, tuned: Group) -> str:
     first, second, *_ = sorted(tuned.of("sign").values(), key=lambda row: row.cycles.value)
-    lead = signatures.speedup(first.series, over=second.series)
+    lead = signatures.speedup(first, over=second)
     tie = "" if lead.low > 1 else f" (level with {words.name(second.series.hash)})"
-    gain = signatures.speedup(first.series, over=experiment.group.of("sign")[BASE].series)
+    gain = signatures.speedup(first, over=experiment.group.of("sign")[BASE])
+    winner = words.name(first.series.hash)
+    speed = (
+        f"{words.figure(gain, 1)} times the speed of the {ENGINE} engine with {words.name(BASE)}"
+    )
+    quickest = min(tuned.of("sign").values(), key=lambda row: row.nanoseconds or 0)
+    in_time = signatures.time_speedup(quickest, over=first)
+    if not in_time or in_time.low <= 1:
+        return f"Tuned, {winner} signs fastest{tie}, at {speed} on this CPU."
     return (
-        f"Tuned, {words.name(first.series.hash)} signs fastest{tie}, at {gain.value:.1f} times the "
-        f"speed of the {ENGINE} engine with {words.name(BASE)} on this CPU."
+        f"Tuned, {winner} signs in the fewest cycles{tie}, at {speed} on this CPU, but "
+        f"{words.name(quickest.series.hash)} takes the least time, since it runs at a higher clock."
     )
 
 

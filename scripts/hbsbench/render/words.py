@@ -1,15 +1,26 @@
 """How names, figures and provenance are written, the same in every table and chart."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 
+from hbsbench.analysis.samples import Noise
 from hbsbench.analysis.signatures import Analysis, Group, variant
 from hbsbench.analysis.stats import Estimate
-from hbsbench.formats.results import EXTERNAL, MASKED, USUAL_MESSAGE_BYTES, Result, Series, Target
+from hbsbench.formats.results import (
+    EXTERNAL,
+    MASKED,
+    USUAL_MESSAGE_BYTES,
+    Core,
+    Result,
+    Series,
+    Target,
+)
 from hbsbench.render import plugins
 
+LEAST_MARGIN = 0.001
 MOST_PEAK_ERROR = 0.03
-HEADING_WIDTH = 18
+HEADING_WIDTH = 16
 
 _NAMES = {
     "sphincs256": "SPHINCS-256",
@@ -46,7 +57,7 @@ def is_research(series: Target) -> bool:
 
 
 def mark(series: Target) -> str:
-    """Of a row outside the standards."""
+    """Marks a row that lies outside the standards."""
     return "*" * is_research(series) + "†" * _is_sphincs_plus(series)
 
 
@@ -56,10 +67,10 @@ def variant_name(target: Target) -> str:
     return text + mark(target) + plugins.tag(target.plugin)
 
 
-def label(group: Group, series: Series) -> str:
-    """Of a row in its group."""
+def label(group: Group, series: Series, *, with_tier: bool = True) -> str:
+    """Names a row in its group."""
     text = variant_name(series)
-    if len(group.isas) > 1 and not series.name:
+    if with_tier and len(group.isas) > 1 and not series.name:
         text += f" ({series.isa})"
     if series.statistic == "stq2" and series.message_bytes != USUAL_MESSAGE_BYTES:
         text += f" ({series.message_bytes} bytes)"
@@ -91,26 +102,51 @@ def count(value: float) -> str:
     return f"{value:,.0f}"
 
 
-def factor(value: float) -> str:
-    return f"×{value:.2f}"
+def _decimals(value: float, margin_: float, most: int) -> int:
+    """The last digit that is known is the first one of the uncertainty."""
+    uncertainty = abs(value) * min(max(margin_, LEAST_MARGIN), 0.1)
+    return min(-math.floor(math.log10(uncertainty)), most) if uncertainty else most
+
+
+def rounded(value: float, margin: float, decimals: int = 0) -> str:
+    """Writes no more digits than are known, and at most this many decimals."""
+    known = _decimals(value, margin, decimals)
+    return f"{round(value, known):,.{max(known, 0)}f}"
+
+
+def figure(estimate: Estimate, decimals: int = 0) -> str:
+    return rounded(estimate.value, estimate.margin, decimals)
+
+
+def factor(ratio: Estimate | float) -> str:
+    return "×" + (figure(ratio, 2) if isinstance(ratio, Estimate) else f"{ratio:.2f}")
 
 
 def margin(estimate: Estimate) -> str:
-    return f"±{estimate.margin:.1%}"
+    """Rounds up, so that no figure seems exact."""
+    return f"±{max(math.ceil(round(1000 * estimate.margin, 6)), 1) / 1000:.1%}"
 
 
 def interval(estimate: Estimate) -> str:
-    return f"{estimate.low:.2f}–{estimate.high:.2f}"
+    """Rounds outwards."""
+    low, high = math.floor(round(100 * estimate.low, 6)), math.ceil(round(100 * estimate.high, 6))
+    return f"{low / 100:.2f}–{high / 100:.2f}"
 
 
 def title(group: Group) -> str:
     if group.engine == EXTERNAL:
         return "Other implementations"
-    return f"{name(group.scheme)}, {group.engine} engine on {listed(group.isas)}"
+    return f"{name(group.scheme)}, {setting(group)}"
+
+
+def setting(group: Group) -> str:
+    if group.tiers_chosen and len(group.isas) > 1:
+        return f"{group.engine} engine with each hash's best tier"
+    return f"{group.engine} engine on {listed(group.isas)}"
 
 
 def compiler(result: Result, series: Series) -> str | None:
-    """That of a library is not known."""
+    """The compiler of a library is not known."""
     if series.plugin:
         return series.plugin.compiler
     if winner := series.supercop:
@@ -133,11 +169,21 @@ def where(result: Result) -> str:
     )
 
 
-def _statistic(result: Result) -> str:
+def _processes(result: Result) -> str:
+    processes = result.method.processes
+    if len(processes) < 2:
+        return "one process"
+    layouts = len({process.layout for process in processes})
+    return f"{len(processes)} processes" + (f" and {layouts} link layouts" if layouts > 1 else "")
+
+
+def statistic(result: Result) -> str:
+    rounds = result.method.rounds
     if result.is_interleaved:
-        means = " (means, for stateful signing)" * any(series.window for series in result.series)
-        return f"medians{means} of {result.method.rounds} interleaved rounds"
-    passes = f"{result.method.rounds} pass{'es' * (result.method.rounds > 1)}"
+        stateful = any(series.window for series in result.series)
+        centres = "medians (means, for stateful signing)" if stateful else "medians"
+        return f"{centres} from {rounds} interleaved rounds in {_processes(result)},"
+    passes = f"{rounds} passes" if rounds > 1 else "1 pass"
     by = "" if result.supercop else " by SUPERCOP's method"
     return f"stabilised medians (StQ2) of the pooled samples of {passes}{by},"
 
@@ -152,18 +198,71 @@ def provenance(analysis: Analysis) -> str:
     }[method.unit]
     lengths = listed([str(n) for n in sorted({series.message_bytes for series in result.series})])
     return (
-        f"{where(result)}: {_statistic(result)} with 95% intervals, for messages of "
+        f"{where(result)}: {statistic(result)} with 95% intervals, for messages of "
         f"{lengths} bytes. The unit is {method.unit}, from {source}."
     )
 
 
+def core_alerts(result: Result, cores: Sequence[Core]) -> list[str]:
+    """Says which of a table's rows are not quiet, and what to do about it."""
+
+    def rows(core: Core) -> str:
+        return "every row" if set(cores) == {core} else f"{cores.count(core)} of {len(cores)} rows"
+
+    found = []
+    if "shared" in cores:
+        if result.is_interleaved:
+            remedy = "Measure again without --no-wait, with more --seconds, or on another --core"
+        else:
+            remedy = "SUPERCOP's method cannot wait for a quiet core, so measure on another --core"
+        found.append(
+            f"The core was shared in {rows('shared')}: a busy sibling thread or preemption may "
+            f"have made those figures far too high. {remedy}; `hbsbench doctor` shows which is "
+            "quiet."
+        )
+    if "unknown" in cores:
+        if result.version == 1:
+            remedy = "This run is from an hbsbench that did not watch the core, so measure again"
+        elif result.supercop:
+            remedy = "SUPERCOP does not watch the core, so run it on an idle machine of your own"
+        else:
+            remedy = (
+                "The core cannot be watched on this CPU, or under code that uses signals, threads "
+                "or sleeps, so measure on an idle machine of your own"
+            )
+        found.append(
+            f"Whether the core was quiet is unknown in {rows('unknown')}, so those figures may be "
+            f"too high. {remedy}."
+        )
+    return found
+
+
+def alerts(analysis: Analysis, groups: Sequence[Group]) -> list[str]:
+    return core_alerts(analysis.result, [row.sampled.core for g in groups for row in g.rows])
+
+
+def cautions(analysis: Analysis) -> list[str]:
+    """Gives the alerts and the warnings, for output that has no table to put them around."""
+    return alerts(analysis, analysis.groups) + warnings(analysis)
+
+
+def noise_warnings(noise: Noise) -> list[str]:
+    if not noise.too_high:
+        return []
+    return [
+        f"The machine was noisy: figures lie up to {noise.disturbance:.0%} above the fastest "
+        "samples, which may themselves be far too high. Stop other work, or measure on a machine "
+        "that shares no core."
+    ]
+
+
 def warnings(analysis: Analysis) -> list[str]:
-    """All that a reader must know before trusting the figures."""
+    """Gives what a reader must know before trusting the figures, besides the alerts."""
     result = analysis.result
-    found = list(result.notices)
+    found = result.messages
     if design := result.method.code_for:
         found.append(f"This is the code that {design} would get, and no {design} measurement.")
-    found += analysis.noise.warnings
+    found += noise_warnings(analysis.noise)
     for isa, rate in analysis.aes_peaks().items():
         if result.method.unit != "ticks" and abs(rate / max(round(rate), 1) - 1) > MOST_PEAK_ERROR:
             found.append(
@@ -174,7 +273,8 @@ def warnings(analysis: Analysis) -> list[str]:
         {f"{s.scheme} with {s.hash}" for s in result.series if s.check == "self-checked"}
     ):
         found.append(
-            f"Self-checked, for want of an independent answer of their own: {listed(unchecked)}."
+            f"No independent test vectors exist for {listed(unchecked)}. These rows are "
+            "self-checked: a smaller set passes its vectors, or our two engines agree."
         )
     if untested := sorted({variant(s) for s in result.series if s.check == "round-trip"}):
         found.append(f"Checked only against its own signatures: {listed(untested)}.")

@@ -10,9 +10,8 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from hbsbench.analysis import stats
 from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row
-from hbsbench.analysis.stats import Estimate
+from hbsbench.analysis.stats import Estimate, Observations
 from hbsbench.base.console import plural
 from hbsbench.formats.jobs import LIBRARY
 from hbsbench.formats.published import PublishedTable
@@ -230,20 +229,19 @@ def _curve_name(curve: primitives.Curve) -> str:
     return f"{curve.name} (library)" if curve.isa == LIBRARY else curve.name
 
 
-def _deviations(values: Sequence[int], centre: float) -> list[float]:
-    return [100 * (value / centre - 1) for value in values]
+def _deviations(observed: Observations) -> list[float]:
+    return list(100 * (observed.values / observed.point - 1))
 
 
 def spreads(runs: Sequence[Run]) -> Iterator[Chart]:
     unit = "% above the reported figure"
     for run, group in _groups(runs):
-        rows = _by_operation(group, lambda r: _deviations(r.series.samples.values, r.cycles.value))
+        rows = _by_operation(group, lambda r: _deviations(r.sampled.cycles))
         yield Chart(words.title(group), partial(drawing.boxes, rows, unit), [run], [group])
     for run in runs:
         families: dict[str, list[float]] = defaultdict(list)
-        for series in run.analysis.result.hashes:
-            values = series.samples.values
-            families[series.family] += _deviations(values, stats.point(values, "median"))
+        for figure in run.primitives.all:
+            families[figure.series.family] += _deviations(figure.sampled.cycles)
         styles = [(Style(words.name(f), chart.colour(f)), found) for f, found in families.items()]
         if styles:
             draw = partial(drawing.boxes, {"family": styles}, unit)

@@ -96,8 +96,9 @@ def _source(run: Run) -> str:
 
 def _warnings(run: Run) -> list[str]:
     result = run.analysis.result
-    found = words.warnings(run.analysis) if result.series else []
-    found += run.primitives.warnings(run.primitives.all) if result.hashes else []
+    found = words.cautions(run.analysis) if result.series else []
+    shown = run.primitives.all
+    found += run.primitives.alerts(shown) + run.primitives.warnings(shown) if shown else []
     return [f"Run {run.number}: {warning}" for warning in dict.fromkeys(found)]
 
 
@@ -124,6 +125,7 @@ def _method(run: Run) -> Document:
         "counter": method.counter,
         "timer": f"{method.timer}, {method.ticks_per_second:,} ticks a second",
         "rounds" if result.is_interleaved else "passes": method.rounds,
+        "processes": len(method.processes) or None,
         "core": method.core,
         "seed": method.seed,
     }

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from hbsbench.base import console
 from hbsbench.base.errors import CheckFailed
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import Target, Trees
+from hbsbench.formats.results import ROUNDS_PER_WINDOW, Target, Trees
 from hbsbench.toolchain import worker
 
 TALL = 16  # a tree this high always gets an estimate
 LONG_SECONDS = 90
-ROUNDS_PER_WINDOW = 16
 
 
 def is_tall(target: Target) -> bool:
@@ -42,7 +41,8 @@ def keygen_leaves(trees: Trees, index: int = 0) -> int:
 
 
 def _run_seconds(target: Target, rounds: int, message_bytes: int) -> float:
-    """Roughly, for the turns of measure/cases/stateful.c. Each signature is also verified."""
+    """This roughly follows the rounds of measure/cases/stateful.c. Each signature is also
+    verified."""
     trees = target.trees
     assert trees
     signatures = (rounds + 1) * max(1024, 1 << trees.tree_height) / ROUNDS_PER_WINDOW

@@ -1,16 +1,19 @@
 """Running the worker on other machines, through the user's own ssh."""
 
+import io
 import re
 import shlex
 import shutil
 import subprocess
+import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import IO, TypeVar
 
-from hbsbench.base import console, files
+from hbsbench.base import console
 from hbsbench.base.errors import HbsError
 from hbsbench.toolchain import building, worker
 
@@ -21,10 +24,10 @@ _READY, _ALIEN = "hbsbench-ready:", "hbsbench-alien:"
 
 # One session owns the worker's folder, and removes it when its input ends, however that happens.
 # It is one line without quotes of its own kind, so that any login shell passes it on.
-_KEEPER = (
+_SCRIPT = (
     'kind=$(uname -sm); [ "$kind" = "{kind}" ] || {{ echo; echo "{alien}$kind"; exit; }}; '
     'd=$(mktemp -d) || exit; trap "rm -rf \\"\\$d\\"" EXIT; trap exit HUP INT PIPE TERM; '
-    'echo; echo "{ready}"; head -c {size} >"$d/hbs-worker" && chmod 700 "$d/hbs-worker" && '
+    'echo; echo "{ready}"; head -c {size} | (cd "$d" && tar -xmof -) && '
     '"$d/hbs-worker" info >/dev/null && echo "{ready}$d/hbs-worker" && cat >/dev/null'
 )
 
@@ -44,38 +47,42 @@ def _ssh(host: str) -> tuple[str, ...]:
 
 
 def _answer(stream: IO[bytes]) -> str:
-    """The keeper's next line, past whatever a login script prints."""
+    """Gives the session's next line, past whatever a login script prints."""
     lines = (line.decode(errors="replace").rstrip("\r\n") for line in stream)
     return next((line for line in lines if line.startswith((_READY, _ALIEN))), "")
 
 
 @contextmanager
-def _session(host: str, program: bytes, kind: str, stops: ExitStack) -> Iterator[worker.Program]:
-    script = _KEEPER.format(kind=kind, size=len(program), ready=_READY, alien=_ALIEN)
+def _session(
+    host: str, archive: bytes, layouts: int, kind: str, stops: ExitStack
+) -> Iterator[worker.Program]:
+    script = _SCRIPT.format(kind=kind, size=len(archive), ready=_READY, alien=_ALIEN)
     command = [*_ssh(host), f"sh -c {shlex.quote(script)}"]
     with (
         tempfile.TemporaryFile() as complaints,
         subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=complaints
-        ) as keeper,
+        ) as session,
     ):
-        assert keeper.stdin and keeper.stdout
-        stops.callback(keeper.terminate)
-        greeting = _answer(keeper.stdout)
+        assert session.stdin and session.stdout
+        stops.callback(session.terminate)
+        greeting = _answer(session.stdout)
         if greeting.startswith(_ALIEN):
             raise HbsError(
                 f"it is {greeting.removeprefix(_ALIEN)}, and the worker is for {kind}; build "
                 "hbsbench there, and copy its result file"
             )
         with suppress(BrokenPipeError):
-            keeper.stdin.write(program if greeting else b"")
-            keeper.stdin.flush()
-        if path := _answer(keeper.stdout).removeprefix(_READY):
-            yield worker.Program((*_ssh(host), shlex.quote(path)), through_shell=True)
+            session.stdin.write(archive if greeting else b"")
+            session.stdin.flush()
+        if path := _answer(session.stdout).removeprefix(_READY):
+            yield worker.Program(
+                (*_ssh(host), shlex.quote(path)), through_shell=True, layouts=layouts
+            )
             return
         with suppress(BrokenPipeError):
-            keeper.stdin.close()
-        keeper.wait()
+            session.stdin.close()
+        session.wait()
         complaints.seek(0)
         said = complaints.read().decode(errors="replace").strip().splitlines() or ["no answer"]
     if greeting:
@@ -86,16 +93,28 @@ def _session(host: str, program: bytes, kind: str, stops: ExitStack) -> Iterator
     raise HbsError(f"it is unreachable ({said[-1].strip()}); check that `ssh {host}` works")
 
 
+def _static_workers() -> tuple[bytes, int]:
+    """Gives a tar archive of the worker in each of its layouts, and their number."""
+    made = building.made("static-workers", "install the static C library")
+    program = worker.Program.at(made.with_name("hbs-worker-static"))
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w", format=tarfile.USTAR_FORMAT) as tar:
+        for layout in range(program.layouts):
+            path = Path(program.in_layout(layout).command[-1])
+            tar.add(path, path.name.replace("-static", ""))
+    return archive.getvalue(), program.layouts
+
+
 def on_each(hosts: Sequence[str], work: Callable[[str], Outcome]) -> dict[str, Outcome | HbsError]:
     """Does the work for all hosts at once, each with its own worker."""
-    program = files.read(building.made("hbs-worker-static", "install the static C library"))
+    archive, layouts = _static_workers()
     machine = worker.info()["machine"]
     kind = f"{machine['system']} {machine['architecture']}"
 
     def visit(host: str) -> Outcome | HbsError:
         try:
             with (
-                _session(host, program, kind, stops) as remote,
+                _session(host, archive, layouts, kind, stops) as remote,
                 worker.using(remote),
                 console.speaking_for(host),
             ):

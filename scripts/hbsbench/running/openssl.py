@@ -9,7 +9,7 @@ from pathlib import Path
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.results import Sizes, Target
 from hbsbench.running import libraries
-from hbsbench.running.measuring import PATIENCE
+from hbsbench.running.processes import TIMEOUT
 from hbsbench.toolchain import worker
 
 VARIABLE = "HBSBENCH_LIBCRYPTO"
@@ -31,7 +31,7 @@ def _usual_places() -> Iterator[Path]:
 
 
 def _examine(path: Path) -> Libcrypto | None:
-    interface = worker.ask("probe", PATIENCE, "", path.absolute())["interface"] or ""
+    interface = worker.ask("probe", TIMEOUT, "", path.absolute())["interface"] or ""
     return Libcrypto(path, interface) if interface.startswith("OpenSSL ") else None
 
 

@@ -1,11 +1,12 @@
 """The pass that samples where each operation's time goes. See docs/report.md."""
 
 from hbsbench.base import console
-from hbsbench.formats.results import Phases, Result, Series
+from hbsbench.formats.results import WAIT_FACTOR, Phases, Result, Series
 from hbsbench.toolchain import worker
 
 SAMPLES = 2000
-"""Of each operation, which gives a share to about 2 points."""
+"""This many samples of an operation give a share to about 2 points."""
+LEAST_QUIET_SHARE = 0.95
 
 
 def _is_ours(series: Series) -> bool:
@@ -13,20 +14,34 @@ def _is_ours(series: Series) -> bool:
     return not (series.name or series.plugin)
 
 
-def record(result: Result, samples: int = SAMPLES) -> Result:
-    """The same result with phases in our own series, from the worker that measured it."""
+def _fields(reply: worker.Reply) -> dict[str, object]:
+    fields: dict[str, object] = {"phases": Phases.model_validate(reply["phases"])}
+    if "quiet_share" in reply:
+        fields["phases_core"] = "quiet" if reply["quiet_share"] >= LEAST_QUIET_SHARE else "shared"
+    return fields
+
+
+def record(result: Result, samples: int = SAMPLES, *, wait: bool = True) -> Result:
+    """Gives the same result with phases in our own series, from the worker that measured it."""
     method = result.method
-    core = -1 if method.core is None else method.core
+    options = {
+        "core": -1 if method.core is None else method.core,
+        "seed": method.seed or 0,
+        "samples": samples,
+        "quiet_width": (method.calibration and method.calibration.quiet_width) or 0,
+        "wait_factor": WAIT_FACTOR if wait else 0,
+    }
     lengths = {series.spec: series.message_bytes for series in result.series if _is_ours(series)}
     found = {}
     with console.progress("Sampling phases") as advance:
         for done, (spec, length) in enumerate(lengths.items(), 1):
-            for reply in worker.replies("phases", core, method.seed or 0, length, samples, spec):
-                found[spec, reply["operation"]] = Phases.model_validate(reply["phases"])
+            arguments = worker.options(options | {"message_bytes": length})
+            for reply in worker.replies("phases", *arguments, "--", spec):
+                found[spec, reply["operation"]] = _fields(reply)
             advance(done / len(lengths))
 
-    def with_phases(series: Series) -> Series:
-        phases = found[series.spec, series.operation] if _is_ours(series) else None
-        return series.model_copy(update={"phases": phases})
-
-    return result.model_copy(update={"series": list(map(with_phases, result.series))})
+    series = [
+        one.model_copy(update=found[one.spec, one.operation]) if _is_ours(one) else one
+        for one in result.series
+    ]
+    return result.model_copy(update={"series": series})

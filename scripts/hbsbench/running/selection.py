@@ -33,13 +33,6 @@ def usable_isas() -> list[str]:
     return list(worker.info()["machine"]["isas"])
 
 
-def _usable(name: str, any_cpu: bool) -> str:
-    isa = _canonical("tier", name)
-    if isa not in (worker.info()["isas"] if any_cpu else usable_isas()):
-        raise HbsError(f"this CPU lacks the {isa} tier; use {', '.join(usable_isas())}")
-    return isa
-
-
 def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
     if scheme not in worker.info()["standards"]:
         return hashes or [*worker.info()["hashes"], *active.plugins]
@@ -60,13 +53,15 @@ def targets(
     *,
     any_cpu: bool = False,
 ) -> list[Target]:
-    """Every combination, once. The defaults are every hash that the scheme takes, the widest tier
+    """Every combination, once. The defaults are every hash that the scheme takes, the best tier
     of each, and `tuned`. With `any_cpu`, a tier need not run here."""
     named_hashes = [_canonical("hash", name) for name in hashes]
+    named_isas = [_canonical("tier", name) for name in isas]
+    whole = worker.info()["isas"] if any_cpu else usable_isas()
     combinations = product(
         [_canonical("scheme", name) for name in schemes],
         [_canonical("engine", name) for name in engines] or [DEFAULT_ENGINE],
-        [_usable(name, any_cpu) for name in isas] or [""],
+        named_isas or [""],
     )
     wanted = dict.fromkeys(
         (scheme, hash_, isa, engine)
@@ -74,7 +69,9 @@ def targets(
         for hash_ in _hashes_for(scheme, named_hashes)
     )
     command = "describe-anywhere" if any_cpu else "describe"
-    replies = zip(wanted, list(worker.replies(command, *map(":".join, wanted))), strict=True)
+    # A CPU may have a tier only for some hashes, such as AVX-512 without VAES. Those choose it.
+    specs = [f"{s}:{h}:{isa if isa in whole else ''}:{e}" for s, h, isa, e in wanted]
+    replies = zip(wanted, list(worker.replies(command, *specs)), strict=True)
     described = {names: reply for names, reply in replies if "wrong_hash" not in reply}
 
     # A pair that does not exist is left out, unless that leaves one of its names unused.
@@ -90,10 +87,20 @@ def targets(
                 f"{hash_} has no masked form; use {scheme.removesuffix('-masked')}, or a "
                 "short-input hash such as haraka"
             )
-    return [
-        Target.model_validate(reply | {"isa_chosen": not isas, "plugin": active.facts_of(hash_)})
-        for (_, hash_, *_), reply in described.items()
-    ]
+    found = []
+    for (_, hash_, isa, _), reply in described.items():
+        if isa in ("", *whole, reply["isa"]):
+            facts = {"isa_chosen": isa not in whole, "plugin": active.facts_of(hash_)}
+            found.append(Target.model_validate(reply | facts))
+        elif hashes and any(r["isa"] == isa for r in described.values()):
+            raise HbsError(
+                f"this CPU has the {isa} tier, but not for {hash_}; use {reply['isa']} for it, or "
+                "leave --isa out"
+            )
+    for isa in named_isas:
+        if isa not in whole and not any(target.isa == isa for target in found):
+            raise HbsError(f"this CPU lacks the {isa} tier; use {', '.join(usable_isas())}")
+    return found
 
 
 def one(

@@ -10,7 +10,7 @@ from hbsbench.formats import jobs
 from hbsbench.formats.results import Result
 from hbsbench.papers.figures import Figure as Measurement
 from hbsbench.papers.figures import Figures
-from hbsbench.render import chart
+from hbsbench.render import chart, words
 from hbsbench.render.document import Document, Record, Table
 from hbsbench.security import paper, tables
 from hbsbench.security.cells import Cell, Question
@@ -73,7 +73,12 @@ class Tradeoff:
         notes = [MODEL, where]
         if "haraka512" in self.points:
             notes += ["Haraka-512 ran its T rounds in a loop, as for Figure 9, and not unrolled."]
-        return [*notes, *self.figures.checks(shown), *self.figures.warnings(shown)]
+        return [
+            *notes,
+            *self.figures.checks(shown),
+            *self.figures.alerts(shown),
+            *self.figures.warnings(shown),
+        ]
 
     def document(self) -> Document:
         def row(point: Point) -> list[str]:
@@ -81,8 +86,8 @@ class Tradeoff:
             return [
                 tables.design(point.question),
                 str(point.question.rounds),
-                f"{cycles.value:.1f}",
-                f"{cycles.low:.1f}–{cycles.high:.1f}",
+                words.figure(cycles, 1),
+                words.margin(cycles),
                 *(tables.marked(cell) for cell in point.cells.values()),
             ]
 

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from hbsbench.base.console import plural
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import documents, results, supercop_method
-from hbsbench.formats.results import EXTERNAL, OPERATIONS, UNKNOWN, Result, Samples, Target
+from hbsbench.formats.results import EXTERNAL, OPERATIONS, UNKNOWN, Failure, Result, Samples, Target
 from hbsbench.supercop import data, names
 from hbsbench.supercop.data import Block, Heading, Outcome
 
@@ -261,18 +261,22 @@ def import_run(path: Path, choices: Choices) -> tuple[Result, list[str]]:
     part = _choose_part(path, usable, choices.part)
     blocks = [block for block in usable if _part_of(block) == part]
     trials = {key: outcome for key, outcome in reader.trials.items() if key[0][:3] == part[:3]}
-    notices = []
+    notices, failures = [], []
     if cut:
         notices.append("SUPERCOP's file was cut short, and only its whole records were read.")
     if reader.damaged:
         notices.append(f"Left out: {plural(reader.damaged, 'damaged record')}.")
     for block in (block for block in measured if _part_of(block) == part):
         if flaw := _flaw(block):
-            notices.append(f"Left out: {_short(block.path)}, since {flaw}.")
+            name = _short(block.path)
+            failures.append(
+                Failure(kind="implementation", name=name, reason=f"{name}, since {flaw}")
+            )
         elif not _is_whole(block):
             notices.append(f"The samples of {_short(block.path)} were cut short of three passes.")
     try:
-        return _result(part, blocks, trials, choices, notices), _failures(trials)
+        result = _result(part, blocks, trials, choices, notices)
+        return result.model_copy(update={"failures": failures}), _failures(trials)
     except ValueError as error:
         reason = documents.explain(error) if isinstance(error, ValidationError) else error
         raise HbsError(f"{path} has a damaged record ({reason}); copy it again") from error

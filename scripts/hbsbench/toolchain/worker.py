@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -18,6 +19,7 @@ from hbsbench.base import paths
 from hbsbench.base.errors import CheckFailed, HbsError
 
 Reply = dict[str, Any]
+LAYOUT = "-layout"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,18 @@ class Program:
     command: tuple[str, ...]
     through_shell: bool = False
     """Whether a shell will read the arguments, as under ssh."""
+    layouts: int = 1
+    """The number of its link layouts, whose programs lie beside it (measure/rules.mk)."""
+
+    @classmethod
+    def at(cls, path: Path) -> "Program":
+        missing = (n for n in count(1) if not Path(f"{path}{LAYOUT}{n}").exists())
+        return cls((str(path),), layouts=next(missing))
+
+    def in_layout(self, number: int) -> "Program":
+        *launcher, program = self.command
+        suffix = f"{LAYOUT}{number}" if number else ""
+        return replace(self, command=(*launcher, program + suffix), layouts=1)
 
     def with_variables(self, variables: Mapping[str, str]) -> "Program":
         *launcher, program = self.command
@@ -42,30 +56,32 @@ _chosen: ContextVar[Program | None] = ContextVar("worker", default=None)
 
 
 def stop_all() -> None:
-    """For the workers of other threads, which Ctrl-C does not interrupt."""
+    """Ends the workers of other threads, which Ctrl-C does not interrupt."""
     for process in list(_running):
         process.kill()
 
 
 def current() -> Program:
-    return _chosen.get() or Program((str(paths.worker()),))
+    return _chosen.get() or Program.at(paths.worker())
 
 
 @contextmanager
 def using(program: Program | Path) -> Iterator[None]:
     """What this thread asks within the block goes to another worker."""
-    token = _chosen.set(Program((str(program),)) if isinstance(program, Path) else program)
+    token = _chosen.set(Program.at(program) if isinstance(program, Path) else program)
     try:
         yield
     finally:
         _chosen.reset(token)
 
 
-def replies(
-    *arguments: object, inputs: Sequence[bytes] = (), program: Path | None = None
-) -> Generator[Reply, None, None]:
+def options(numbers: Mapping[str, float]) -> list[str]:
+    return [f"{name}={value}" for name, value in numbers.items()]
+
+
+def replies(*arguments: object, inputs: Sequence[bytes] = ()) -> Generator[Reply, None, None]:
     """Runs the worker, and yields its lines as they come. It never outlives the generator."""
-    way = Program((str(program),)) if program else current()
+    way = current()
     command = [*way.command, *map(way.quote, arguments)]
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
         for item in inputs:
@@ -108,7 +124,7 @@ def _check_exit(status: int, complaint: str) -> None:
 
 
 def ask(*arguments: object, inputs: Sequence[bytes] = ()) -> Reply:
-    """For a command that answers in one line."""
+    """Runs a command that answers in one line."""
     (reply,) = replies(*arguments, inputs=inputs)
     return reply
 

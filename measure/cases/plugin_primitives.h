@@ -1,14 +1,14 @@
 /* The F and H of each plug-in, as the primitives NAME-f and NAME-h. */
-#ifndef HBS_OTHER_PLUGINS_H
-#define HBS_OTHER_PLUGINS_H
+#ifndef HBS_PLUGIN_PRIMITIVES_H
+#define HBS_PLUGIN_PRIMITIVES_H
 
 #include "other-primitives/catalogue.h"
 
-/* Of all plug-ins. Listing them loads none. */
+/* Lists the primitives of all plug-ins, and loads none. */
 const hbs_primitive_set *hbs_plugin_set(hbs_path path);
 
-/* NULL unless this names one of them. */
-const hbs_primitive *hbs_plugin_primitive(const char *name);
+/* The result is empty unless this names one of them. */
+hbs_found hbs_find_plugin_primitive(const char *name, hbs_path path);
 
 /* Makes the plug-in's primitives ready on every path, in place of any other plug-in's. */
 void hbs_plugin_set_up(const char *plugin);

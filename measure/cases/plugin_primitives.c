@@ -1,4 +1,4 @@
-#include "other-primitives/plugins.h"
+#include "measure/cases/plugin_primitives.h"
 
 #include "measure/base/fail.h"
 #include "measure/isolation/plugin.h"
@@ -51,12 +51,12 @@ const hbs_primitive_set *hbs_plugin_set(hbs_path path) {
     return set;
 }
 
-const hbs_primitive *hbs_plugin_primitive(const char *name) {
-    const hbs_primitive_set *set = hbs_plugin_set(HBS_PATH_PORTABLE);
+hbs_found hbs_find_plugin_primitive(const char *name, hbs_path path) {
+    const hbs_primitive_set *set = hbs_plugin_set(path);
     for (size_t i = 0; i < set->count; i++)
         if (strcmp(set->primitives[i].name, name) == 0)
-            return &set->primitives[i];
-    return NULL;
+            return (hbs_found){&set->primitives[i], set};
+    return (hbs_found){NULL, NULL};
 }
 
 void hbs_plugin_set_up(const char *plugin) {
