@@ -122,6 +122,13 @@ def test_a_claim_of_several_cases_takes_its_worst_and_ticks_are_not_cycles():
     assert (row[0], row[3], row[-1]) == ("– Haraka beats Simpira on one input", "0.80", "fails")
 
 
+def test_no_claim_is_judged_without_aes_instructions():
+    result = made_up({Job("haraka256-dm", "latency", 32): 59})
+    portable = [series.model_copy(update={"isa": "portable"}) for series in result.hashes]
+    assert "claims" in tables.documents(result)
+    assert "claims" not in tables.documents(result.model_copy(update={"hashes": portable}))
+
+
 def test_cycles_per_byte_against_size():
     result = made_up({Job("a", "latency", 128, 2): 512, Job("a", "latency", 64, 2): 512})
     (curve,) = figures.curves(figures.Figures(result))
@@ -245,8 +252,10 @@ def test_a_cpu_without_aes_takes_the_portable_path():
     assert {row["isa"] for row in rows} == {"portable"}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("disabled", ["", "aes"])
+@pytest.mark.parametrize(
+    "disabled",
+    [pytest.param("", marks=pytest.mark.slow), pytest.param("aes", marks=pytest.mark.exhaustive)],
+)
 def test_papers_writes_every_table_and_tables_writes_the_same_again(tmp_path, disabled):
     require(shutil.which("gnuplot"), "gnuplot")
     run = ["--output", "run.json", "--out", "first", *QUICK]
