@@ -36,11 +36,12 @@ hbs_signer hbs_external_signer(const char *library) {
     char target[sizeof(hbs_spec)];
     snprintf(target, sizeof target, "%.*s", (int)length, details);
     const hbs_spec names = hbs_spec_of(target);
-    hbs_plugin_load(details + length + (details[length] != 0));
+    const hbs_hash_type *plugin = hbs_plugin_load(details + length + (details[length] != 0))->hash;
 
-    hbs_scheme *scheme;
-    hbs_require(hbs_scheme_new(&scheme, names.scheme, names.hash, *names.isa ? names.isa : NULL,
-                               names.engine));
+    hbs_scheme *scheme = hbs_allocate(1, sizeof *scheme);
+    hbs_require(hbs_scheme_find_with(scheme, names.scheme, names.hash,
+                                     *names.isa ? names.isa : NULL, names.engine,
+                                     hbs_cpu_features(), plugin));
     hbs_signer signer = hbs_signer_of_scheme(scheme);
     signer.sign = sign_onward;
     signer.signatures_per_key = scheme->signatures_per_key;

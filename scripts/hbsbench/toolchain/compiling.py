@@ -127,7 +127,9 @@ def _build(compiler: _Compiler, scratch: Path) -> tuple[_Entry, bytes]:
     macros = {name: value.strip() for name, value in found}
     name = _name(source, macros)
     kind = "aes" if "VECTOR_AES" in macros else "words" if "VECTOR_WORDS" in macros else None
-    backends = dict.fromkeys(re.findall(rf"&hbs_{STEM}_(\w+)", code))  # that its kernel set lists
+    suitable = sources.backends(f"BACKENDS_{kind}") if kind else []
+    # Its kernel set refers only to the back ends of the compiler's architecture.
+    backends = [backend for backend in suitable if f"&hbs_{STEM}_{backend}" in code]
 
     parts = [compiler.compile(None, scratch)]
     if backends:
