@@ -1,5 +1,6 @@
-/* Where an operation's time goes, at no cost to the code that is timed. Shims name the phase that
- * is under way, and a timer's signal counts it. docs/report.md gives the method. Not reentrant. */
+/* Finds where the time of an operation goes, at no cost to the code that is timed. Wrappers record
+ * the phase that is under way, and a timer's signal samples it. docs/report.md gives the method.
+ * This is not reentrant. */
 #ifndef HBS_PHASES_H
 #define HBS_PHASES_H
 
@@ -10,18 +11,19 @@ typedef struct {
     long samples[HBS_PHASES];
 } hbs_phases;
 
-/* A copy of `scheme` that gives the same bytes with the same kernels. It works until the next. */
+/* Returns a copy of `scheme` that records its phases, and gives the same bytes with the same
+ * kernels. The copy works until the next one is made. */
 hbs_scheme hbs_marking(const hbs_scheme *scheme);
 
-/* The operations of that copy. Only a tick within one of them counts. */
+/* These run the operations of that copy. Only ticks during one of them count. */
 void hbs_marked_keygen(const hbs_scheme *marking, hbs_signed *item);
 void hbs_marked_sign(const hbs_scheme *marking, hbs_signed *item);
 bool hbs_marked_verify(const hbs_scheme *marking, const hbs_signed *item);
 
-/* A signal handler. */
+/* This is the timer's signal handler. */
 void hbs_phases_tick(int number);
 
-/* The ticks since the last hbs_phases_take: their number, and their phases. */
+/* These return the ticks since the last hbs_phases_take, as a total and by phase. */
 long hbs_phases_seen(void);
 hbs_phases hbs_phases_take(void);
 

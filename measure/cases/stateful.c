@@ -1,5 +1,5 @@
-/* A stateful scheme's turn: one key, a stretch of the window's signatures, and the signature at the
- * costliest index. docs/xmss.md gives the method. */
+/* Measures a stateful scheme. Each round times one key generation, a part of the window of
+ * signatures, and the signature at the costliest index. docs/xmss.md gives the method. */
 #include "measure/cases/target.h"
 
 #include "measure/base/random.h"
@@ -14,7 +14,7 @@ static void draw_message(hbs_target *target, hbs_signed *item) {
 static uint64_t count_signature(hbs_target *target, uint64_t index, hbs_calls *calls) {
     const hbs_scheme dry = hbs_counting_dry(&target->scheme, calls);
     hbs_instruments_of(dry.family)->set_index(&dry, target->fresh.secret_key, index);
-    hbs_signed unhashed = target->fresh; /* r alone gives each index other digits */
+    hbs_signed unhashed = target->fresh; /* r already gives each index different digits */
     unhashed.message_bytes = 0;
     hbs_signed_sign(&dry, &unhashed);
     return hbs_calls_total(calls);
@@ -63,7 +63,8 @@ static void keygen(void *context) {
     hbs_signed_keygen(&target->scheme, &target->fresh);
 }
 
-/* Makes the signature to verify, on a copy of the key, which may yet have to sign the window. */
+/* Makes the signature to verify. The key is then restored, because it may still have to sign the
+ * window. */
 static void sign_with_fresh_key(void *context) {
     hbs_target *target = context;
     hbs_signed_save_key(&target->scheme, &target->fresh);
@@ -71,7 +72,7 @@ static void sign_with_fresh_key(void *context) {
     hbs_signed_restore_key(&target->scheme, &target->fresh);
 }
 
-/* A key that has signed the window gives way to the newest, so none is ever asked for more. */
+/* Once a key has signed the whole window, the newest key replaces it, so that no key runs out. */
 static void prepare_sign(void *context) {
     hbs_target *target = context;
     hbs_signed *signer = &target->other;

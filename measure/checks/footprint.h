@@ -1,4 +1,4 @@
-/* The stack that a function takes. */
+/* Measures how much stack a function uses. */
 #ifndef HBS_FOOTPRINT_H
 #define HBS_FOOTPRINT_H
 

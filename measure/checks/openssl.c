@@ -64,7 +64,7 @@ static void shake256(uint8_t *out, size_t length, const uint8_t *message, size_t
 
 /* ---- F and H ---- */
 
-/* With their padding for SHA-256, so that a call only fills in its input. */
+/* These hold the padding of SHA-256 already, so that a call only fills in its input. */
 static hbs_node f_input[2] = {[1] = {{0x80, [30] = 1}}};
 static hbs_node h_input[4] = {[2] = {{0x80}}, [3] = {{[30] = 2}}};
 

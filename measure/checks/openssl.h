@@ -1,20 +1,22 @@
-/* openssl-sha256 and openssl-shake256: what a stock library costs. They belong to the worker, so
- * that libhbs depends on nothing. Not reentrant. */
+/* The hashes openssl-sha256 and openssl-shake256 show what a stock library costs. They belong to
+ * the worker, so that libhbs depends on nothing. They are not reentrant. */
 #ifndef HBS_OPENSSL_H
 #define HBS_OPENSSL_H
 
 #include "lib/handles.h"
 
-/* Whether the worker was built with libcrypto. */
+/* Says whether the worker was built with libcrypto. */
 bool hbs_openssl_present(void);
 
-/* Name number `i`, or NULL past the last, with or without libcrypto. */
+/* Returns name number `i`, or NULL past the last. The names exist even without libcrypto. */
 const char *hbs_openssl_name(size_t i);
 
-/* The built-in hash that gives the same bytes as this one. For any other name, that name. */
+/* Returns the built-in hash that gives the same bytes as an OpenSSL hash. Any other name is
+ * returned as it is. */
 const char *hbs_openssl_twin(const char *hash);
 
-/* Gives the hashing of a scheme with sha256 or shake256 to libcrypto, or stops the worker. */
+/* Makes a scheme that uses sha256 or shake256 hash with libcrypto instead. Stops the worker if it
+ * cannot. */
 void hbs_openssl_take_over(hbs_scheme *scheme);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a plug-in must pass before it is used. This finds mistakes, and says nothing of security. */
+/* Checks a plug-in before it is used. The checks find mistakes, and say nothing about security. */
 #include "measure/base/fail.h"
 #include "measure/timing/machine.h"
 #include "measure/isolation/plugin.h"
@@ -27,7 +27,8 @@ static bool is_painted(const uint8_t *bytes, size_t length, uint8_t paint) {
     return bytes[0] == paint && memcmp(bytes, bytes + 1, length - 1) == 0;
 }
 
-/* The single form if `count` is 1, and else the batched one, between guards of this paint. */
+/* Calls the single form if `count` is 1, and otherwise the batched one. Bytes of `paint` surround
+ * its buffers, so that stray writes show. */
 static void call(const function *fn, hbs_node *out, const hbs_node *in, size_t count,
                  uint8_t paint) {
     static guarded input, before, output;
@@ -63,7 +64,7 @@ static bool same(hbs_node a, hbs_node b) {
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-/* Random inputs, after one of zeros and one of ones. */
+/* Hashes an input of zeros, one of ones, and then random inputs. */
 static void tabulate(function *fn) {
     hbs_random_fill(&(uint64_t){fn->arity}, fn->in, sizeof fn->in);
     memset(&fn->in[0], 0, fn->arity * NODE);
@@ -118,7 +119,7 @@ static void require_batches(const function *fn) {
     }
 }
 
-/* Every size of batch, on every tier that runs here. */
+/* Tries every size of batch, on every tier that runs here. */
 static void require_kernels(const function *fn, const hbs_hash_type *hash) {
     const hbs_features cpu = hbs_machine_features();
     hbs_node out[HBS_ROW_LANES];

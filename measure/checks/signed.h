@@ -1,4 +1,4 @@
-/* A seed and a message with the keys and the signature made of them, in buffers of their own. */
+/* Holds a seed and a message, with the keys and the signature that are made from them. */
 #ifndef HBS_SIGNED_H
 #define HBS_SIGNED_H
 
@@ -17,7 +17,7 @@ void hbs_signed_free(hbs_signed *item);
 /* Draws a seed and a message. */
 void hbs_signed_draw(const hbs_scheme *scheme, hbs_signed *item, uint64_t *random);
 
-/* The first two stop the worker if they fail. */
+/* Key generation and signing stop the worker if they fail. */
 void hbs_signed_keygen(const hbs_scheme *scheme, hbs_signed *item);
 void hbs_signed_sign(const hbs_scheme *scheme, hbs_signed *item);
 bool hbs_signed_verify(const hbs_scheme *scheme, const hbs_signed *item);

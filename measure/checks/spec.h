@@ -1,4 +1,5 @@
-/* The worker's arguments. A TARGET is SCHEME:HASH:ISA:ENGINE, where HASH and ISA may be empty. */
+/* Parses the worker's arguments. A TARGET is SCHEME:HASH:ISA:ENGINE, where HASH and ISA may be
+ * empty. */
 #ifndef HBS_SPEC_H
 #define HBS_SPEC_H
 
@@ -12,11 +13,11 @@ hbs_spec hbs_spec_of(const char *target);
 
 bool hbs_is_plugin_target(const char *target);
 
-/* Knows the worker's own hashes too, and the plug-ins. */
+/* Looks a target up. Unlike the library, it also knows the OpenSSL hashes and the plug-ins. */
 hbs_status hbs_find_target(hbs_scheme *scheme, const char *target, hbs_features cpu);
 
-/* For this machine. Both stop the worker on a bad argument. After a target with a plug-in, the
- * rest of the command runs under supervision (sandbox.h). */
+/* A target gets the kernels for this machine. Both stop the worker on a bad argument. After a
+ * target with a plug-in, the rest of the command runs under supervision (sandbox.h). */
 hbs_scheme hbs_parse_target(const char *target);
 double hbs_parse_number(const char *text);
 

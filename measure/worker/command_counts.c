@@ -11,7 +11,8 @@
 
 #include <inttypes.h>
 
-/* Stateful signing is counted over a whole turn of the traversal at height 10, or a bottom tree. */
+/* Stateful signing is counted over one period of the traversal at height 10, which is also one
+ * bottom tree at height 5. */
 enum { MESSAGE_BYTES = 59, STATEFUL_SIGNATURES = 32 };
 
 void hbs_command_check(char **arguments) {
@@ -23,7 +24,7 @@ void hbs_command_check(char **arguments) {
 
 typedef void operation_fn(const hbs_scheme *scheme, hbs_signed *item);
 operation_fn hbs_counted_keygen, hbs_counted_sign, hbs_counted_verify;
-static volatile int operations_done; /* keeps each a call of its own that returns */
+static volatile int operations_done; /* keeps the compiler from making tail calls */
 
 void hbs_counted_keygen(const hbs_scheme *scheme, hbs_signed *item) {
     hbs_signed_keygen(scheme, item);
@@ -51,7 +52,8 @@ static hbs_signed seeded_item(const hbs_scheme *scheme) {
     return item;
 }
 
-/* Unsupervised, since Valgrind counts one process. `count` has run the same calls by then. */
+/* This runs without supervision, because Valgrind counts only one process. `count` has already run
+ * the same calls under supervision. */
 void hbs_command_exercise(char **arguments) {
     hbs_scheme scheme;
     hbs_require(hbs_find_target(&scheme, arguments[0], hbs_machine_features()));

@@ -1,4 +1,4 @@
-/* The commands that look names up and examine others' code, and sign nothing. */
+/* The commands that look up names and examine external code. None of them signs. */
 #include "measure/worker/commands.h"
 #include "lib/families.h"
 #include "measure/base/fail.h"
