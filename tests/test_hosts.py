@@ -96,7 +96,7 @@ def test_the_hosts_name_is_kept_if_asked(ssh):
 
 
 def test_ctrl_c_cleans_up(ssh):
-    with started(*RUN, "--rounds", "100000", "--host", "alpha", **ssh) as command:
+    with started(*RUN, *QUICK, "--rounds", "100000", "--host", "alpha", **ssh) as command:
         assert any("alpha: Measuring" in line for line in command.stderr)
         command.send_signal(signal.SIGINT)
         assert command.wait(60) == 130

@@ -311,6 +311,7 @@ def test_a_pass_is_pooled_in_time_order():
 
 def test_run_samples_as_supercop_does():
     flags = ["--scheme", "xmssmt-20/4-masked", "--hash", "haraka", "--counter", "timer"]
+    flags.append("--no-wait")  # QUICK would name a number of rounds, which this method refuses.
     result = json.loads(succeeds("run", *flags, "--method", "supercop", "--format", "json"))
     assert (result["method"]["name"], result["method"]["unit"]) == ("supercop", "ticks")
     verify = result["series"][2]
