@@ -113,7 +113,7 @@ class Noise:
         # Stateful signing does other work in each round, so its spread says nothing of noise.
         alike = [one for one in unknown if one.statistic != "mean"]
         return cls(
-            max((stats.bootstrapped(one).margin for one in unknown), default=0),
+            max((one.bootstrapped.margin for one in unknown), default=0),
             max(map(stats.disturbance, alike), default=0),
         )
 

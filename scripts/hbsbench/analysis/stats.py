@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,6 +63,11 @@ class Observations:
     @property
     def point(self) -> float:
         return float(_centre(self.values, self.statistic))
+
+    @cached_property
+    def bootstrapped(self) -> Estimate:
+        """The narrower interval by which runs are judged if nothing is known of their core."""
+        return _bootstrap(lambda a: _centre(a, self.statistic), self)
 
     def logs_by_batch(self) -> dict[int, float]:
         return {
@@ -128,18 +134,13 @@ def _interval(
     low, high = value / factor, value * factor
     if count > 2 and all(one.independent for one in series):
         return Estimate(value, low, high)
-    resampled = _bootstrap(statistic, *series)
+    resampled = series[0].bootstrapped if len(series) == 1 else _bootstrap(statistic, *series)
     return Estimate(value, min(low, resampled.low), max(high, resampled.high))
 
 
 def centre(observed: Observations) -> Estimate:
     logs = list(observed.logs_by_batch().values())
     return _interval(lambda a: _centre(a, observed.statistic), logs, observed)
-
-
-def bootstrapped(observed: Observations) -> Estimate:
-    """The narrower interval by which runs are judged if nothing is known of their core."""
-    return _bootstrap(lambda a: _centre(a, observed.statistic), observed)
 
 
 def ratio(numerator: Observations, denominator: Observations) -> Estimate:

@@ -119,7 +119,7 @@ def _figure(run: Analysis, series: Series, rows: Rows) -> _Figure:
     sampled = _read(run.result, series)
     disturbance, doubt = 0.0, ""
     if sampled.core == "unknown":
-        estimate = stats.bootstrapped(sampled.cycles)
+        estimate = sampled.cycles.bootstrapped
         doubt = "the run was noisy" if run.noise.too_high else ""
     else:
         estimate = stats.centre(sampled.cycles)
