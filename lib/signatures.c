@@ -65,11 +65,25 @@ static size_t aligned(size_t bytes) {
     return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
+typedef struct {
+    uint8_t *block, *start; /* the block from malloc, and its first aligned byte */
+    size_t bytes;           /* of the block */
+} heap_area;
+
+/* Aligns by hand, because glibc's aligned_alloc leaves scraps that keep a freed block from being
+ * reused: the first seven signatures would each take new pages, and a page fault for every one. */
+static heap_area acquire(size_t bytes) {
+    uint8_t *block = bytes ? malloc(bytes + ALIGNMENT) : NULL;
+    if (!block)
+        return (heap_area){0};
+    return (heap_area){block, block + -(uintptr_t)block % ALIGNMENT, bytes + ALIGNMENT};
+}
+
 /* Ends an operation that held secrets. */
-static void release(void *workspace, size_t bytes) {
-    if (workspace)
-        hbs_wipe(workspace, bytes);
-    free(workspace);
+static void release(heap_area heap) {
+    if (heap.block)
+        hbs_wipe(heap.block, heap.bytes);
+    free(heap.block);
     hbs_wipe_stack();
 }
 
@@ -87,16 +101,15 @@ hbs_status hbs_keygen_at_index(const hbs_scheme *scheme, uint8_t *public_key,
     if (index > 0 && index >= scheme->signatures_per_key)
         return HBS_ERR_INDEX;
 
-    const size_t heap_bytes = aligned(scheme->keygen_workspace_bytes);
-    void *workspace = heap_bytes ? aligned_alloc(ALIGNMENT, heap_bytes) : NULL;
-    if (heap_bytes && !workspace)
+    const heap_area heap = acquire(scheme->keygen_workspace_bytes);
+    if (scheme->keygen_workspace_bytes && !heap.start)
         return HBS_ERR_MEMORY;
     uint8_t copy[HBS_MAX_SEED_BYTES]; /* the keys may overlap the seed */
     memcpy(copy, seed, seed_length);
-    scheme->family->keygen(scheme, workspace, public_key, secret_key, copy,
+    scheme->family->keygen(scheme, heap.start, public_key, secret_key, copy,
                            (hbs_keygen_options){index, progress, context});
     hbs_wipe(copy, sizeof copy);
-    release(workspace, heap_bytes);
+    release(heap);
     return HBS_OK;
 }
 
@@ -152,13 +165,13 @@ static hbs_status sign(const hbs_scheme *scheme, uint8_t *signature, size_t sign
     /* The signature is drafted behind the workspace, since it may overlap an input, and since a
      * stateful key must advance before it is released. Nothing can fail once the key changes. */
     const size_t heap_bytes = hbs_sign_heap_bytes(scheme);
-    uint8_t *workspace = aligned_alloc(ALIGNMENT, heap_bytes);
-    if (!workspace)
+    const heap_area heap = acquire(heap_bytes);
+    if (!heap.start)
         return HBS_ERR_MEMORY;
-    uint8_t *draft = workspace + heap_bytes - aligned(hbs_signature_bytes(scheme));
-    scheme->family->sign(scheme, workspace, draft, message, message_length, secret_key, options);
+    uint8_t *draft = heap.start + heap_bytes - aligned(hbs_signature_bytes(scheme));
+    scheme->family->sign(scheme, heap.start, draft, message, message_length, secret_key, options);
     memcpy(signature, draft, hbs_signature_bytes(scheme));
-    release(workspace, heap_bytes);
+    release(heap);
     return HBS_OK;
 }
 

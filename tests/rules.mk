@@ -17,7 +17,7 @@ sanitized:
 		c-tests $(BUILD)/sanitized/hbs-worker; fi
 
 $(BUILD)/tests/c/test_secrets: TEST_LDFLAGS := \
-	-Wl,--wrap=aligned_alloc,--wrap=free,--wrap=getentropy
+	-Wl,--wrap=malloc,--wrap=free,--wrap=getentropy
 $(TEST_PROGRAMS): %: %.o $(MEASURE_OBJECTS) $(BUILD)/libhbs.a
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ $(WORKER_LIBS) -o $@
 

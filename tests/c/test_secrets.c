@@ -1,5 +1,5 @@
 /* Signing fits a small stack and leaves no secret behind. The linker sends this program's calls
- * of aligned_alloc, free and getentropy through the wrappers below. */
+ * of malloc, free and getentropy through the wrappers below. */
 #include "tests/c/check.h"
 
 #include "measure/checks/footprint.h"
@@ -12,14 +12,14 @@ static struct {
 } heap;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names */
-void *__real_aligned_alloc(size_t alignment, size_t bytes);
+void *__real_malloc(size_t bytes);
 void __real_free(void *block);
-void *__wrap_aligned_alloc(size_t alignment, size_t bytes);
+void *__wrap_malloc(size_t bytes);
 void __wrap_free(void *block);
 int __wrap_getentropy(void *out, size_t length);
 
-void *__wrap_aligned_alloc(size_t alignment, size_t bytes) {
-    heap.block = heap.failing ? NULL : __real_aligned_alloc(alignment, bytes);
+void *__wrap_malloc(size_t bytes) {
+    heap.block = heap.failing ? NULL : __real_malloc(bytes);
     heap.bytes = bytes;
     heap.allocations++;
     return heap.block;
@@ -95,7 +95,7 @@ static bool leaves_nothing(void *(*operation)(void *), uint64_t *random_state) {
 static bool wipe_has_room(void) {
     enum { SPARE_BYTES = 2048 };
     hbs_signed_keygen(&scheme, &item); /* XMSS goes deepest at the first index */
-    void *workspace = __real_aligned_alloc(64, hbs_sign_heap_bytes(&scheme));
+    void *workspace = aligned_alloc(64, hbs_sign_heap_bytes(&scheme));
     const size_t used = hbs_run_on_stack(sign_without_wiping, workspace, STACK_BYTES, NULL);
     free(workspace);
     return used + SPARE_BYTES <= hbs_run_on_stack(sign, NULL, STACK_BYTES, NULL);
@@ -123,7 +123,7 @@ static void check_failures(uint64_t *random_state) {
     heap.failing = false;
 
     /* The search for traces does find them when the wipe is left out. */
-    void *workspace = __real_aligned_alloc(64, hbs_sign_heap_bytes(&scheme));
+    void *workspace = aligned_alloc(64, hbs_sign_heap_bytes(&scheme));
     CHECK(traces(sign_without_wiping, workspace, random_state) > 1000 || !STACK_IS_REAL);
     free(workspace);
     hbs_signed_free(&item);
