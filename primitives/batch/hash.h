@@ -14,8 +14,11 @@ typedef struct {
     const hbs_kernel_set *kernels;
     /* Computes left->prepared. It is NULL if H does no work on its left input alone. */
     void (*prepare_left)(hbs_left *left);
-    /* The ChaCha12 signer of Table 6 ran eight L-trees side by side. Its Haraka signer did not. */
-    bool paper_ltrees_side_by_side;
+    /* The last two make the `paper` engine of SPHINCS-256 follow the ChaCha12 signer of Table 6.
+     * Unlike the Haraka signer, it runs whole chains or a level of HORST in one call, and L-trees
+     * side by side, and it has other code for single calls. */
+    bool paper_long_calls;
+    const hbs_kernel *paper_single_calls;
 } hbs_hash_type;
 
 /* hbs_choice explains the last three members. */

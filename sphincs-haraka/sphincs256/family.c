@@ -22,6 +22,8 @@ static hbs_status configure(hbs_scheme *scheme) {
         params->engine = &hbs_sphincs256_paper;
         scheme->kernels.wide = as_published(scheme->kernels.wide);
         scheme->kernels.narrow = as_published(scheme->kernels.narrow);
+        if (scheme->kernels.hash->paper_single_calls)
+            scheme->kernels.narrow = scheme->kernels.hash->paper_single_calls;
     }
     scheme->seed_bytes = HBS_SPHINCS256_SEED_BYTES;
     scheme->public_key_bytes = HBS_SPHINCS256_PUBLIC_KEY_BYTES;

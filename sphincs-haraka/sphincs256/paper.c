@@ -39,9 +39,12 @@ static void level_singly(const hbs_kernels *kernels, hbs_node *out, const hbs_no
     level_in_calls(kernels, out, in, count, mask, 0);
 }
 
-static void level_by_eights(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
-                            size_t count, const hbs_node mask[2]) {
-    level_in_calls(kernels, out, in, count, mask, count / BATCH * BATCH);
+static void level_of_horst(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
+                           size_t count, const hbs_node mask[2]) {
+    if (kernels->hash->paper_long_calls && count >= BATCH)
+        hbs_batch_level(kernels, out, in, count, mask);
+    else
+        level_in_calls(kernels, out, in, count, mask, count / BATCH * BATCH);
 }
 
 /* Hashes eight pairs at a time while more than eight remain. */
@@ -55,8 +58,12 @@ static void wots_public_key(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAIN
                             uint64_t address) {
     expand_seed(ends, WOTS_CHAINS, prg, key, address);
     size_t k = 0;
-    for (; k + BATCH <= WOTS_CHAINS; k += BATCH)
-        walk(kernels, ends + k, BATCH, key->masks, 0, WOTS_STEPS);
+    for (; k + BATCH <= WOTS_CHAINS; k += BATCH) {
+        if (kernels->hash->paper_long_calls)
+            hbs_batch_chains(kernels, ends + k, ends + k, BATCH, key->masks, WOTS_STEPS);
+        else
+            walk(kernels, ends + k, BATCH, key->masks, 0, WOTS_STEPS);
+    }
     for (; k < WOTS_CHAINS; k++)
         walk(kernels, ends + k, 1, key->masks, 0, WOTS_STEPS);
 }
@@ -71,19 +78,26 @@ static void wots_sign(const hbs_kernels *kernels, hbs_node chains[WOTS_CHAINS],
         walk(kernels, chains + k, 1, key->masks, 0, digits[k]);
 }
 
-/* Takes `count` chains from their digits to their ends together, for as long as the longest. */
-static void wots_finish_group(const hbs_kernels *kernels, hbs_node *ends, const hbs_node *starts,
-                              const uint8_t *digits, size_t count, const hbs_node *masks) {
-    size_t first = WOTS_STEPS;
-    for (size_t k = 0; k < count; k++) {
-        first = hbs_min(first, digits[k]);
-        ends[k] = starts[k];
-    }
-    for (size_t step = first; step < WOTS_STEPS; step++) {
-        walk(kernels, ends, count, masks, step, step + 1);
-        for (size_t k = 0; k < count; k++)
-            if (digits[k] > step) /* has not started yet */
-                ends[k] = starts[k];
+/* Eight chains start together, each at its own digit, and go on until the longest has ended. Their
+ * masks differ, so they are applied before the call. A chain that has ended reads on into the
+ * key's other masks. */
+static void wots_finish_eight(const hbs_kernels *kernels, hbs_node ends[BATCH],
+                              const hbs_node starts[BATCH], const uint8_t digits[BATCH],
+                              const hbs_node *masks) {
+    hbs_node values[BATCH];
+    memcpy(values, starts, sizeof values);
+    for (size_t step = 0, running = BATCH;; step++) {
+        for (size_t k = 0; k < BATCH; k++) {
+            if (digits[k] + step == WOTS_STEPS) {
+                ends[k] = values[k];
+                running--;
+            }
+        }
+        if (!running)
+            return;
+        for (size_t k = 0; k < BATCH; k++)
+            hbs_xor_nodes(&values[k], &values[k], &masks[digits[k] + step]);
+        walk(kernels, values, BATCH, hbs_no_mask, 0, 1);
     }
 }
 
@@ -94,9 +108,11 @@ static void wots_finish(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAINS],
     sphincs256_digits(digits, message);
     size_t k = 0;
     for (; k + BATCH <= WOTS_CHAINS; k += BATCH)
-        wots_finish_group(kernels, ends + k, signature + k, digits + k, BATCH, masks);
-    for (; k < WOTS_CHAINS; k++)
-        wots_finish_group(kernels, ends + k, signature + k, digits + k, 1, masks);
+        wots_finish_eight(kernels, ends + k, signature + k, digits + k, masks);
+    for (; k < WOTS_CHAINS; k++) {
+        ends[k] = signature[k];
+        walk(kernels, ends + k, 1, masks, digits[k], WOTS_STEPS);
+    }
 }
 
 static void ltree(const hbs_kernels *kernels, hbs_node nodes[WOTS_CHAINS], const hbs_node *masks) {
@@ -123,8 +139,7 @@ static void level_of_eight_ltrees(void *context, void *level, size_t count, size
 
 static void build_leaves(const hbs_kernels *kernels, hbs_node leaves[BATCH], const hbs_prg *prg,
                          const sphincs256_secret_key *key, size_t layer, uint64_t tree,
-                         size_t first) {
-    const bool side_by_side = kernels->hash->paper_ltrees_side_by_side;
+                         size_t first, bool side_by_side) {
     hbs_node ends[WOTS_CHAINS], all_ends[WOTS_CHAINS][BATCH];
     for (size_t t = 0; t < BATCH; t++) {
         wots_public_key(kernels, ends, prg, key, sphincs256_address(layer, tree, first + t));
@@ -144,13 +159,15 @@ static void build_leaves(const hbs_kernels *kernels, hbs_node leaves[BATCH], con
     }
 }
 
-/* Builds a tree of 32 leaves. Unless `path` is NULL, it gets the siblings of `leaf`. */
+/* Builds a tree of 32 leaves. Unless `path` is NULL, it gets the siblings of `leaf`. Only then
+ * does the ChaCha12 signer run its L-trees side by side. */
 static void build_tree(const hbs_kernels *kernels, hbs_node *root, hbs_node *path,
                        const hbs_prg *prg, const sphincs256_secret_key *key, size_t layer,
                        uint64_t tree, size_t leaf) {
     hbs_node leaves[TREE_LEAVES];
     for (size_t first = 0; first < TREE_LEAVES; first += BATCH)
-        build_leaves(kernels, leaves + first, prg, key, layer, tree, first);
+        build_leaves(kernels, leaves + first, prg, key, layer, tree, first,
+                     path && kernels->hash->paper_long_calls);
     hbs_sphincs256_reduce(kernels, level_singly, leaves, TREE_LEAVES,
                           sphincs256_tree_mask(key->masks, 0), path, leaf);
     *root = leaves[0];
@@ -169,11 +186,11 @@ static void horst_sign(const hbs_kernels *kernels, hbs_node nodes[HORST_LEAVES],
     for (size_t h = 0; h < HORST_PATH; h++) {
         for (size_t i = 0; i < HORST_OPENINGS; i++)
             signature->openings[i].path[h] = nodes[positions[i] >> h ^ 1];
-        level_by_eights(kernels, nodes, nodes, (size_t)HORST_LEAVES >> (h + 1),
-                        sphincs256_level_mask(key->masks, h));
+        level_of_horst(kernels, nodes, nodes, (size_t)HORST_LEAVES >> (h + 1),
+                       sphincs256_level_mask(key->masks, h));
     }
     memcpy(signature->cap, nodes, sizeof signature->cap);
-    hbs_sphincs256_reduce(kernels, level_by_eights, nodes, HORST_CAP,
+    hbs_sphincs256_reduce(kernels, level_of_horst, nodes, HORST_CAP,
                           sphincs256_level_mask(key->masks, HORST_PATH), NULL, 0);
     *root = nodes[0];
 }

@@ -127,14 +127,15 @@ static void count(hbs_calls calls[3], const char *hash, const char *engine) {
     hbs_signed_free(&item);
 }
 
-/* `ltree` says how many of an L-tree's 66 calls come in batches of eight when a tree is built. */
-static void check_paper_batching(const char *hash, uint64_t ltree) {
+/* `ltree` says how many of an L-tree's 66 calls come in batches of eight when a path is wanted, and
+ * `horst` how many of the calls in the HORST tree do. */
+static void check_paper_batching(const char *hash, uint64_t ltree, uint64_t horst) {
     hbs_calls calls[3];
     count(calls, hash, "paper");
-    const uint64_t tree_f = UINT64_C(32) * 64 * 15, tree_h = 32 * ltree;
-    CHECK(calls[0].f_by_eights == tree_f && calls[0].h_by_eights == tree_h);
+    const uint64_t tree_f = UINT64_C(32) * 64 * 15, tree_h = 32 * ltree, top_h = UINT64_C(32) * 48;
+    CHECK(calls[0].f_by_eights == tree_f && calls[0].h_by_eights == top_h);
     CHECK(calls[1].f_by_eights == 13 * tree_f + 65536);
-    CHECK(calls[1].h_by_eights == 13 * tree_h + 65535 - 7);
+    CHECK(calls[1].h_by_eights == top_h + 12 * tree_h + horst);
     CHECK(calls[1].f > SIGN_F + TREE_F && calls[1].h == SIGN_H + TREE_H);
     CHECK(calls[2].f_by_eights > UINT64_C(12) * 64 * 11 &&
           calls[2].h_by_eights == UINT64_C(12) * 48);
@@ -153,7 +154,7 @@ int main(void) {
     hbs_calls calls[3];
     count(calls, "haraka", "tuned");
     CHECK(calls[1].f == SIGN_F && calls[1].h == SIGN_H);
-    check_paper_batching("haraka", 48);
-    check_paper_batching("chacha12", 66);
+    check_paper_batching("haraka", 48, 65535 - 7);
+    check_paper_batching("chacha12", 66, 8);
     return 0;
 }

@@ -1,5 +1,6 @@
 #define WORD_BITS 32
 #include "primitives/batch/hash.h"
+#include "primitives/hashes/chacha12/published.h"
 #include "primitives/simd/words.h"
 
 #include "primitives/hashes/chacha12/permute.h"
@@ -21,7 +22,8 @@ const hbs_hash_type hbs_hash_chacha12 = {
     .name = "chacha12",
     .label = "ChaCha12",
     .number = 1,
-    .paper_ltrees_side_by_side = true,
+    .paper_long_calls = true,
+    .paper_single_calls = &hbs_chacha12_published,
     .prepare_left = prepare_left,
     .kernels = &hbs_chacha12_set,
 };

@@ -45,11 +45,12 @@ HBS_INLINE void chacha12_permute_rest(vec x[][16], size_t n) {
     chacha_round(x, n, 1);
 }
 
+static const uint8_t chacha12_constant[] = "expand 32-byte to 64-byte state!";
+
 /* Sets up the state of F, or of the first half of H. It is a node followed by a constant. */
 HBS_INLINE void chacha12_start(vec state[16], const vec x[8]) {
-    static const uint8_t c[] = "expand 32-byte to 64-byte state!";
     HBS_EACH (i, 8) {
         state[i] = x[i];
-        state[8 + i] = vec_broadcast(c + 4 * i);
+        state[8 + i] = vec_broadcast(chacha12_constant + 4 * i);
     }
 }
