@@ -86,3 +86,10 @@ $(BUILD)/model-parts: $(MODELLED:%=$(BUILD)/%.o) $(UNMODELLED) FORCE
 		$(call quoted,$(CC) $(LDFLAGS) $(UNMODELLED) $(WORKER_LIBS)) > $@
 
 -include $(BUILD)/measure/model/driver.d
+
+# ---- For `make trust` ----
+
+$(BUILD)/tools/trust/slices: %: %.o $(MEASURE_OBJECTS) $(BUILD)/libhbs.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(WORKER_LIBS) -o $@
+
+-include $(BUILD)/tools/trust/slices.d

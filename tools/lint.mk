@@ -1,7 +1,7 @@
 # make lint and make format.
 
 C_FILES := $(wildcard $(foreach d,include include/*/* $(LIB_FOLDERS) \
-	measure/* plugins plugins/* supercop-glue supercop-glue/* tests/c tests/peers tests/stand-ins,$(d)/*.[ch]))
+	measure/* plugins plugins/* supercop-glue supercop-glue/* tests/c tests/peers tests/stand-ins tools/trust,$(d)/*.[ch]))
 TIDY_JOBS := $(addprefix tidy/,$(KERNEL_BUILDS) \
 	$(patsubst %.c,%.none,$(filter-out $(KERNELS),$(filter %.c,$(C_FILES)))))
 

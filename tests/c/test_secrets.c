@@ -108,7 +108,8 @@ static void check_wiping(uint64_t *random_state) {
     CHECK(leaves_nothing(sign, random_state));
     CHECK(!STACK_IS_REAL || wipe_has_room());
     CHECK(heap.allocations >= 2 && heap.wiped == heap.allocations);
-    CHECK(heap.bytes == hbs_sign_heap_bytes(&scheme) && heap.bytes + STACK_BYTES < 4 << 20);
+    CHECK(heap.bytes == hbs_sign_heap_bytes(&scheme) + 64 /* for alignment */ &&
+          heap.bytes + STACK_BYTES < 4 << 20);
     hbs_signed_free(&item);
 }
 

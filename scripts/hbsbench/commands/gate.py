@@ -30,7 +30,9 @@ _FILE_FORMS = {
 }
 
 
-def _fraction(_context: click.Context, _option: click.Parameter, text: str) -> float:
+def _fraction(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
     try:
         percent = float(text.strip().removesuffix("%"))
     except ValueError:
@@ -40,7 +42,7 @@ def _fraction(_context: click.Context, _option: click.Parameter, text: str) -> f
     return percent / 100
 
 
-def _percentage(flag: str, default: str, help: str) -> Callable[[Command], Command]:
+def _percentage(flag: str, default: str | None, help: str) -> Callable[[Command], Command]:
     return click.option(
         flag, default=default, show_default=True, callback=_fraction, metavar="PERCENT", help=help
     )
@@ -259,8 +261,15 @@ def gate(threshold: float, form: str, **flags: Any) -> None:
 @click.argument("base", type=options.PATH, metavar="BASE.json")
 @click.argument("new", type=options.PATH, metavar="NEW.json")
 @_judging()
-@_percentage("--drift", "1", "The machine may change this much between runs, beyond noise.")
-def compare(base: Path, new: Path, threshold: float, drift: float, form: str, **flags: Any) -> None:
+@_percentage(
+    "--drift",
+    None,
+    "The machine may change this much between runs, beyond noise. "
+    "[default: 0 for a row that was quiet in both, and otherwise 1]",
+)
+def compare(
+    base: Path, new: Path, threshold: float, drift: float | None, form: str, **flags: Any
+) -> None:
     """Judge one stored run against another, as `gate` would.
 
     It allows for drift, so it settles only larger changes. The exit status is as for `gate`.

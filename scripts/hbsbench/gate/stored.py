@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 from hbsbench.analysis import samples, stats
@@ -19,6 +19,7 @@ Key = tuple[str, str]
 Rows = dict[Key, Series]
 
 _VERSION_1_FAILURE = "Left out: "
+USUAL_DRIFT = 0.01
 _quantile = NormalDist().inv_cdf
 
 
@@ -111,6 +112,7 @@ class _Figure:
     log_error: float
     disturbance: float
     """The share of the figure that may be a neighbour's doing."""
+    quiet: bool
     doubt: str
     """Unless it is empty, this says why the figure can decide nothing."""
 
@@ -122,14 +124,16 @@ def _figure(run: Analysis, series: Series, rows: Rows) -> _Figure:
         estimate = sampled.cycles.bootstrapped
         doubt = "the run was noisy" if run.noise.too_high else ""
     else:
-        estimate = stats.centre(sampled.cycles)
+        estimate = stats.centre(
+            replace(sampled.cycles, method_error=0)
+        )  # both runs share that error
         doubt = "the core was shared" if sampled.core == "shared" else ""
     if sampled.core != "quiet":  # where the work itself varies, key generation shows the noise
         varies = series.operation == "verify" or series.statistic == "mean"
         witness = rows.get((label(series), "keygen"), series) if varies else series
         disturbance = stats.disturbance(_read(run.result, witness).cycles)
     log_error = math.log(estimate.high / estimate.low) / (2 * _quantile(0.975))
-    return _Figure(estimate.value, log_error, disturbance, doubt)
+    return _Figure(estimate.value, log_error, disturbance, sampled.core == "quiet", doubt)
 
 
 def _peak_movement(base: Result, new: Result) -> float:
@@ -152,7 +156,7 @@ def _described(run: Analysis) -> str:
 
 
 def compare(
-    title: str, base: Analysis, new: Analysis, threshold: float, drift: float
+    title: str, base: Analysis, new: Analysis, threshold: float, drift: float | None
 ) -> Comparison:
     _refuse_unlike(base.result, new.result)
     before, after = _by_row(base.result), _by_row(new.result)
@@ -162,16 +166,23 @@ def compare(
 
     unit = new.result.method.unit
     reach = _quantile(1 - ALPHA / 2 / len(common))
-    allowance = math.log1p(drift) + _peak_movement(base.result, new.result)
+    usual = math.log1p(USUAL_DRIFT if drift is None else drift)
+    allowances = set()
     rows = []
     remedy = "interleave the two with `hbsbench gate`, or raise --threshold"
     for key, earlier in common.items():
         old, now = before[earlier], after[key]
         first, second = _figure(base, old, before), _figure(new, now, after)
         ratio = second.value / first.value
-        margin = math.exp(reach * math.hypot(first.log_error, second.log_error) + allowance)
-        low = ratio / margin / (1 + second.disturbance)
-        high = ratio * margin * (1 + first.disturbance)
+        error = math.hypot(first.log_error, second.log_error)
+        if first.quiet and second.quiet:
+            # Any row can raise a false alarm, but a false pass needs the slow row to be misjudged.
+            allowance, upper_reach = math.log1p(drift or 0), _quantile(1 - ALPHA / 2)
+        else:
+            allowance, upper_reach = usual + _peak_movement(base.result, new.result), reach
+        allowances.add(allowance)
+        low = ratio / math.exp(reach * error + allowance) / (1 + second.disturbance)
+        high = ratio * math.exp(upper_reach * error + allowance) * (1 + first.disturbance)
         change = Estimate.exact(1) if old.samples == now.samples else Estimate(ratio, low, high)
         verdict = judge(change, threshold)
         if doubt := first.doubt or second.doubt:
@@ -190,7 +201,7 @@ def compare(
     notes = [
         f"Base: {_described(base)}",
         f"New: {_described(new)}",
-        "The runs were not interleaved, so each interval is widened by their noise, and by "
-        f"{math.expm1(allowance):.1%} for drift. The threshold is {100 * threshold:g}%.",
+        "The runs were not interleaved, so each interval is widened by their noise, and by up to "
+        f"{math.expm1(max(allowances)):.1%} for drift. The threshold is {100 * threshold:g}%.",
     ]
     return Comparison(title, rows, notes, remedy)
