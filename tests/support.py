@@ -23,8 +23,7 @@ def hbsbench(*arguments, cwd=None, **env):
 
 
 def cold_start(*arguments, cwd=None, **env):
-    """Runs the installed script, which is slower. It shows what a command imports, and repeats a
-    chart's bytes: the ids in an SVG follow rounding errors that depend on the state of the heap."""
+    """Runs the installed script. It is slower than `hbsbench`, but shows what a command imports."""
     command = [CLI, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
 
@@ -43,8 +42,8 @@ def started(*arguments, cwd=None, **env):
     )
 
 
-def succeeds(*arguments, start=hbsbench, **options):
-    done = start(*arguments, **options)
+def succeeds(*arguments, **options):
+    done = hbsbench(*arguments, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

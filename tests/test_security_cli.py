@@ -112,7 +112,7 @@ def test_only_solving_needs_the_solver(tmp_path):
     (tmp_path / "ortools.py").write_text("raise ImportError")
     without = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path)}
     refused(cold_start(*SMALL, **without), "OR-Tools", "make security")
-    assert "counts 35" in succeeds("security", "check", STORED, start=cold_start, **without)
+    assert "counts 35" in cold_start("security", "check", STORED, **without).stdout
     loads = "import sys, hbsbench.commands.cli; sys.exit('ortools' in sys.modules)"
     subprocess.run([sys.executable, "-c", loads], check=True)
 

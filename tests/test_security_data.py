@@ -12,7 +12,7 @@ from hbsbench.security import checker, drawing, paper, store, tables
 from hbsbench.security.cells import Question, Trail
 from hbsbench.security.permutations import BUILT_IN, Permutation
 from pydantic import ValidationError
-from support import ROOT, assert_regenerated, cold_start, succeeds
+from support import ROOT, assert_regenerated, succeeds
 
 CELLS = store.Store(ROOT / "results" / "security")
 VERSION_1 = ROOT / "tests" / "fixtures" / "security-cell-v1.json"
@@ -234,7 +234,7 @@ def test_what_is_proved():
 
 
 def test_committed_tables_are_those_of_the_committed_cells(tmp_path):
-    succeeds("security", "tables", "--out", tmp_path, start=cold_start)
+    succeeds("security", "tables", "--out", tmp_path)
     assert_regenerated(ROOT / "paper-tables" / "security", tmp_path)
 
 

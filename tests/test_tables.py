@@ -13,7 +13,6 @@ from hbsbench.render.document import latex, markdown, terminal
 from support import (
     ROOT,
     assert_regenerated,
-    cold_start,
     hbsbench,
     made_up_result,
     refused,
@@ -27,24 +26,23 @@ def analysed(**changes):
     return Analysis(Result.model_validate(made_up_result(**changes)))
 
 
-def tables_of(folder, start=hbsbench, **documents):
+def tables_of(folder, **documents):
     paths = [folder / f"{name}.json" for name in documents]
     for path, document in zip(paths, documents.values(), strict=True):
         path.write_text(json.dumps(document))
-    succeeds("tables", *paths, "--out", folder / "out", start=start)
+    succeeds("tables", *paths, "--out", folder / "out")
     return {path.name: path.read_text() for path in (folder / "out").iterdir()}
 
 
 @pytest.mark.slow
 def test_committed_tables_are_those_of_the_committed_results(tmp_path):
-    succeeds("tables", "--out", tmp_path, start=cold_start)
+    succeeds("tables", "--out", tmp_path)
     assert_regenerated(ROOT / "paper-tables", tmp_path)
 
 
 def test_the_same_files_give_the_same_bytes_in_any_order(tmp_path):
     one, two = made_up_result("One"), made_up_result("Two")
-    first = tables_of(tmp_path, cold_start, a=one, b=two)
-    assert tables_of(tmp_path, cold_start, b=two, a=one) == first
+    assert tables_of(tmp_path, a=one, b=two) == tables_of(tmp_path, b=two, a=one)
 
 
 def test_table6_has_the_papers_figures_and_the_measured_ones():

@@ -8,7 +8,9 @@ from collections.abc import Callable, Sequence
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.transforms import Bbox
 
 from hbsbench.analysis.signatures import SECTIONS, Analysis, Group
 from hbsbench.analysis.stats import Estimate
@@ -95,13 +97,29 @@ def _figure(analysis: Analysis) -> Figure:
     return figure
 
 
+class _RoundedLayout(ConstrainedLayoutEngine):
+    """The solver's last bits depend on memory addresses, and would reach an SVG's text and ids."""
+
+    def execute(self, fig: Figure) -> None:
+        super().execute(fig)
+        for part in fig.subfigs:
+            part.bbox_relative.set_points(part.bbox_relative.get_points().round(6))
+            for title in part.texts:
+                title.set_y(round(title.get_position()[1], 6))
+        for axes in fig.axes:
+            axes.set_position(Bbox(axes.get_position().get_points().round(6)))
+
+
 def render(draw: Callable[[], Figure], kind: str = "svg") -> bytes:
     """In our style, and the same each time."""
     out = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's fonts draw the text
-        draw().savefig(out, format=kind, metadata=undated)
+        figure = draw()
+        if figure.get_layout_engine():
+            figure.set_layout_engine(_RoundedLayout())
+        figure.savefig(out, format=kind, metadata=undated)
     return out.getvalue()
 
 
