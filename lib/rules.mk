@@ -80,7 +80,9 @@ NM ?= nm
 $(BUILD)/libhbs.symbols: $(LIB_OBJECTS)
 	$(Q)(cd $(BUILD) && $(NM) -A -P -g $(LIB_OBJECTS:$(BUILD)/%=%)) > $@
 
-$(BUILD)/libhbs.a: $(LIB_OBJECTS) | $(BUILD)/libhbs.symbols
+$(WORKER): | $(BUILD)/libhbs.symbols
+
+$(BUILD)/libhbs.a: $(LIB_OBJECTS)
 	$(call say,AR,$@)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
