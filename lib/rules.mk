@@ -40,7 +40,7 @@ c: $(BUILD)/libhbs.a $(BUILD)/libhbs.so
 # Writes a line to $@ only if it differs, so that a change of flags or commit rebuilds what it must.
 quoted = '$(subst ','\'',$(1))'
 update = @mkdir -p $(@D); line=$(call quoted,$(1)); \
-	[ "$$(cat $@ 2>/dev/null)" = "$$line" ] || printf '%s\n' "$$line" > $@
+	[ -f $@ ] && [ "$$(cat $@)" = "$$line" ] || printf '%s\n' "$$line" > $@
 c_string = "$(subst ",\",$(subst \,\\,$(1)))"
 
 # hbsbench passes the settings back when it runs make itself.
