@@ -67,7 +67,7 @@ static void set_alarm(slicing *s) {
 static void begin_slice(slicing *s, hbs_probe probe) {
     hbs_counter *counter = s->counter;
     s->probe = probe;
-    if (counter->slice_seconds) {
+    if (counter->slice_seconds != 0) {
         const double waited = counter->prober.core->waited_seconds;
         if (!probe.quiet)
             s->probe = hbs_wait_for_quiet(&counter->prober);
@@ -95,7 +95,7 @@ static double without_preemption(slicing *s, double ticks) {
      * machine without accounting for it. We cannot tell which, so the time counts, but is doubted.
      */
     const double slice_ticks = counter->slice_seconds * counter->ticks_per_second;
-    if (slice_ticks && ticks > 2 * slice_ticks)
+    if (slice_ticks != 0 && ticks > 2 * slice_ticks)
         s->unwatched_ticks += ticks - slice_ticks;
     return ticks;
 }
@@ -116,11 +116,11 @@ static hbs_probe end_slice(slicing *s, hbs_reading end, bool interrupted) {
     const double clock = cycles_per_tick(s->probe, probe);
 
     const hbs_sample added = interrupted ? counter->interruption : (hbs_sample){0};
-    ticks -=
-        counter->prober.timer_overhead + (clock ? added.estimated_cycles / clock : added.ticks);
+    ticks -= counter->prober.timer_overhead +
+             (clock != 0 ? added.estimated_cycles / clock : added.ticks);
     const double core_cycles = slice.core_cycles - counter->perf_overhead - added.core_cycles;
 
-    const bool ended_busy = counter->slice_seconds && s->probe.quiet && !probe.quiet;
+    const bool ended_busy = counter->slice_seconds != 0 && s->probe.quiet && !probe.quiet;
     const double kept = ended_busy ? 1 - error_if_ended_busy : 1;
     const double error = ended_busy       ? error_if_ended_busy
                          : s->probe.quiet ? 0
@@ -129,8 +129,8 @@ static hbs_probe end_slice(slicing *s, hbs_reading end, bool interrupted) {
     s->sum.estimated_cycles += kept * ticks * clock;
     s->sum.core_cycles += kept * core_cycles;
     s->sum.uncertain_ticks += error * hbs_greater(ticks, 0);
-    s->perf_failed |= !slice.core_cycles;
-    s->clock_failed |= !clock;
+    s->perf_failed |= slice.core_cycles == 0;
+    s->clock_failed |= clock == 0;
     s->interruptions += interrupted;
     return probe;
 }
@@ -156,7 +156,7 @@ static void run_in_slices(slicing *s, void (*run)(void *), void *context) {
     s->running = false;
     atomic_signal_fence(memory_order_seq_cst);
     end_slice(s, closing_reading(clocks), false);
-    if (s->counter->slice_seconds)
+    if (s->counter->slice_seconds != 0)
         clocks->set_alarm(0, NULL, NULL);
 }
 
@@ -168,13 +168,13 @@ hbs_sample hbs_counter_sample(hbs_counter *counter, void (*run)(void *), void *c
         .estimated_cycles = s.clock_failed ? 0 : hbs_greater(s.sum.estimated_cycles, 1),
         .core_cycles = s.perf_failed ? 0 : hbs_greater(s.sum.core_cycles, 1),
         .uncertain_ticks = s.sum.uncertain_ticks + s.unwatched_ticks,
-        .watched = counter->slice_seconds && hbs_prober_can_tell(&counter->prober) &&
+        .watched = counter->slice_seconds != 0 && hbs_prober_can_tell(&counter->prober) &&
                    !s.clock_failed && s.unwatched_ticks < s.sum.ticks / 2,
     };
 }
 
 void hbs_counter_settle(hbs_counter *counter) {
-    if (counter->slice_seconds && !hbs_probe_core(&counter->prober).quiet)
+    if (counter->slice_seconds != 0 && !hbs_probe_core(&counter->prober).quiet)
         hbs_wait_for_quiet(&counter->prober);
 }
 
@@ -190,7 +190,7 @@ static void known_work(void *loops) {
 /* Runs work of known cycles in very short slices, and divides its excess among the interruptions.
  * A disturbed trial is kept only while there are hardly any others. */
 void hbs_counter_recalibrate(hbs_counter *counter) {
-    if (!counter->slice_seconds)
+    if (counter->slice_seconds == 0)
         return;
     hbs_counter trial = *counter;
     trial.slice_seconds = calibrating_slice_seconds;
@@ -251,7 +251,7 @@ hbs_counter hbs_counter_open(hbs_clocks clocks, hbs_core *core) {
     counter.perf_overhead = perf_overhead(&counter);
     counter.drops_preemption = compare_clocks(&counter);
     if (counter.drops_preemption && clocks.set_alarm &&
-        hbs_probe_core(&counter.prober).cycles_per_tick)
+        hbs_probe_core(&counter.prober).cycles_per_tick != 0)
         counter.slice_seconds = usual_slice_seconds;
     for (size_t i = 0; i < HBS_INTERRUPTION_TRIALS; i++)
         hbs_counter_recalibrate(&counter);

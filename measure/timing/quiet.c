@@ -88,7 +88,7 @@ hbs_probe hbs_wait_for_quiet(hbs_prober *prober) {
     double before = prober->clocks.read_seconds(), last_busy = before;
     for (;;) {
         const hbs_probe probe = hbs_probe_core(prober);
-        if (!probe.cycles_per_tick || !hbs_may_wait(prober))
+        if (probe.cycles_per_tick == 0 || !hbs_may_wait(prober))
             return probe;
         const double now = prober->clocks.read_seconds();
         core->waited_seconds += now - before;

@@ -122,7 +122,7 @@ static void width_loop(void) {
 }
 
 static void set_alarm(double seconds, hbs_alarm_fn *handler, void *context) {
-    m.alarm = seconds ? m.now + seconds * ticks_per_second : INFINITY;
+    m.alarm = seconds != 0 ? m.now + seconds * ticks_per_second : INFINITY;
     m.handler = handler;
     m.context = context;
 }
