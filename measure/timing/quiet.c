@@ -60,7 +60,7 @@ hbs_probe hbs_probe_core(hbs_prober *prober) {
     double width_ticks = ticks_of(prober, loops->width_loop);
     width_ticks = hbs_lesser(width_ticks, ticks_of(prober, loops->width_loop));
     latency_ticks = hbs_lesser(latency_ticks, ticks_of(prober, loops->latency_loop));
-    if (latency_ticks < LEAST_TICKS || width_ticks <= 0)
+    if (latency_ticks < (double)LEAST_TICKS || width_ticks <= 0)
         return (hbs_probe){0};
 
     const double cycles_per_tick = (double)loops->latency_cycles / latency_ticks;

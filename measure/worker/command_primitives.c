@@ -85,10 +85,10 @@ static void call(char **arguments) {
 }
 
 void hbs_command_call(char **arguments) {
-    size_t count = 0;
-    while (arguments[count])
-        count++;
-    hbs_require(count % CALL_ARGUMENTS ? HBS_ERR_ARGUMENT : HBS_OK);
-    for (size_t at = 0; at < count; at += CALL_ARGUMENTS)
-        call(arguments + at);
+    for (; *arguments; arguments += CALL_ARGUMENTS) {
+        for (size_t i = 0; i < CALL_ARGUMENTS; i++)
+            if (!arguments[i])
+                hbs_fail(HBS_EXIT_USAGE, "%s", hbs_status_message(HBS_ERR_ARGUMENT));
+        call(arguments);
+    }
 }

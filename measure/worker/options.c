@@ -14,9 +14,9 @@ double hbs_option(char **arguments, const char *name) {
 }
 
 char **hbs_operands(char **arguments) {
-    while (*arguments && strcmp(*arguments++, "--") != 0)
-        continue;
-    return arguments;
+    while (*arguments && strcmp(*arguments, "--") != 0)
+        arguments++;
+    return *arguments ? arguments + 1 : arguments;
 }
 
 hbs_core hbs_core_from(char **arguments) {

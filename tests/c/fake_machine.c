@@ -26,11 +26,13 @@ enum { LATENCY_CYCLES = 6000, WIDTH = 6, WIDTH_INSTRUCTIONS = 7200 };
 static const double ticks_per_second = 1e9, ms = 1e6;
 
 static bool is(const char *variable, const char *value) {
-    return getenv(variable) && strcmp(getenv(variable), value) == 0;
+    const char *given = getenv(variable);
+    return given && strcmp(given, value) == 0;
 }
 
 static double number(const char *variable, double usual) {
-    return getenv(variable) ? strtod(getenv(variable), NULL) : usual;
+    const char *given = getenv(variable);
+    return given ? strtod(given, NULL) : usual;
 }
 
 /* ---- The machine. All times are in ticks. ---- */
@@ -63,7 +65,7 @@ static void happen(void) {
         m.clock_change = m.now + uniform(5, 30) * ms;
     }
     if (m.now >= m.alarm && !m.alarm_blocked) {
-        const double cost = INTERRUPTION_COST * m.rate * m.wide * m.clock;
+        const double cost = (double)INTERRUPTION_COST * m.rate * m.wide * m.clock;
         m.alarm = INFINITY;
         m.now += cost;
         m.cpu_time += cost;
