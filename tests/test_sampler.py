@@ -107,6 +107,13 @@ def test_rounds_judged_before_the_true_width_showed_do_not_count():
     assert all(row.sampled.cycles.rounds[0] > 10 for row in analysis.rows)
 
 
+def test_a_sibling_that_slows_the_latency_loop_does_not_pass_for_a_wider_core():
+    analysis = simulate(sibling="multiplying", scale=LONG)
+    assert analysis.result.method.calibration.quiet_width == pytest.approx(6, rel=0.01)
+    assert cores(analysis) == {"quiet"}
+    assert errors(analysis, LONG) == pytest.approx([1] * 6, rel=0.01)
+
+
 def test_a_probe_that_tells_nothing_gives_unknown_without_waiting():
     analysis = simulate(sibling="bursty", probe="blind")
     assert (cores(analysis), analysis.result.method.waited_seconds) == ({"unknown"}, 0)

@@ -17,7 +17,7 @@ void hbs_fail_to(FILE *file);
 /* Fails unless the status is HBS_OK. */
 void hbs_require(hbs_status status);
 
-/* Zeroed memory, never NULL. */
+/* Returns zeroed memory, or stops the worker. */
 void *hbs_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
 #endif

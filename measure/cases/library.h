@@ -18,8 +18,8 @@ static inline bool hbs_is_library(const char *text) {
 /* Stops the process if the library does not load, or lacks a symbol. */
 hbs_signer hbs_library_load(const char *library);
 
-/* The first of the interfaces that the library has in full, or NULL. For EVP it is OpenSSL's name
- * and version. */
+/* Returns the first interface that the library has in full, or NULL. For EVP it returns OpenSSL's
+ * name and version. */
 const char *hbs_library_interface(const char *path, const char *prefix);
 
 #endif

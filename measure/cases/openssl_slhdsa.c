@@ -31,7 +31,7 @@ static struct {
 
 static void *algorithm, *generator;
 
-/* A guest has two key pairs at a time. */
+/* A benchmark case holds two key pairs at a time. */
 static struct {
     void *key;
     const uint8_t *buffer; /* that got its public key */

@@ -7,10 +7,11 @@
 #include "lib/handles.h"
 #include "measure/cases/signer.h"
 
-/* Such as "OpenSSL 3.5.0", if this handle of dlopen is a libcrypto with SLH-DSA, or else NULL. */
+/* Returns a version such as "OpenSSL 3.5.0" if the library is a libcrypto with SLH-DSA, or else
+ * NULL. */
 const char *hbs_openssl_slhdsa_version(void *handle);
 
-/* For the standard set of `ours`. Stops the process if the library lacks it. */
+/* Gives a signer for the standard set of `ours`, or stops the process if the library lacks it. */
 hbs_signer hbs_openssl_slhdsa_load(void *handle, const hbs_scheme *ours);
 
 #endif

@@ -1,5 +1,5 @@
-/* Anything that signs through a crypto_sign interface: one of our schemes behind its adapters, or
- * a shared library. Each function returns 0 on success. */
+/* A signer is anything that signs through a crypto_sign interface: one of our schemes behind its
+ * adapters, or a shared library. Each function returns 0 on success. */
 #ifndef HBS_SIGNER_H
 #define HBS_SIGNER_H
 
@@ -24,8 +24,8 @@ struct hbs_signer {
 
 hbs_signer hbs_signer_of_scheme(const hbs_scheme *scheme);
 
-/* A key pair, a message, and that message signed and opened. Every buffer is aligned to 64 bytes,
- * and has a guard behind it. */
+/* An envelope holds a key pair, a message, and that message signed and opened. Every buffer is
+ * aligned to 64 bytes, and has a guard behind it. */
 typedef struct {
     const hbs_signer *signer;
     uint8_t *public_key, *secret_key, *message, *signed_message, *opened;
@@ -39,7 +39,8 @@ void hbs_envelope_free(hbs_envelope *envelope);
 /* Draws a message of this length. */
 void hbs_envelope_draw(hbs_envelope *envelope, size_t length);
 
-/* The three calls, for timing. Each adds only a beat (sandbox.h), and keeps its status. */
+/* These three calls are the ones that are timed. Each adds only a heartbeat, and stores its status.
+ */
 void hbs_envelope_keypair(hbs_envelope *envelope);
 void hbs_envelope_sign(hbs_envelope *envelope);
 void hbs_envelope_open(hbs_envelope *envelope);

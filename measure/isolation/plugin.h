@@ -8,10 +8,10 @@
 #include "measure/isolation/sandbox.h"
 #include "primitives/plugin/entry.h"
 
-/* Name number `i`, or NULL past the last. */
+/* Returns name number `i`, or NULL past the last. */
 const char *hbs_plugin_name(size_t i);
 
-/* NULL unless this is the name of a plug-in. */
+/* Returns NULL unless this is the name of a plug-in. */
 const char *hbs_plugin_path(const char *name);
 
 /* Loads it, or stops the process. */

@@ -10,10 +10,12 @@ typedef struct {
     uint64_t cycles, time_enabled, time_running;
 } hbs_perf_reading;
 
-/* Two short loops. Their times give the core's clock, and show whether a sibling thread is busy. */
+/* The times of these short loops give the core's clock, and show whether a sibling thread is busy.
+ */
 typedef struct {
     void (*latency_loop)(void); /* one dependent chain, which a sibling hardly slows */
     uint64_t latency_cycles;
+    void (*second_latency_loop)(void); /* a chain of as many cycles, on other execution ports */
     void (*width_loop)(void); /* independent instructions that need the whole issue width */
     uint64_t width_instructions;
     /* A quiet core with this CPU's features runs at least this many of them in a cycle. It is 0 if

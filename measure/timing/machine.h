@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The CPU's features, less those that HBSBENCH_DISABLE lists. */
+/* Returns the CPU's features, less those that HBSBENCH_DISABLE lists. */
 hbs_features hbs_machine_features(void);
 
 /* Pins the calling thread to a core, or to its present one if `core` is negative. Returns the

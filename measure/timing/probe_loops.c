@@ -7,9 +7,9 @@
 enum { CHAIN_LENGTH = 2000, WIDTH_LOOP_LENGTH = 120, WIDTH_LOOP_PASSES = 60 };
 
 /* Both operands are registers, because recent cores fold a chain of additions of a constant. */
-#    define RUN_CHAIN(instruction)                                                                 \
+#    define RUN_CHAIN(instruction, length)                                                         \
         do {                                                                                       \
-            uint64_t x = 1, passes = CHAIN_LENGTH / 100;                                           \
+            uint64_t x = 1, passes = (length) / 100;                                               \
             __asm__ volatile("1: .rept 100\n" instruction " %2, %0\n.endr\ndec %1\njnz 1b"         \
                              : "+&r"(x), "+&r"(passes)                                             \
                              : "r"(UINT64_C(0x9e3779b97f4a7c15))                                   \
@@ -17,11 +17,11 @@ enum { CHAIN_LENGTH = 2000, WIDTH_LOOP_LENGTH = 120, WIDTH_LOOP_PASSES = 60 };
         } while (0)
 
 static void add_chain(void) {
-    RUN_CHAIN("add");
+    RUN_CHAIN("add", CHAIN_LENGTH);
 }
 
 static void multiply_chain(void) {
-    RUN_CHAIN("imul");
+    RUN_CHAIN("imul", CHAIN_LENGTH);
 }
 
 /* Zeroing a register depends on nothing, so only the issue width limits this loop. NOPs would do
@@ -33,6 +33,12 @@ static void width_loop(void) {
                      : "+r"(passes)
                      : "i"(WIDTH_LOOP_LENGTH - 1)
                      : "cc", "r8");
+}
+
+static uint64_t cycles_per_multiplication;
+
+static void add_chain_of_equal_cycles(void) {
+    RUN_CHAIN("add", CHAIN_LENGTH * cycles_per_multiplication);
 }
 
 static void keep_shortest(uint64_t *shortest, uint64_t (*read_timer)(void), void (*chain)(void)) {
@@ -57,9 +63,11 @@ static uint64_t multiply_latency(uint64_t (*read_timer)(void)) {
 }
 
 hbs_probe_loops hbs_real_probe_loops(uint64_t (*read_timer)(void)) {
+    cycles_per_multiplication = multiply_latency(read_timer);
     return (hbs_probe_loops){
         .latency_loop = multiply_chain,
-        .latency_cycles = CHAIN_LENGTH * multiply_latency(read_timer),
+        .latency_cycles = CHAIN_LENGTH * cycles_per_multiplication,
+        .second_latency_loop = add_chain_of_equal_cycles,
         .width_loop = width_loop,
         .width_instructions = (uint64_t)WIDTH_LOOP_LENGTH * WIDTH_LOOP_PASSES,
         .least_width = hbs_least_width(hbs_read_identity()),

@@ -1,4 +1,4 @@
-/* The two loops that probe a core, in this architecture's assembly. */
+/* The loops that probe a core, in this architecture's assembly. */
 #ifndef HBS_PROBE_LOOPS_H
 #define HBS_PROBE_LOOPS_H
 

@@ -3,13 +3,13 @@
 #include "measure/base/numbers.h"
 
 /* A quiet core reaches its width within a few percent. With a busy sibling it reaches half to three
- * quarters of it. */
-static const double quiet_share_of_width = 0.9;
+ * quarters of it, or seems to exceed it if the sibling slows the latency loop. */
+static const double width_tolerance = 0.1, latency_tolerance = 0.04;
 
 /* Most quiet spells end within microseconds. One that has lasted this long is likely to go on. */
 static const double settling_seconds = 200e-6;
 
-enum { OVERHEAD_TRIALS = 101, SUSTAINED_PROBES = 16, CALIBRATING_PROBES = 400, LEAST_TICKS = 200 };
+enum { OVERHEAD_TRIALS = 101, SUSTAINED_PROBES = 32, CALIBRATING_PROBES = 400, LEAST_TICKS = 200 };
 
 static void nothing(void) {}
 
@@ -38,9 +38,16 @@ bool hbs_prober_can_tell(const hbs_prober *prober) {
     return prober->clocks.loops.least_width > 0;
 }
 
-/* A single high reading may come from a disturbed latency loop, so only a run of them counts. */
-static void learn_width(hbs_prober *prober, double width) {
-    if (width <= prober->core->quiet_width) {
+static bool is_near(double value, double expected, double tolerance) {
+    return value >= expected * (1 - tolerance) && value <= expected * (1 + tolerance);
+}
+
+/* A sibling that keeps the multiplier busy makes the core seem wider than it is. So a wider reading
+ * counts only if a second chain confirms the clock, and only in a long run of such readings. */
+static void learn_width(hbs_prober *prober, double width, double latency_ticks) {
+    if (width <= prober->core->quiet_width ||
+        !is_near(ticks_of(prober, prober->clocks.loops.second_latency_loop), latency_ticks,
+                 latency_tolerance)) {
         prober->wider_count = 0;
         return;
     }
@@ -65,10 +72,10 @@ hbs_probe hbs_probe_core(hbs_prober *prober) {
 
     const double cycles_per_tick = (double)loops->latency_cycles / latency_ticks;
     const double width = (double)loops->width_instructions / (width_ticks * cycles_per_tick);
-    learn_width(prober, width);
+    learn_width(prober, width, latency_ticks);
     const double quiet_width = prober->core->quiet_width;
     return (hbs_probe){cycles_per_tick,
-                       hbs_prober_can_tell(prober) && width >= quiet_share_of_width * quiet_width};
+                       hbs_prober_can_tell(prober) && is_near(width, quiet_width, width_tolerance)};
 }
 
 static double wait_limit(const hbs_core *core) {

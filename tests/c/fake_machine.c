@@ -3,7 +3,8 @@
  *
  *   FAKE_RATE      the timer's ticks in one cycle
  *   FAKE_SCALE     the three tasks of case i take (3i + 1, 3i + 2, 3i + 3) times this many cycles
- *   FAKE_SIBLING   idle, bursty, busy, or early (busy for the first 0.15 seconds)
+ *   FAKE_SIBLING   idle, bursty, multiplying (in bursts that slow the latency loop most), busy, or
+ *                  early (busy for the first 0.15 seconds)
  *   FAKE_PREEMPTED yes: other processes take the CPU for two thirds of the time
  *   FAKE_CLOCK     changing: the clock wanders between 70% and 100%
  *   FAKE_PROBE     working, modest (the features understate the width), blind, or none
@@ -40,7 +41,7 @@ static double number(const char *variable, double usual) {
 static struct {
     double now, cpu_time, cycles;
     double rate, wide, clock; /* their product is the ticks of a cycle */
-    bool busy, bursty, alarm_blocked;
+    bool busy, bursty, multiplying, alarm_blocked;
     double sibling_change, clock_change, preemption, alarm;
     hbs_alarm_fn *handler;
     void *context;
@@ -116,11 +117,15 @@ static bool read_perf(hbs_perf_reading *reading) {
 }
 
 static void latency_loop(void) {
+    spend(LATENCY_CYCLES, m.multiplying ? 1.5 : 1);
+}
+
+static void second_latency_loop(void) {
     spend(LATENCY_CYCLES, 1);
 }
 
 static void width_loop(void) {
-    spend((double)WIDTH_INSTRUCTIONS / (double)WIDTH, 2);
+    spend((double)WIDTH_INSTRUCTIONS / (double)WIDTH, m.multiplying ? 1.1 : 2);
 }
 
 static void set_alarm(double seconds, hbs_alarm_fn *handler, void *context) {
@@ -133,7 +138,8 @@ static hbs_clocks switch_on(uint64_t seed) {
     m.random = seed;
     m.rate = number("FAKE_RATE", 0.4);
     m.wide = m.clock = 1;
-    m.bursty = is("FAKE_SIBLING", "bursty");
+    m.multiplying = is("FAKE_SIBLING", "multiplying");
+    m.bursty = is("FAKE_SIBLING", "bursty") || m.multiplying;
     m.busy = is("FAKE_SIBLING", "busy") || is("FAKE_SIBLING", "early");
     m.sibling_change = m.bursty ? 0 : is("FAKE_SIBLING", "early") ? 150 * ms : INFINITY;
     m.clock_change = is("FAKE_CLOCK", "changing") ? 0 : INFINITY;
@@ -143,8 +149,8 @@ static hbs_clocks switch_on(uint64_t seed) {
     const double least_width = is("FAKE_PROBE", "blind")    ? 0
                                : is("FAKE_PROBE", "modest") ? 3
                                                             : WIDTH;
-    const hbs_probe_loops loops = {latency_loop, LATENCY_CYCLES, width_loop, WIDTH_INSTRUCTIONS,
-                                   least_width};
+    const hbs_probe_loops loops = {latency_loop, LATENCY_CYCLES,     second_latency_loop,
+                                   width_loop,   WIDTH_INSTRUCTIONS, least_width};
     return (hbs_clocks){
         .timer_name = "fake",
         .read_timer = read_timer,
@@ -203,7 +209,11 @@ static void describe(void *context, FILE *out) {
 }
 
 int main(int argc, char **argv) {
-    (void)argc;
+    if (argc == 2 && strcmp(argv[1], "info") == 0) {
+        puts("{\"event\":\"names\"}");
+        hbs_machine_print(stdout, 0);
+        return 0;
+    }
     static const hbs_task tasks[] = {
         {start, run, NULL, 1}, {NULL, run, untimed, 1}, {untimed, run_unevenly, untimed, 4}};
     fake_case narrow = {0, 0}, wide = {1, 0};
