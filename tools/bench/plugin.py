@@ -27,7 +27,7 @@ def bench(seconds: float = 10) -> Document:
     sections = [
         [
             judged(
-                f"{words.name(group.scheme)} {op}",
+                f"{words.scheme_name(group)} {op}",
                 speedup(group.of(op)["haraka"], over=group.of(op)[plugin.name]),
                 1 - TOLERANCE,
                 1 + TOLERANCE,

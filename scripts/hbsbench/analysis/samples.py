@@ -21,7 +21,7 @@ MOST_UNCERTAINTY = 0.015
 """A sample is quiet if a sibling or a preemption can have moved it by at most this share."""
 LEAST_QUIET_SAMPLES = 5
 CONVERSION_ERROR = 0.005
-"""How far estimated cycles may lie from true ones in every process alike. See docs/method.md."""
+"""Estimated cycles may lie this far from true ones, in every process alike. See docs/method.md."""
 
 # If nothing is known of its core, a run is called noisy past either of these.
 MOST_MARGIN = 0.02
@@ -38,9 +38,9 @@ class Sampled:
     count: int
     """The number of all samples, kept or not."""
     cycles: Observations
-    """In the unit of the run."""
+    """These are in the unit of the run."""
     seconds: Observations | None
-    """None if the samples have no time, as in some of SUPERCOP's files."""
+    """This is None if the samples have no time, as in some of SUPERCOP's files."""
 
     @property
     def undisturbed(self) -> float:

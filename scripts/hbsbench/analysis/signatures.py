@@ -16,7 +16,7 @@ SECTIONS = ("keygen", "sign", WORST, "verify")
 
 def variant(series: Target) -> str:
     """Gives the name that tells the rows of a group apart."""
-    return series.name or series.hash + MASKED * series.masked
+    return series.name or series.hash + (MASKED if series.masked else "")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Group:
-    """What one table compares: the hashes and forms of a scheme, in one engine and on one tier or
-    each on its widest, and then others' code. The rows are in the order of SECTIONS."""
+    """A group is what one table compares: the hashes and forms of a scheme, in one engine and on
+    one tier or each on its best, and then others' code. The rows are in the order of SECTIONS."""
 
     scheme: str
     engine: str
@@ -95,9 +95,9 @@ class Analysis:
     def groups(self) -> list[Group]:
         members: dict[tuple[str, str, str | None], list[Series]] = defaultdict(list)
         for series in sorted(self.result.series, key=lambda series: bool(series.name)):
-            key = series.shape, series.engine, None if series.isa_chosen else series.isa
+            key = series.parameter_set, series.engine, None if series.isa_chosen else series.isa
             if series.name:  # beside our rows of its scheme, and a library beside some in any case
-                hosts = [other for other in members if other[0] == series.shape]
+                hosts = [other for other in members if other[0] == series.parameter_set]
                 key = [*hosts, *(members if series.library else []), (UNKNOWN, EXTERNAL, None)][0]
             members[key].append(series)
         return [self.compare(series) for series in members.values()]
@@ -128,14 +128,15 @@ class Analysis:
     def compare(self, members: list[Series]) -> Group:
         """Makes a group of these series, which `variant` must tell apart."""
         first = members[0]
-        baseline = first.own_hash if first.own_hash in map(variant, members) else variant(first)
+        own = first.described.own_hash
+        baseline = own if own in map(variant, members) else variant(first)
         cells = [cell for series in members for cell in _sections(series).items()]
         cells.sort(key=lambda cell: SECTIONS.index(cell[0]))
         rows = [self._row(section, series) for section, series in cells]
         bases = {row.section: row for row in rows if variant(row.series) == baseline}
         rows = [_against(row, bases.get(row.section, row)) for row in rows]
         engine = EXTERNAL if first.name else first.engine
-        return Group(first.shape, engine, baseline, rows)
+        return Group(first.parameter_set, engine, baseline, rows)
 
     def _row(self, section: str, series: Series) -> Row:
         sampled = samples.read(self.result.method, series.samples, series.statistic)

@@ -160,5 +160,5 @@ def undisturbed(observed: Observations) -> float:
 
 
 def disturbance(observed: Observations) -> float:
-    """How far the median lies above the undisturbed samples, as a fraction."""
+    """Gives how far the median lies above the undisturbed samples, as a fraction."""
     return float(np.median(observed.values)) / undisturbed(observed) - 1

@@ -28,7 +28,7 @@ def _measure_and_save(
     externals: Sequence[External] = (),
     **schedule: Any,
 ) -> tuple["Analysis", str]:
-    """Also gives the lines that say where the files went."""
+    """Besides the analysis, this gives the lines that say where the files went."""
     from hbsbench.analysis.signatures import Analysis
     from hbsbench.report import export
 
@@ -90,8 +90,8 @@ def xmss(**flags: Any) -> None:
     from hbsbench.render import run
     from hbsbench.render.document import terminal
 
-    shapes = [shape + form for shape in ("xmss-10", "xmssmt-20/4") for form in ("", "-masked")]
-    targets = selection.targets(shapes)
+    sets = [name + form for name in ("xmss-10", "xmssmt-20/4") for form in ("", "-masked")]
+    targets = selection.targets(sets)
     analysis, where = _measure_and_save("xmss", targets, **flags)
     console.show(*terminal(run.document(analysis)))
     print(where)

@@ -49,7 +49,7 @@ _MODELS: dict[tuple[str | None, int | None], dict[str, Container[int | None]]] =
 def microarchitecture(
     vendor: str | None, family: int | None, model: int | None, stepping: int | None
 ) -> str | None:
-    """None for a CPU that is not known, which is never guessed."""
+    """Gives None for a CPU that is not known, and never guesses."""
     names = _MODELS.get((vendor, family), {})
     found = next((name for name, models in names.items() if model in models), None)
     if found == "Skylake server" and stepping and stepping >= 5:
@@ -126,13 +126,13 @@ class Design:
     title: str
     isa: str
     lacks: tuple[str, ...]
-    """Features, as HBSBENCH_DISABLE names them."""
+    """The features that it lacks, as HBSBENCH_DISABLE names them."""
     members: tuple[str, ...]
     """The microarchitectures whose cores are this one."""
     llvm_name: str
     aes_latency: int
     aes_per_cycle: int
-    """Of 128-bit instructions. The last two are the figures of the Haraka and Areion papers."""
+    """This counts 128-bit instructions. Both AES figures are from the Haraka and Areion papers."""
 
 
 _NEWER = ("vaes", "sha", "avx512")
@@ -157,7 +157,8 @@ def design_of(microarchitecture: str | None) -> Design | None:
 
 
 def variables(design: Design) -> dict[str, str]:
-    """They keep our code, glibc's copying and OpenSSL from instructions that the CPU lacks."""
+    """These variables keep our code, glibc's copying and OpenSSL from instructions that the CPU
+    lacks."""
     if not design.lacks:
         return {}
     return {

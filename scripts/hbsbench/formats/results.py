@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from hbsbench.formats import cpus, documents
+from hbsbench.formats import cpus, documents, labels
 
 FORMAT: Final = "hbsbench-result"
 VERSION: Final = 2
@@ -50,7 +50,7 @@ class Model(BaseModel):
 
 
 class Machine(Model):
-    """Where the run took place. What the system did not tell is left out."""
+    """The machine of the run. A field is left out if the system did not tell it."""
 
     cpu: Text
     """The CPU's own name."""
@@ -59,10 +59,10 @@ class Machine(Model):
     model: Count | None = None
     stepping: Count | None = None
     core_kind: Literal["performance", "efficiency"] | None = None
-    """Of the core that was measured, on a CPU that has both kinds."""
+    """The kind of core that was measured, on a CPU that has both kinds."""
     virtual: bool | None = None
     host: Text | None = None
-    """Only if the user asked for it."""
+    """The host's name is stored only if the user asked for it."""
     architecture: Text
     system: Text | None = None
     governor: Text | None = None
@@ -72,7 +72,7 @@ class Machine(Model):
     extensions: list[Text] = []
     """The instruction sets that tell generations of cores apart, as the CPU reports them."""
     features: list[Text]
-    """Those that the kernels were allowed to use."""
+    """The instruction sets that the kernels were allowed to use."""
     isas: list[Text]
     """The tiers that it runs, from the narrowest."""
 
@@ -85,7 +85,7 @@ class Machine(Model):
 
     @property
     def microarchitecture(self) -> str | None:
-        """None if it is unknown or masked."""
+        """It is None if the model number is unknown or masked."""
         return self.identity.name
 
     @property
@@ -109,10 +109,10 @@ class Machine(Model):
 class Build(Model):
     version: Text
     commit: Text | None = None
-    """Ends in -dirty if tracked files had changed."""
+    """It ends in -dirty if tracked files had changed."""
     compiler: Text
     flags: Text
-    """For every file. A kernel also gets the flags that enable its own instructions."""
+    """Every file got these flags. A kernel also gets the flags that enable its own instructions."""
 
 
 class Calibration(Model):
@@ -121,7 +121,7 @@ class Calibration(Model):
     quiet_width: Mean | None = None
     """The instructions a cycle that the probe sustained on the quiet core."""
     interruption_cycles: Count | None = None
-    """What was subtracted for each interruption of an operation, in the last process."""
+    """The last process subtracted this many cycles for each interruption of an operation."""
 
 
 class Process(Model):
@@ -136,10 +136,10 @@ class Method(Model):
     name: Literal["interleaved", "supercop", "supercop-import"]
     """supercop is our worker, sampling as SUPERCOP does. supercop-import is SUPERCOP itself."""
     counter: Text
-    """Where the samples come from: perf, or the name of the timer."""
+    """The source of the samples: perf, or the name of the timer."""
     unit: Unit
     timer: Text
-    """Where the ticks come from."""
+    """The source of the ticks."""
     ticks_per_second: Positive
     timer_overhead: Count
     """The ticks of a sample that times nothing. Raw ticks include it."""
@@ -153,9 +153,9 @@ class Method(Model):
     core: Count | None
     """The core that the worker was pinned to."""
     seed: Count | None
-    """Of the keys, the messages and the order within each round."""
+    """The seed of the keys, the messages and the order within each round."""
     code_for: Text | None = None
-    """Another CPU, to whose instructions the run kept."""
+    """The run used only the instructions of this other CPU."""
 
     @model_validator(mode="after")
     def _check(self) -> "Method":
@@ -174,7 +174,7 @@ class Samples(Model):
     analysis/samples.py is the one place that reads them."""
 
     values: list[Positive]
-    """In the method's unit."""
+    """The samples in the method's unit."""
     ticks: list[Positive] | None = None
     """The timer's ticks without any waiting, and with `timer_overhead`. SUPERCOP's method leaves
     them out where they are the values."""
@@ -191,7 +191,7 @@ class Work(Model):
     f: Mean
     h: Mean
     blocks: Mean = 0
-    """Of SHA-2 or SHAKE, in a standard set, which has no calls of F and H."""
+    """A standard set has no calls of F and H, and counts blocks of SHA-2 or SHAKE."""
     aes_rounds: Mean
 
     @property
@@ -200,20 +200,20 @@ class Work(Model):
 
 
 class Kernels(Model):
-    """The vector units that ran batches, single calls and the PRG."""
+    """The SIMD back ends that ran batches, single calls and the PRG."""
 
     wide: Text
     narrow: Text
     prg: Text | None = None
     digest: Text | None = None
-    """Of the message: SHA-256 in XMSS's research forms, and SHAKE256 in SLH-DSA's generic one."""
+    """The back end that hashed the message, in the research forms of XMSS and SLH-DSA."""
     sha512_wide: Text | None = None
-    """Of H and T, in SLH-DSA's SHA2 sets with n > 16."""
+    """The back end of H and T in SLH-DSA's SHA2 sets with n > 16."""
     sha512_narrow: Text | None = None
 
 
 class Sizes(Model):
-    """In bytes, or 0 where others' code does not tell."""
+    """The sizes in bytes. A size is 0 if external code does not tell it."""
 
     seed: Count = 0
     public_key: Count = 0
@@ -226,7 +226,7 @@ class Library(Model):
 
     interface: Text
     file: Text
-    """Without its folder."""
+    """The file's name, without its folder."""
     sha256: Text | None = None
 
 
@@ -234,11 +234,11 @@ class Plugin(Model):
     """A user's own hash. See docs/plugins.md."""
 
     file: Text
-    """Without its folder."""
+    """The file's name, without its folder."""
     sha256: Text
     interface: Positive
     form: Literal["single", "batched", "vector"]
-    """The best that it has, which is the one that ran."""
+    """The best form that the plug-in has, which is the one that ran."""
     known_answers: bool
     compiler: Text
     flags: Text
@@ -254,7 +254,7 @@ class Implementation(Model):
 
 
 class Winner(Implementation):
-    """The one that SUPERCOP went on to measure."""
+    """The implementation that SUPERCOP went on to measure."""
 
     version: Text | None = None
     compiler_version: Text | None = None
@@ -262,7 +262,7 @@ class Winner(Implementation):
 
 class Trial(Implementation):
     verdict: Literal["ok", "unknown", "wrong-checksum", "test-failed", "build-failed"]
-    """unknown: it passed the tests, but had no checksums to match."""
+    """unknown means that it passed the tests, but had no checksums to match."""
     selection_cycles: Count | None = None
     exit_status: Count | None = None
 
@@ -276,15 +276,25 @@ class Supercop(Model):
 
 
 class Trees(Model):
-    """The shape of a stateful scheme."""
+    """The trees of a stateful scheme."""
 
     height: Annotated[int, Field(ge=1, le=64, strict=True)]
-    """Of all layers together."""
+    """The height of all layers together."""
     layers: Positive
 
     @property
     def tree_height(self) -> int:
         return self.height // self.layers
+
+
+class Description(Model):
+    """How the worker described a target's family and hash."""
+
+    family: Text
+    own_hash: Text
+    """The hash of the scheme's designers, which is the baseline of speed-ups."""
+    scheme_label: Text
+    hash_label: Text
 
 
 class Target(Model):
@@ -293,50 +303,58 @@ class Target(Model):
     isa: Text
     engine: Text
     isa_chosen: bool = False
-    """Whether the hash took its widest tier, none having been asked for."""
+    """This is true if the hash chose its best tier itself."""
     standard: Text | None = None
     """The standard parameter set that this is."""
     form: Literal["sponge", "generic"] | None = None
-    """Of an SLH-DSA shape outside the standard: SPHINCS+-Haraka's, or a fold of H."""
+    """How SLH-DSA uses a hash outside the standard: as SPHINCS+-Haraka does, or by folding H."""
     trees: Trees | None = None
     kernels: Kernels | None = None
     sizes: Sizes
     name: Text | None = None
-    """Of a row that the scheme, hash, tier and engine do not tell apart, such as others' code."""
+    """This names a row that the scheme, hash, tier and engine do not tell apart, such as a
+    library's."""
     library: Library | None = None
     plugin: Plugin | None = None
     supercop: Winner | None = None
 
     @property
-    def family(self) -> str:
+    def described(self) -> Description:
+        """Files that store no description have only these three families."""
+        family = "xmss" if self.trees else "sphincs256"
         if self.scheme.startswith(("slhdsa-", "SLH-DSA-")):
-            return "slhdsa"
-        return "xmss" if self.trees else "sphincs256"
+            family = "slhdsa"
+        return Description(
+            family=family,
+            own_hash="chacha12" if family == "sphincs256" else "sha256",
+            scheme_label=labels.of(self.parameter_set),
+            hash_label=labels.of(self.hash),
+        )
+
+    @property
+    def family(self) -> str:
+        return self.described.family
 
     @property
     def masked(self) -> bool:
         return self.scheme.endswith(MASKED)
 
     @property
-    def shape(self) -> str:
-        """The scheme, without the form that a table shows as a row."""
+    def parameter_set(self) -> str:
+        """Gives the scheme without its form, which a table shows as a row."""
         return self.scheme.removesuffix(MASKED)
 
     @property
-    def own_hash(self) -> str:
-        """That of the scheme's designers: the default, and the baseline of speed-ups."""
-        return "chacha12" if self.family == "sphincs256" else "sha256"
-
-    @property
     def spec(self) -> str:
-        """As the worker takes it. A chosen tier may be one that the CPU has only in part."""
+        """Writes the target for the worker. A chosen tier is left out, since the CPU may have it
+        only in part."""
         hash_ = "" if self.scheme == self.standard else self.hash
         return f"{self.scheme}:{hash_}:{'' if self.isa_chosen else self.isa}:{self.engine}"
 
 
 def label(target: Target) -> str:
     if target.name:
-        return target.name + f" {target.scheme}" * bool(target.trees)
+        return f"{target.name} {target.scheme}" if target.trees else target.name
     hash_ = [] if target.scheme == target.standard else [target.hash]
     return " ".join([target.scheme, *hash_, target.engine, target.isa])
 
@@ -398,12 +416,18 @@ class Series(Target):
     work: Work | None = None
     samples: Samples
     other_lengths: list[Length] = []
-    """Under SUPERCOP's method."""
+    """SUPERCOP's method measures these message lengths too."""
     window: Window | None = None
     worst: Worst | None = None
     phases: Phases | None = None
     phases_core: Core = "unknown"
     """What the core was like while the phases were sampled."""
+
+    description: Description | None = None
+
+    @property
+    def described(self) -> Description:
+        return self.description or super().described
 
     @model_validator(mode="after")
     def _check_state(self) -> "Series":
@@ -420,7 +444,7 @@ class AesPeak(Model):
 
     isa: Text
     aes_rounds: Positive
-    """In each sample, counted in 16-byte blocks."""
+    """The rounds in each sample, counted in 16-byte blocks."""
     samples: Samples
 
 
@@ -431,20 +455,20 @@ class HashSeries(Model):
     family: Text
     """The hash that it belongs to."""
     isa: Text
-    """`library` where a library chose its own instructions."""
+    """It is `library` where a library chose its own instructions."""
     library: Text | None = None
     plugin: Plugin | None = None
     mode: Literal["latency", "throughput"]
     input_bytes: Count
     ad_bytes: Count
     inputs: Positive
-    """How many each call takes in parallel."""
+    """The number of inputs that each call takes in parallel."""
     calls: Positive
-    """In each sample."""
+    """The number of calls in each sample."""
     aes_rounds: Count = 0
-    """Of one call."""
+    """The AES rounds of one call."""
     aes_depth: Mean = 0
-    """For latency: how many of them must run one after another."""
+    """In a latency row, this many of those rounds must run one after another."""
     check: Literal["known-answer", "model-checked", "none"]
     samples: Samples
 
@@ -468,11 +492,11 @@ class Result(Model):
     created: AwareDatetime
     machine: Machine
     build: Build | None = None
-    """Of hbsbench's worker, and so absent from an import."""
+    """The build of hbsbench's worker. An import has none."""
     supercop: Supercop | None = None
     method: Method
     notices: list[Text]
-    """What went other than planned, failures aside."""
+    """Sentences about what did not go as planned, other than failures."""
     failures: list[Failure] = []
     """Version 1 has these among its notices."""
     series: list[Series]
@@ -525,7 +549,7 @@ class Result(Model):
 
 
 def dumps(result: Result) -> str:
-    """Indented, but with each list of samples on one line."""
+    """Writes indented JSON, with each list of samples on one line."""
     text = result.model_dump_json(indent=1, exclude_defaults=True)
     return re.sub(r"\[\n[\d,\s]+\]", lambda match: "".join(match[0].split()), text) + "\n"
 

@@ -111,7 +111,7 @@ class _RoundedLayout(ConstrainedLayoutEngine):
 
 
 def render(draw: Callable[[], Figure], kind: str = "svg") -> bytes:
-    """In our style, and the same each time."""
+    """Draws in our style, and gives the same bytes each time."""
     out = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():

@@ -60,7 +60,7 @@ def _indices(series: Series) -> str | None:
 
 
 def _sheet(target: Target) -> Sheet:
-    return target.shape, target.engine
+    return target.parameter_set, target.engine
 
 
 def _published() -> Iterator[tuple[Sheet, Column]]:

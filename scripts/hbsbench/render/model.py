@@ -113,7 +113,7 @@ def _figure(value: float | None, unit: str) -> str:
 def _tables(cells: Sequence[Cell]) -> Iterator[Table]:
     def line(cell: Cell) -> list[str]:
         figures = [_figure(value, cell.unit) for value in (cell.published, cell.modelled)]
-        miss = "missed" * (cell.table == TABLE6 and abs(cell.error) > MOST_IN_TABLE6)
+        miss = "missed" if cell.table == TABLE6 and abs(cell.error) > MOST_IN_TABLE6 else ""
         return [cell.cpu, cell.row, *figures, f"{cell.error:+.0%}" if cell.published else "", miss]
 
     for title, members in groupby(cells, lambda cell: cell.table):
@@ -144,7 +144,7 @@ def document(model: Modelled) -> Document:
     groups: dict[str, list[list[str]]] = {}
     for entry in model.signatures:
         target = entry.target
-        scheme = words.name(target.shape)
+        scheme = words.name(target.parameter_set)
         title = f"{scheme}, {target.engine} engine on {target.isa}, for {model.cpu}"
         cycles = (words.count(entry.cycles[operation]) for operation in OPERATIONS)
         groups.setdefault(title, []).append([words.variant_name(target), *cycles])

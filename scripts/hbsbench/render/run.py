@@ -25,7 +25,7 @@ def table(analysis: Analysis, group: Group) -> Table:
     external = any(row.series.name for row in group.rows)
     what = "code" if group.engine == EXTERNAL else "hash or code" if external else "hash"
     header = [[""], [what], ["tier"], ["core"], ["measured", analysis.result.method.unit], ["95%"]]
-    header += [["speed-up", "over", words.name(group.baseline)], ["95%"]]
+    header += [["speed-up", "over", words.baseline_name(group)], ["95%"]]
     header += [["in", "time"], ["× AES", "limit"]]
 
     def cells(row: Row, label: str) -> list[str]:
@@ -78,7 +78,7 @@ def _window_note(series: Series) -> str | None:
     trees, window = series.trees, series.window
     if not (trees and window):
         return None
-    note = f"In {series.name or series.shape}, sign is the mean over "
+    note = f"In {series.name or series.parameter_set}, sign is the mean over "
     if trees.layers == 1 and window.signatures == 1 << trees.height:
         return f"{note}the key's whole life of {window.signatures:,} signatures."
     note += f"indices 0 to {window.signatures - 1:,}"
@@ -101,7 +101,7 @@ def _stateful_notes(groups: Sequence[Group]) -> list[str]:
     windows: dict[object, str] = {}
     for series in signers:  # the first hash speaks for the others
         if note := _window_note(series):
-            windows.setdefault((series.shape, series.name), note)
+            windows.setdefault((series.parameter_set, series.name), note)
     rest = (
         "The worst case is the index with the most hash calls in the key's life. Calls are the "
         "fewest that chains and trees need, with constant prefixes hashed once, as the tuned "

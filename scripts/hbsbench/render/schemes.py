@@ -5,7 +5,7 @@ from hbsbench.formats.results import OPERATIONS, Series
 from hbsbench.render import plugins, words
 from hbsbench.render.document import Cells, Table
 
-FAMILIES = {"sphincs256", "xmss", "slhdsa"}
+LEAST_FAMILIES = 3
 
 
 def _own(group: Group) -> list[Series]:
@@ -18,7 +18,7 @@ def _cells(group: Group, series: Series, label: str) -> Cells:
     figures += map(words.count, (series.sizes.public_key, series.sizes.signature))
     core = max((row.sampled.core for row in rows), key=["quiet", "unknown", "shared"].index)
     label += plugins.tag(series.plugin) if label else ""
-    return [label, words.name(group.scheme) + words.mark(series), series.isa, core, *figures]
+    return [label, words.scheme_name(group) + words.mark(series), series.isa, core, *figures]
 
 
 def tables(analysis: Analysis) -> list[Table]:
@@ -37,9 +37,12 @@ def tables(analysis: Analysis) -> list[Table]:
     found = []
     for setting, hashes in settings.items():
         sections = [
-            [_cells(*member, "" if i else words.name(hash_)) for i, member in enumerate(members)]
-            for hash_, members in hashes.items()
-            if {series.family for _, series in members} == FAMILIES
+            [
+                _cells(*member, "" if i else words.hash_name(member[1]))
+                for i, member in enumerate(members)
+            ]
+            for members in hashes.values()
+            if len({series.family for _, series in members}) >= LEAST_FAMILIES
         ]
         title = f"The three schemes in {unit}, {setting}, on {analysis.result.machine.title}"
         found += [Table(title, header, sections, 4)] if sections else []

@@ -239,9 +239,9 @@ def _against_the_paper(paper: PublishedTable, experiment: Experiment) -> str:
 def _tuned_winner(experiment: Experiment, tuned: Group) -> str:
     first, second, *_ = sorted(tuned.of("sign").values(), key=lambda row: row.cycles.value)
     lead = signatures.speedup(first, over=second)
-    tie = "" if lead.low > 1 else f" (level with {words.name(second.series.hash)})"
+    tie = "" if lead.low > 1 else f" (level with {second.series.described.hash_label})"
     gain = signatures.speedup(first, over=experiment.group.of("sign")[BASE])
-    winner = words.name(first.series.hash)
+    winner = first.series.described.hash_label
     speed = (
         f"{words.figure(gain, 1)} times the speed of the {ENGINE} engine with {words.name(BASE)}"
     )
@@ -251,7 +251,7 @@ def _tuned_winner(experiment: Experiment, tuned: Group) -> str:
         return f"Tuned, {winner} signs fastest{tie}, at {speed} on this CPU."
     return (
         f"Tuned, {winner} signs in the fewest cycles{tie}, at {speed} on this CPU, but "
-        f"{words.name(quickest.series.hash)} takes the least time, since it runs at a higher clock."
+        f"{quickest.series.described.hash_label} takes the least time, at a higher clock."
     )
 
 

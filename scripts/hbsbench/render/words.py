@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from hbsbench.analysis.samples import Noise
 from hbsbench.analysis.signatures import Analysis, Group, variant
 from hbsbench.analysis.stats import Estimate
+from hbsbench.formats import labels
 from hbsbench.formats.results import (
     EXTERNAL,
-    MASKED,
     USUAL_MESSAGE_BYTES,
     Core,
     Result,
@@ -22,18 +22,7 @@ LEAST_MARGIN = 0.001
 MOST_PEAK_ERROR = 0.03
 HEADING_WIDTH = 16
 
-_NAMES = {
-    "sphincs256": "SPHINCS-256",
-    "chacha12": "ChaCha12",
-    "haraka": "Haraka",
-    "areion": "Areion",
-    "simpira": "Simpira",
-    "sha256": "SHA-256",
-    "shake256": "SHAKE256",
-    "sha512": "SHA-512",
-    "shake128": "SHAKE128",
-    "openssl-sha256": "OpenSSL SHA-256",
-    "openssl-shake256": "OpenSSL SHAKE256",
+_OPERATIONS = {
     "worst": "signing, worst case",
     "keygen": "key generation",
     "sign": "signing",
@@ -42,8 +31,20 @@ _NAMES = {
 
 
 def name(key: str) -> str:
-    plain = key.removesuffix(MASKED)
-    return _NAMES.get(plain, plain) + (" masked" if key != plain else "")
+    """Labels an operation, or a hash or scheme that is known only by its name."""
+    return _OPERATIONS.get(key) or labels.of(key)
+
+
+def hash_name(target: Target) -> str:
+    return target.name or target.described.hash_label + (" masked" if target.masked else "")
+
+
+def scheme_name(group: Group) -> str:
+    return group.rows[0].series.described.scheme_label
+
+
+def baseline_name(group: Group) -> str:
+    return next(hash_name(r.series) for r in group.rows if variant(r.series) == group.baseline)
 
 
 def _is_sphincs_plus(series: Target) -> bool:
@@ -58,12 +59,14 @@ def is_research(series: Target) -> bool:
 
 def mark(series: Target) -> str:
     """Marks a row that lies outside the standards."""
-    return "*" * is_research(series) + "†" * _is_sphincs_plus(series)
+    if is_research(series):
+        return "*"
+    return "†" if _is_sphincs_plus(series) else ""
 
 
 def variant_name(target: Target) -> str:
     generic = target.form == "generic" and not target.scheme.endswith("-generic")
-    text = (target.name or name(variant(target))) + " generic" * generic
+    text = hash_name(target) + (" generic" if generic else "")
     return text + mark(target) + plugins.tag(target.plugin)
 
 
@@ -86,8 +89,10 @@ def marks_note(targets: Sequence[Target]) -> list[str]:
     note = "* A research construction, outside the standards and without a security proof."
     if any(series.masked for series in marked):
         note += " The masked form gives up the per-call keys that resist multi-target attacks."
-    left_out = "† SPHINCS+-Haraka-simple, version 3.1, which FIPS 205 left out."
-    return [note] * bool(marked) + [left_out] * any(map(_is_sphincs_plus, targets))
+    notes = [note] if marked else []
+    if any(map(_is_sphincs_plus, targets)):
+        notes.append("† SPHINCS+-Haraka-simple, version 3.1, which FIPS 205 left out.")
+    return notes
 
 
 def wrapped(heading: str) -> list[str]:
@@ -136,7 +141,7 @@ def interval(estimate: Estimate) -> str:
 def title(group: Group) -> str:
     if group.engine == EXTERNAL:
         return "Other implementations"
-    return f"{name(group.scheme)}, {setting(group)}"
+    return f"{scheme_name(group)}, {setting(group)}"
 
 
 def setting(group: Group) -> str:

@@ -79,7 +79,7 @@ def _poolable(runs: Sequence[Run]) -> list[tuple[Run, Group, Row]]:
 
 
 def _hash_name(series: Series) -> str:
-    return words.name(series.hash) + plugins.tag(series.plugin)
+    return series.described.hash_label + plugins.tag(series.plugin)
 
 
 def costs(runs: Sequence[Run]) -> Iterator[Chart]:
@@ -94,7 +94,7 @@ def costs(runs: Sequence[Run]) -> Iterator[Chart]:
 def speedups(runs: Sequence[Run]) -> Iterator[Chart]:
     for run, group in _groups(runs):
         if rows := _by_operation(group, lambda row: row.speedup):
-            unit = f"times the speed of {words.name(group.baseline)[:24]}, measured"
+            unit = f"times the speed of {words.baseline_name(group)[:24]}, measured"
             yield Chart(words.title(group), partial(drawing.bars, rows, unit, 1), [run], [group])
 
 

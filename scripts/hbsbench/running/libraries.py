@@ -61,7 +61,7 @@ def _crypto_sign(request: Request, ours: Sequence[Target]) -> External:
 
 def _xmss_reference(request: Request, ours: Sequence[Target]) -> list[External]:
     """Makes a row for each XMSS scheme. One that names no hash stands for its SHA2_*_256 set."""
-    schemes = dict.fromkeys(t.shape for t in ours if t.trees)
+    schemes = dict.fromkeys(t.parameter_set for t in ours if t.trees)
     if not schemes:
         raise HbsError(
             f"{request.path} has the XMSS reference's interface; say which set to measure, for "

@@ -1,14 +1,21 @@
 """Measuring signature schemes: from targets, through the worker, to a result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import OPERATIONS, ROUNDS_PER_WINDOW, Failure, Result, Target
-from hbsbench.running import estimates
+from hbsbench.formats.results import (
+    OPERATIONS,
+    ROUNDS_PER_WINDOW,
+    Description,
+    Failure,
+    Result,
+    Target,
+)
+from hbsbench.running import estimates, selection
 from hbsbench.running.libraries import External
 from hbsbench.running.processes import Plan, Process, Run
 from hbsbench.running.recording import Case, Recorder, cases_of
@@ -18,7 +25,7 @@ BYTES_PER_SAMPLE = 32  # in a result file
 
 
 def check_room(plan: Plan, columns: int) -> None:
-    """What is measured must be readable afterwards."""
+    """Refuses a run whose result file would be too large to read."""
     most = files.MOST_BYTES // (BYTES_PER_SAMPLE * columns)
     if plan.max_rounds > most and plan.min_rounds == plan.max_rounds:
         raise HbsError(f"the result file would be too large to read; give at most --rounds {most}")
@@ -54,10 +61,11 @@ def measure(targets: Sequence[Target], plan: Plan, externals: Sequence[External]
     estimates.announce_run(targets, plan.min_rounds, plan.message_bytes, supercop=plan.supercop)
     cases = [(t.spec, t) for t in targets] + [(e.argument, e.target) for e in externals]
     check_room(plan, len(cases) * (len(OPERATIONS) + 2))
+    descriptions = {target.spec: selection.description(target) for _, target in cases}
     return complete(
         [argument for argument, _ in cases],
         plan,
-        lambda processes: assemble(processes, [target for _, target in cases], plan),
+        lambda processes: assemble(processes, [t for _, t in cases], plan, descriptions),
         "target",
         round_multiple([target for _, target in cases]),
     )
@@ -88,7 +96,12 @@ def _interleaved_series(case: Case, recorder: Recorder, message_bytes: int) -> l
     return list(series.values())
 
 
-def assemble(processes: Sequence[Process], targets: Sequence[Target], plan: Plan) -> Result:
+def assemble(
+    processes: Sequence[Process],
+    targets: Sequence[Target],
+    plan: Plan,
+    descriptions: Mapping[str, Description | None] | None = None,
+) -> Result:
     """Makes a result of what the processes printed. There is a target for each of their cases."""
     named, peaks = cases_of(processes)
     cases = list(zip(targets, named, strict=True))
@@ -114,8 +127,11 @@ def assemble(processes: Sequence[Process], targets: Sequence[Target], plan: Plan
             operations = supercop_method.series_of_pass(list(map(recorder.samples, pooled)))
         else:
             operations = _interleaved_series(case, recorder, plan.message_bytes)
-        check = case.lines[0]["check"]
-        series += [{**dict(target), "check": check, **entry} for entry in operations]
+        facts = {
+            "check": case.lines[0]["check"],
+            "description": (descriptions or {}).get(target.spec),
+        }
+        series += [dict(target) | facts | entry for entry in operations]
     aes_peaks = [
         {key: peak.lines[0][key] for key in ("isa", "aes_rounds")}
         | {"samples": recorder.samples(peak.columns[0])}

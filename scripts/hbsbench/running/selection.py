@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from itertools import product
 
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Target
+from hbsbench.formats import labels
+from hbsbench.formats.results import Description, Target
 from hbsbench.toolchain import active, worker
 
 DEFAULT_ENGINE = "tuned"
@@ -22,6 +23,9 @@ def _canonical(kind: str, name: str) -> str:
     typed = name.strip().lower()
     if typed in known:
         return known[typed]
+    for hash_, facts in worker.info().get("hash_types", {}).items() if kind == "hash" else ():
+        if typed in map(str.lower, facts["aliases"]):
+            return str(hash_)
     nearest = get_close_matches(typed, known, n=1, cutoff=0.5)
     choices = "see `hbsbench list`" if kind == "scheme" else f"use {', '.join(known.values())}"
     hint = f"did you mean {known[nearest[0]]}?" if nearest else choices
@@ -29,18 +33,38 @@ def _canonical(kind: str, name: str) -> str:
 
 
 def usable_isas() -> list[str]:
-    """From the narrowest to the widest."""
+    """Lists the tiers that every hash can use here, from the narrowest."""
     return list(worker.info()["machine"]["isas"])
+
+
+def _family_of(scheme: str) -> tuple[str, worker.Reply]:
+    """The worker of an older commit, which the gate may ask, describes no families."""
+    families = worker.info().get("families", {}).items()
+    return next(((name, facts) for name, facts in families if scheme in facts["schemes"]), ("", {}))
+
+
+def description(target: Target) -> Description | None:
+    """External code has none, unless it implements one of our schemes."""
+    name, family = _family_of(target.scheme)
+    if not family:
+        return None
+    hashes = worker.info()["digests"] | worker.info()["hash_types"]
+    return Description(
+        family=name,
+        own_hash=family["own_hash"],
+        scheme_label=family["label"] if target.scheme == name else target.parameter_set,
+        hash_label=labels.of(target.hash, {key: facts["label"] for key, facts in hashes.items()}),
+    )
 
 
 def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
     if scheme not in worker.info()["standards"]:
         return hashes or [*worker.info()["hashes"], *active.plugins]
     if hashes:
-        shape = "xmss-10" if scheme.startswith("XMSS") else "slhdsa-128f"
+        example = _family_of(scheme)[1].get("example", "one from `hbsbench list`")
         flags = "--hash and --plugin" if active.plugins else "--hash"
         raise HbsError(
-            f"{scheme} has its own hash; leave {flags} out, or use a shape such as {shape}"
+            f"{scheme} has its own hash; leave {flags} out, or use a set such as {example}"
         )
     return [""]
 
@@ -53,8 +77,8 @@ def targets(
     *,
     any_cpu: bool = False,
 ) -> list[Target]:
-    """Every combination, once. The defaults are every hash that the scheme takes, the best tier
-    of each, and `tuned`. With `any_cpu`, a tier need not run here."""
+    """Gives every combination once. The defaults are every hash that the scheme takes, the best
+    tier of each, and `tuned`. With `any_cpu`, a tier need not run here."""
     named_hashes = [_canonical("hash", name) for name in hashes]
     named_isas = [_canonical("tier", name) for name in isas]
     whole = worker.info()["isas"] if any_cpu else usable_isas()
@@ -111,7 +135,7 @@ def one(
     *,
     any_cpu: bool = False,
 ) -> Target:
-    """On at most one tier and engine. A standard set keeps its own hash."""
+    """Takes at most one tier and engine. A standard set keeps its own hash."""
     hashes = [] if scheme in worker.info()["standards"] else [hash_]
     (target,) = targets([scheme], hashes, isas, engines, any_cpu=any_cpu)
     return target

@@ -67,7 +67,7 @@ def current() -> Program:
 
 @contextmanager
 def using(program: Program | Path) -> Iterator[None]:
-    """What this thread asks within the block goes to another worker."""
+    """Within the block, this thread's commands go to another worker."""
     token = _chosen.set(Program.at(program) if isinstance(program, Path) else program)
     try:
         yield
