@@ -154,6 +154,17 @@ def ratio(numerator: Observations, denominator: Observations) -> Estimate:
     )
 
 
+def log_difference_error(first: Observations, second: Observations) -> tuple[float, float]:
+    """Gives Welch's standard error of the logarithm of the ratio of two separate runs' figures, and
+    its degrees of freedom."""
+    logs = [list(one.logs_by_batch().values()) for one in (first, second)]
+    variances = np.array([np.var(one, ddof=1) / len(one) for one in logs])
+    if not variances.any():
+        return 0, math.inf
+    freedom = variances.sum() ** 2 / sum(variances**2 / [len(one) - 1 for one in logs])
+    return math.sqrt(variances.sum()), float(freedom)
+
+
 def undisturbed(observed: Observations) -> float:
     """The 5th percentile, which is what a sample takes when nothing gets in its way."""
     return float(np.quantile(observed.values, 0.05))

@@ -67,7 +67,7 @@ def reproduce_table6(**flags: Any) -> None:
     experiment, tuned = table6.find_experiment(analysis), analysis.groups[-1]
     assert experiment
     method = " ".join([words.provenance(analysis), *run.notes(analysis, [tuned])])
-    tables = [table6.table(paper, [experiment])], [run.table(analysis, tuned)]
+    tables = [table6.table(paper, [experiment])], [run.table(analysis, tuned, name_tiers=True)]
     notes = [table6.code_note(experiment)], [method, *words.warnings(analysis)]
     console.show(
         *terminal(Document(tables[0], notes[0], words.alerts(analysis, [experiment.group]))),

@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
+
+from scipy.stats import t
 
 from hbsbench.analysis import samples, stats
 from hbsbench.analysis.samples import Sampled
@@ -108,32 +111,62 @@ def _read(result: Result, series: Series) -> Sampled:
 
 @dataclass(frozen=True)
 class _Figure:
-    value: float
-    log_error: float
-    disturbance: float
-    """The share of the figure that may be a neighbour's doing."""
-    quiet: bool
-    doubt: str
-    """Unless it is empty, this says why the figure can decide nothing."""
+    """One row of one run."""
 
+    run: Analysis
+    series: Series
+    rows: Rows
 
-def _figure(run: Analysis, series: Series, rows: Rows) -> _Figure:
-    sampled = _read(run.result, series)
-    disturbance, doubt = 0.0, ""
-    if sampled.core == "unknown":
-        estimate = sampled.cycles.bootstrapped
-        doubt = "the run was noisy" if run.noise.too_high else ""
-    else:
-        estimate = stats.centre(
-            replace(sampled.cycles, method_error=0)
-        )  # both runs share that error
-        doubt = "the core was shared" if sampled.core == "shared" else ""
-    if sampled.core != "quiet":  # where the work itself varies, key generation shows the noise
+    @cached_property
+    def sampled(self) -> Sampled:
+        return _read(self.run.result, self.series)
+
+    @property
+    def is_firm(self) -> bool:
+        return self.sampled.core == "quiet" and self.sampled.cycles.independent
+
+    @property
+    def doubt(self) -> str:
+        """Unless it is empty, this says why the figure can decide nothing."""
+        if self.sampled.core == "unknown" and self.run.noise.too_high:
+            return "the run was noisy"
+        return "the core was shared" if self.sampled.core == "shared" else ""
+
+    @property
+    def log_error(self) -> float:
+        cycles = self.sampled.cycles
+        estimate = cycles.bootstrapped if self.sampled.core == "unknown" else stats.centre(cycles)
+        return math.log(estimate.high / estimate.low) / (2 * _quantile(0.975))
+
+    @property
+    def disturbance(self) -> float:
+        """Gives the share of the figure that may be a neighbour's doing. Where the work itself
+        varies, key generation shows that."""
+        if self.sampled.core == "quiet":
+            return 0
+        series = self.series
         varies = series.operation == "verify" or series.statistic == "mean"
-        witness = rows.get((label(series), "keygen"), series) if varies else series
-        disturbance = stats.disturbance(_read(run.result, witness).cycles)
-    log_error = math.log(estimate.high / estimate.low) / (2 * _quantile(0.975))
-    return _Figure(estimate.value, log_error, disturbance, sampled.core == "quiet", doubt)
+        witness = self.rows.get((label(series), "keygen"), series) if varies else series
+        return stats.disturbance(_read(self.run.result, witness).cycles)
+
+
+def _firm_change(first: _Figure, second: _Figure, rows: int, drift: float) -> Estimate:
+    """Any row can raise a false alarm, so the lower ends share their half of ALPHA. A false pass
+    needs the slow row itself to be misjudged, so each upper end has the whole other half."""
+    before, after = first.sampled.cycles, second.sampled.cycles
+    error, freedom = stats.log_difference_error(before, after)
+    below, above = (
+        math.exp(t.isf(ALPHA / 2 / n, freedom) * error) * (1 + drift) for n in (rows, 1)
+    )
+    return Estimate(1, 1 / below, above).times(after.point / before.point)
+
+
+def _guarded_change(first: _Figure, second: _Figure, rows: int, drift: float) -> Estimate:
+    """Without a quiet core and several processes, the interval must allow for neighbours."""
+    error = math.hypot(first.log_error, second.log_error)
+    margin = math.exp(_quantile(1 - ALPHA / 2 / rows) * error) * (1 + drift)
+    widened = Estimate(1, 1 / margin / (1 + second.disturbance), margin * (1 + first.disturbance))
+    return widened.times(second.sampled.cycles.point / first.sampled.cycles.point)
 
 
 def _peak_movement(base: Result, new: Result) -> float:
@@ -165,31 +198,25 @@ def compare(
         raise HbsError("the two files have no row in common; measure the same selection in both")
 
     unit = new.result.method.unit
-    reach = _quantile(1 - ALPHA / 2 / len(common))
-    usual = math.log1p(USUAL_DRIFT if drift is None else drift)
-    allowances = set()
-    rows = []
+    usual = USUAL_DRIFT if drift is None else drift
+    guarded_drift = math.expm1(math.log1p(usual) + _peak_movement(base.result, new.result))
+    most_drift, rows = 0.0, []
     remedy = "interleave the two with `hbsbench gate`, or raise --threshold"
     for key, earlier in common.items():
-        old, now = before[earlier], after[key]
-        first, second = _figure(base, old, before), _figure(new, now, after)
-        ratio = second.value / first.value
-        error = math.hypot(first.log_error, second.log_error)
-        if first.quiet and second.quiet:
-            # Any row can raise a false alarm, but a false pass needs the slow row to be misjudged.
-            allowance, upper_reach = math.log1p(drift or 0), _quantile(1 - ALPHA / 2)
-        else:
-            allowance, upper_reach = usual + _peak_movement(base.result, new.result), reach
-        allowances.add(allowance)
-        low = ratio / math.exp(reach * error + allowance) / (1 + second.disturbance)
-        high = ratio * math.exp(upper_reach * error + allowance) * (1 + first.disturbance)
-        change = Estimate.exact(1) if old.samples == now.samples else Estimate(ratio, low, high)
+        first, second = _Figure(base, before[earlier], before), _Figure(new, after[key], after)
+        firm = first.is_firm and second.is_firm
+        allowed = (drift or 0) if firm else guarded_drift
+        most_drift = max(most_drift, allowed)
+        change = (_firm_change if firm else _guarded_change)(first, second, len(common), allowed)
+        if first.series.samples == second.series.samples:
+            change = Estimate.exact(1)
         verdict = judge(change, threshold)
         if doubt := first.doubt or second.doubt:
             verdict = "undecided"
             remedy = f"{doubt}, so measure again, or interleave the two with `hbsbench gate`"
         name = key[0] if key == earlier else f"{key[0]} (was {earlier[0]})"
-        rows.append(Row(name, key[1], verdict, unit, first.value, second.value, change))
+        figures = first.sampled.cycles.point, second.sampled.cycles.point
+        rows.append(Row(name, key[1], verdict, unit, *figures, change))
     for key, series in after.items():
         if key not in common:
             rows.append(Row(*key, "new", unit, new=_read(new.result, series).cycles.point))
@@ -202,6 +229,6 @@ def compare(
         f"Base: {_described(base)}",
         f"New: {_described(new)}",
         "The runs were not interleaved, so each interval is widened by their noise, and by up to "
-        f"{math.expm1(max(allowances)):.1%} for drift. The threshold is {100 * threshold:g}%.",
+        f"{most_drift:.1%} for drift. The threshold is {100 * threshold:g}%.",
     ]
     return Comparison(title, rows, notes, remedy)

@@ -21,7 +21,9 @@ def _differs_in_time(row: Row) -> bool:
     return apart and abs(by_time.value / by_cycles.value - 1) > LEAST_TIME_DIFFERENCE
 
 
-def table(analysis: Analysis, group: Group) -> Table:
+def table(analysis: Analysis, group: Group, *, name_tiers: bool = False) -> Table:
+    """Rows name their tiers if those differ, or if asked to. Otherwise the title names the one."""
+    name_tiers = name_tiers or len(group.isas) > 1
     external = any(row.series.name for row in group.rows)
     what = "code" if group.engine == EXTERNAL else "hash or code" if external else "hash"
     header = [[""], [what], ["tier"], ["core"], ["measured", analysis.result.method.unit], ["95%"]]
@@ -33,7 +35,7 @@ def table(analysis: Analysis, group: Group) -> Table:
         return [
             label,
             words.label(group, series, with_tier=False),
-            series.isa if group.tiers_chosen and not series.name else "",
+            series.isa if name_tiers and not series.name else "",
             row.sampled.core,
             words.figure(row.cycles),
             words.margin(row.cycles),
@@ -48,7 +50,7 @@ def table(analysis: Analysis, group: Group) -> Table:
         if (rows := group.of(section))
     ]
     title = f"{words.title(group)}, on {analysis.result.machine.title}"
-    text_columns = 4 if group.tiers_chosen else 3
+    text_columns = 4 if name_tiers else 3
     return Table(title, *without_empty_columns(header, sections, 2), text_columns)
 
 
