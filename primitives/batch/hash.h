@@ -15,8 +15,8 @@ typedef struct {
     /* Computes left->prepared. It is NULL if H does no work on its left input alone. */
     void (*prepare_left)(hbs_left *left);
     /* The last two make the `paper` engine of SPHINCS-256 follow the ChaCha12 signer of Table 6.
-     * Unlike the Haraka signer, it runs whole chains or a level of HORST in one call, and L-trees
-     * side by side, and it has other code for single calls. */
+     * Unlike the Haraka signer, it keeps chains in lanes, hashes a level of HORST in one call, runs
+     * L-trees side by side, and has other code for single calls. */
     bool paper_long_calls;
     const hbs_kernel *paper_single_calls;
 } hbs_hash_type;

@@ -25,6 +25,16 @@ static void walk(const hbs_kernels *kernels, hbs_node *chains, size_t count, con
         hbs_batch_chains(kernels, chains, chains, count, &masks[step], 1);
 }
 
+/* Runs eight whole chains, which stay in the kernel's lanes from one step to the next. */
+static void walk_in_lanes(const hbs_kernel *kernel, hbs_node chains[BATCH], const hbs_node *masks) {
+    const size_t batches = hbs_batches_for(kernel->layout, BATCH);
+    alignas(64) hbs_node lanes[BATCH];
+    kernel->pack(lanes, chains, batches);
+    for (size_t step = 0; step < WOTS_STEPS; step++)
+        kernel->chains(lanes, lanes, batches, &masks[step], 1);
+    kernel->unpack(chains, lanes, batches);
+}
+
 /* Hashes the first `batched` pairs eight at a time, and the rest one at a time. */
 static void level_in_calls(const hbs_kernels *kernels, hbs_node *out, const hbs_node *in,
                            size_t count, const hbs_node mask[2], size_t batched) {
@@ -59,8 +69,8 @@ static void wots_public_key(const hbs_kernels *kernels, hbs_node ends[WOTS_CHAIN
     expand_seed(ends, WOTS_CHAINS, prg, key, address);
     size_t k = 0;
     for (; k + BATCH <= WOTS_CHAINS; k += BATCH) {
-        if (kernels->hash->paper_long_calls)
-            hbs_batch_chains(kernels, ends + k, ends + k, BATCH, key->masks, WOTS_STEPS);
+        if (kernels->hash->paper_long_calls && kernels->wide->layout.lanes <= BATCH)
+            walk_in_lanes(kernels->wide, ends + k, key->masks);
         else
             walk(kernels, ends + k, BATCH, key->masks, 0, WOTS_STEPS);
     }

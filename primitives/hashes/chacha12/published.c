@@ -11,10 +11,10 @@
 
 __attribute__((noinline)) static void permute(hbs_node halves[2]) {
     word state[1][16];
-    HBS_EACH (i, 16)
+    for (size_t i = 0; i < 16; i++)
         state[0][i] = vec_load(halves, i);
     chacha12_permute(state, 1);
-    HBS_EACH (i, 16)
+    for (size_t i = 0; i < 16; i++)
         vec_store(halves, i, state[0][i]);
 }
 
