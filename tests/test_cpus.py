@@ -10,7 +10,8 @@ import libhbs
 import pytest
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats import cpus, modelled, published
-from hbsbench.formats.results import Machine, Result
+from hbsbench.formats.machine import Machine
+from hbsbench.formats.results import Result
 from hbsbench.render import machines, table6
 from hbsbench.running import selection
 from support import (

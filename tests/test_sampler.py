@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 from hbsbench.analysis.signatures import Analysis
-from hbsbench.formats.results import Result, Target
+from hbsbench.formats.results import Result
+from hbsbench.formats.targets import Target
 from hbsbench.render import run
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import WAITING, Plan, Run

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 from hbsbench.base.errors import CheckFailed
-from hbsbench.formats.results import Trees
+from hbsbench.formats.targets import Trees
 from hbsbench.running import estimates, selection
 from libhbs import vectors
 from support import QUICK, hbsbench, refused, rows_of, succeeds

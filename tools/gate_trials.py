@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 from hbsbench.base import console
 from hbsbench.commands import cli
-from hbsbench.formats.results import Machine
+from hbsbench.formats.machine import Machine
 from hbsbench.gate import builds
 from hbsbench.render.document import Cells, Document, Table, terminal
 from hbsbench.toolchain import worker

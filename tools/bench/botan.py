@@ -10,7 +10,8 @@ from hbsbench.analysis import stats
 from hbsbench.analysis.stats import Estimate
 from hbsbench.base import console
 from hbsbench.base.errors import CheckFailed
-from hbsbench.formats.results import OPERATIONS, Target
+from hbsbench.formats.results import OPERATIONS
+from hbsbench.formats.targets import Target
 from hbsbench.running import selection
 from hbsbench.running.processes import Plan, Run
 from hbsbench.running.recording import cases_of

@@ -12,7 +12,8 @@ import numpy as np
 from hbsbench.analysis.samples import MOST_UNCERTAINTY
 from hbsbench.analysis.signatures import Analysis, Row
 from hbsbench.base import paths
-from hbsbench.formats.results import Series, label
+from hbsbench.formats.results import Series
+from hbsbench.formats.targets import label
 from hbsbench.gate import stored
 from hbsbench.toolchain import worker
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hbsbench.analysis.signatures import Analysis
-from hbsbench.formats.results import WAIT_FACTOR, Machine, Method
+from hbsbench.formats.machine import Machine
+from hbsbench.formats.results import WAIT_FACTOR, Method
 
 GOOD_QUIET_SHARE = 0.9
 _NOISE_REMEDY = "Stop other work, or measure on a machine that shares no core."

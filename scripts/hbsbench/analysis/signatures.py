@@ -7,7 +7,8 @@ from functools import cached_property
 from hbsbench.analysis import samples, stats
 from hbsbench.analysis.samples import Noise, Sampled
 from hbsbench.analysis.stats import Estimate
-from hbsbench.formats.results import EXTERNAL, MASKED, UNKNOWN, Result, Series, Target
+from hbsbench.formats.results import Result, Series
+from hbsbench.formats.targets import EXTERNAL, MASKED, UNKNOWN, Target
 
 WORST = "worst"
 # The operations, and the worst case of stateful signing.

@@ -11,6 +11,7 @@ from hbsbench.base import console, files, paths
 from hbsbench.commands import options
 from hbsbench.commands.run import plan_of
 from hbsbench.formats import published, results
+from hbsbench.formats.targets import Target
 from hbsbench.running import openssl, selection
 from hbsbench.running.libraries import External
 from hbsbench.running.measuring import measure
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def _measure_and_save(
     name: str,
-    targets: Sequence[results.Target],
+    targets: Sequence[Target],
     output: Path | None,
     force: bool,
     out: Path,

@@ -10,7 +10,7 @@ import click
 from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
-from hbsbench.formats.results import Sizes
+from hbsbench.formats.targets import Sizes
 from hbsbench.running import libraries
 from hbsbench.running.processes import TIMEOUT
 from hbsbench.toolchain import api_header, worker

@@ -10,7 +10,7 @@ import click
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.commands import options, plugins
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.running import estimates, selection
 from hbsbench.toolchain import worker
 

@@ -8,9 +8,11 @@ from pydantic import Field
 
 from hbsbench.base import paths
 from hbsbench.formats import documents, jobs, published
+from hbsbench.formats.fields import Mean, Model, Positive, Text
 from hbsbench.formats.jobs import Job, Mode
 from hbsbench.formats.published import HashRow, HashTable
-from hbsbench.formats.results import OPERATIONS, Mean, Model, Operation, Positive, Target, Text
+from hbsbench.formats.results import OPERATIONS, Operation
+from hbsbench.formats.targets import Target
 
 FORMAT: Final = "hbsbench-modelled"
 VERSION: Final = 1

@@ -4,7 +4,8 @@ from functools import cache
 from typing import Literal
 
 from hbsbench.base import files, paths
-from hbsbench.formats.results import Count, Model, Operation, Positive, Text
+from hbsbench.formats.fields import Count, Model, Positive, Text
+from hbsbench.formats.results import Operation
 
 
 class Source(Model):

@@ -6,14 +6,19 @@ from typing import Annotated, Final, Literal, get_args
 
 from pydantic import (
     AwareDatetime,
-    BaseModel,
-    ConfigDict,
     Field,
-    StringConstraints,
     model_validator,
 )
 
-from hbsbench.formats import cpus, documents, labels
+from hbsbench.formats import documents
+from hbsbench.formats.fields import Count, Mean, Model, Positive, Text
+from hbsbench.formats.machine import Build, Machine
+from hbsbench.formats.targets import (
+    Description,
+    Implementation,
+    Plugin,
+    Target,
+)
 
 FORMAT: Final = "hbsbench-result"
 VERSION: Final = 2
@@ -22,97 +27,12 @@ LEAST_PROCESSES = 3  # an interval over fewer would be too wide to be of use
 WAIT_FACTOR = 9  # waiting for a quiet core adds at most this many times the time measured
 ROUNDS_PER_WINDOW = 16  # stateful signing covers its window of indices in this many rounds
 USUAL_MESSAGE_BYTES = 59  # as in SUPERCOP's tables
-UNKNOWN = "unknown"  # the scheme, hash or tier of code that is not ours
-EXTERNAL = "external"  # its engine
-MASKED = "-masked"  # ends the name of a scheme in that form
 
 Operation = Literal["keygen", "sign", "verify"]
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
 Statistic = Literal["median", "mean", "stq2"]
 Core = Literal["quiet", "shared", "unknown"]
 Unit = Literal["core-cycles", "estimated-cycles", "ticks"]
-
-Text = Annotated[
-    str,
-    StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"
-    ),
-]
-Count = Annotated[int, Field(ge=0, lt=2**53, strict=True)]
-Positive = Annotated[int, Field(gt=0, lt=2**53, strict=True)]
-Mean = Annotated[float, Field(ge=0, lt=2**53, strict=True, allow_inf_nan=False)]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
-    )
-
-
-class Machine(Model):
-    """The machine of the run. A field is left out if the system did not tell it."""
-
-    cpu: Text
-    """The CPU's own name."""
-    vendor: Text | None = None
-    family: Count | None = None
-    model: Count | None = None
-    stepping: Count | None = None
-    core_kind: Literal["performance", "efficiency"] | None = None
-    """The kind of core that was measured, on a CPU that has both kinds."""
-    virtual: bool | None = None
-    host: Text | None = None
-    """The host's name is stored only if the user asked for it."""
-    architecture: Text
-    system: Text | None = None
-    governor: Text | None = None
-    turbo: bool | None = None
-    l1d_kib: Positive | None = None
-    l2_kib: Positive | None = None
-    extensions: list[Text] = []
-    """The instruction sets that tell generations of cores apart, as the CPU reports them."""
-    features: list[Text]
-    """The instruction sets that the kernels were allowed to use."""
-    isas: list[Text]
-    """The tiers that it runs, from the narrowest."""
-
-    @property
-    def identity(self) -> cpus.Identity:
-        """A virtual machine often hides the product name, and sometimes masks the model too."""
-        named = cpus.microarchitecture(self.vendor, self.family, self.model, self.stepping)
-        extensions = self.extensions or self.features
-        return cpus.identify(self.vendor, named, extensions, (self.l1d_kib, self.l2_kib))
-
-    @property
-    def microarchitecture(self) -> str | None:
-        """It is None if the model number is unknown or masked."""
-        return self.identity.name
-
-    @property
-    def title(self) -> str:
-        """The name for headings."""
-        kind = f" {self.core_kind[0].upper()}-core" if self.core_kind else ""
-        design = "Masked CPU" if self.identity.masked else self.microarchitecture
-        return f"{design}{kind} ({self.cpu})" if design else self.cpu + kind
-
-    @property
-    def description(self) -> str:
-        if self.family is None:
-            return self.title
-        text = f"{self.title}, family {self.family}, model {self.model}"
-        if not self.identity.masked:
-            return text
-        likely = " or ".join(self.identity.consistent_with) or "no core that we know"
-        return f"{text}, which is masked: the features and caches are consistent with {likely}"
-
-
-class Build(Model):
-    version: Text
-    commit: Text | None = None
-    """It ends in -dirty if tracked files had changed."""
-    compiler: Text
-    flags: Text
-    """Every file got these flags. A kernel also gets the flags that enable its own instructions."""
 
 
 class Calibration(Model):
@@ -199,67 +119,6 @@ class Work(Model):
         return self.f + self.h + self.blocks
 
 
-class Kernels(Model):
-    """The SIMD back ends that ran batches, single calls and the PRG."""
-
-    wide: Text
-    narrow: Text
-    prg: Text | None = None
-    digest: Text | None = None
-    """The back end that hashed the message, in the research forms of XMSS and SLH-DSA."""
-    sha512_wide: Text | None = None
-    """The back end of H and T in SLH-DSA's SHA2 sets with n > 16."""
-    sha512_narrow: Text | None = None
-
-
-class Sizes(Model):
-    """The sizes in bytes. A size is 0 if external code does not tell it."""
-
-    seed: Count = 0
-    public_key: Count = 0
-    secret_key: Count = 0
-    signature: Count = 0
-
-
-class Library(Model):
-    """A shared library that the user built."""
-
-    interface: Text
-    file: Text
-    """The file's name, without its folder."""
-    sha256: Text | None = None
-
-
-class Plugin(Model):
-    """A user's own hash. See docs/plugins.md."""
-
-    file: Text
-    """The file's name, without its folder."""
-    sha256: Text
-    interface: Positive
-    form: Literal["single", "batched", "vector"]
-    """The best form that the plug-in has, which is the one that ran."""
-    known_answers: bool
-    compiler: Text
-    flags: Text
-
-
-class Implementation(Model):
-    """What SUPERCOP compiled, in its own words."""
-
-    primitive: Text
-    security: Text | None = None
-    path: Text
-    compiler: Text
-
-
-class Winner(Implementation):
-    """The implementation that SUPERCOP went on to measure."""
-
-    version: Text | None = None
-    compiler_version: Text | None = None
-
-
 class Trial(Implementation):
     verdict: Literal["ok", "unknown", "wrong-checksum", "test-failed", "build-failed"]
     """unknown means that it passed the tests, but had no checksums to match."""
@@ -273,90 +132,6 @@ class Supercop(Model):
     version: Text
     cpuid: Text | None = None
     trials: list[Trial]
-
-
-class Trees(Model):
-    """The trees of a stateful scheme."""
-
-    height: Annotated[int, Field(ge=1, le=64, strict=True)]
-    """The height of all layers together."""
-    layers: Positive
-
-    @property
-    def tree_height(self) -> int:
-        return self.height // self.layers
-
-
-class Description(Model):
-    """How the worker described a target's family and hash."""
-
-    family: Text
-    own_hash: Text
-    """The hash of the scheme's designers, which is the baseline of speed-ups."""
-    scheme_label: Text
-    hash_label: Text
-
-
-class Target(Model):
-    scheme: Text
-    hash: Text
-    isa: Text
-    engine: Text
-    isa_chosen: bool = False
-    """This is true if the hash chose its best tier itself."""
-    standard: Text | None = None
-    """The standard parameter set that this is."""
-    form: Literal["sponge", "generic"] | None = None
-    """How SLH-DSA uses a hash outside the standard: as SPHINCS+-Haraka does, or by folding H."""
-    trees: Trees | None = None
-    kernels: Kernels | None = None
-    sizes: Sizes
-    name: Text | None = None
-    """This names a row that the scheme, hash, tier and engine do not tell apart, such as a
-    library's."""
-    library: Library | None = None
-    plugin: Plugin | None = None
-    supercop: Winner | None = None
-
-    @property
-    def described(self) -> Description:
-        """Files that store no description have only these three families."""
-        family = "xmss" if self.trees else "sphincs256"
-        if self.scheme.startswith(("slhdsa-", "SLH-DSA-")):
-            family = "slhdsa"
-        return Description(
-            family=family,
-            own_hash="chacha12" if family == "sphincs256" else "sha256",
-            scheme_label=labels.of(self.parameter_set),
-            hash_label=labels.of(self.hash),
-        )
-
-    @property
-    def family(self) -> str:
-        return self.described.family
-
-    @property
-    def masked(self) -> bool:
-        return self.scheme.endswith(MASKED)
-
-    @property
-    def parameter_set(self) -> str:
-        """Gives the scheme without its form, which a table shows as a row."""
-        return self.scheme.removesuffix(MASKED)
-
-    @property
-    def spec(self) -> str:
-        """Writes the target for the worker. A chosen tier is left out, since the CPU may have it
-        only in part."""
-        hash_ = "" if self.scheme == self.standard else self.hash
-        return f"{self.scheme}:{hash_}:{'' if self.isa_chosen else self.isa}:{self.engine}"
-
-
-def label(target: Target) -> str:
-    if target.name:
-        return f"{target.name} {target.scheme}" if target.trees else target.name
-    hash_ = [] if target.scheme == target.standard else [target.hash]
-    return " ".join([target.scheme, *hash_, target.engine, target.isa])
 
 
 class Window(Model):

@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import OPERATIONS, Target
+from hbsbench.formats.results import OPERATIONS
+from hbsbench.formats.targets import Target
 from hbsbench.toolchain.active import LIBRARY
 
 ISAS = ("portable", "aesni")  # Valgrind has neither VAES nor AVX-512

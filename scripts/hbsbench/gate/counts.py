@@ -8,16 +8,9 @@ from hbsbench.analysis.stats import Estimate
 from hbsbench.base import console, files, parallel
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import documents
-from hbsbench.formats.results import (
-    OPERATIONS,
-    Count,
-    Model,
-    Operation,
-    Positive,
-    Target,
-    Text,
-    label,
-)
+from hbsbench.formats.fields import Count, Model, Positive, Text
+from hbsbench.formats.results import OPERATIONS, Operation
+from hbsbench.formats.targets import Target, label
 from hbsbench.gate import callgrind, selecting
 from hbsbench.gate.builds import Build
 from hbsbench.gate.selecting import Selection

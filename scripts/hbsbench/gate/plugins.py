@@ -8,7 +8,7 @@ from typing import Any
 
 from hbsbench.base import files, paths
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Target, label
+from hbsbench.formats.targets import Target, label
 from hbsbench.gate import builds, counts, timed
 from hbsbench.gate.builds import Build
 from hbsbench.gate.selecting import Selection

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from hbsbench.base.errors import CheckFailed, HbsError
-from hbsbench.formats.results import Model, Target
+from hbsbench.formats.fields import Model
+from hbsbench.formats.targets import Target
 from hbsbench.gate.builds import Build
 from hbsbench.running import selection
 from hbsbench.toolchain import worker

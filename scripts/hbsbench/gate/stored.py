@@ -13,7 +13,8 @@ from hbsbench.analysis.samples import Sampled
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.analysis.stats import Estimate
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Failure, Result, Series, label
+from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Failure, Result, Series
+from hbsbench.formats.targets import label
 from hbsbench.gate.verdicts import ALPHA, Comparison, Row, judge
 from hbsbench.render import plugins, words
 

@@ -11,7 +11,9 @@ from hbsbench.analysis import samples
 from hbsbench.base import console
 from hbsbench.base.console import Advance
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import OPERATIONS, Library, Machine, Result, Target, label
+from hbsbench.formats.machine import Machine
+from hbsbench.formats.results import OPERATIONS, Result
+from hbsbench.formats.targets import Library, Target, label
 from hbsbench.gate import selecting, sequential
 from hbsbench.gate.builds import Build
 from hbsbench.gate.sequential import Pair, Trial, pair

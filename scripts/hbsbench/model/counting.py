@@ -11,7 +11,7 @@ from pathlib import Path
 from hbsbench.base import files
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.jobs import Job
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.model import assembly
 from hbsbench.model.assembly import Block
 from hbsbench.running import selection

@@ -8,7 +8,8 @@ from hbsbench.formats import modelled, published
 from hbsbench.formats.cpus import Design
 from hbsbench.formats.jobs import Job
 from hbsbench.formats.modelled import Modelled
-from hbsbench.formats.results import OPERATIONS, Target
+from hbsbench.formats.results import OPERATIONS
+from hbsbench.formats.targets import Target
 from hbsbench.model import counting, mca
 from hbsbench.model.counting import Profile
 from hbsbench.render import table6

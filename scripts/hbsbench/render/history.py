@@ -10,7 +10,8 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from hbsbench.analysis import samples, stats
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Result, Series, label
+from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Result, Series
+from hbsbench.formats.targets import label
 from hbsbench.render import chart, plugins, words
 
 _MARKERS = {"keygen": "s", "sign": "o", "verify": "^"}

@@ -9,15 +9,8 @@ from hbsbench.analysis.stats import Estimate
 from hbsbench.formats import cpus, modelled, published
 from hbsbench.formats.cpus import Design
 from hbsbench.formats.modelled import Modelled
-from hbsbench.formats.results import (
-    OPERATIONS,
-    USUAL_MESSAGE_BYTES,
-    Core,
-    Operation,
-    Plugin,
-    Series,
-    Target,
-)
+from hbsbench.formats.results import OPERATIONS, USUAL_MESSAGE_BYTES, Core, Operation, Series
+from hbsbench.formats.targets import Plugin, Target
 from hbsbench.render import model as model_tables
 from hbsbench.render import plugins, table6, words
 from hbsbench.render.document import Document, Record, Table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hbsbench.formats.results import Plugin, Target
+from hbsbench.formats.targets import Plugin, Target
 
 _ONCE = "Its code is the same on every tier, and may use instructions that the tier lacks."
 _FORMS = {

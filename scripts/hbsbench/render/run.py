@@ -6,7 +6,8 @@ from statistics import median
 from hbsbench.analysis import stats
 from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row, variant
 from hbsbench.analysis.stats import Estimate
-from hbsbench.formats.results import EXTERNAL, OPERATIONS, Series
+from hbsbench.formats.results import OPERATIONS, Series
+from hbsbench.formats.targets import EXTERNAL
 from hbsbench.render import phases, plugins, schemes, words
 from hbsbench.render.document import Document, Record, Table, without_empty_columns
 

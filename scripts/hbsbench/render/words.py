@@ -8,14 +8,8 @@ from hbsbench.analysis.samples import Noise
 from hbsbench.analysis.signatures import Analysis, Group, variant
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats import labels
-from hbsbench.formats.results import (
-    EXTERNAL,
-    USUAL_MESSAGE_BYTES,
-    Core,
-    Result,
-    Series,
-    Target,
-)
+from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Core, Result, Series
+from hbsbench.formats.targets import EXTERNAL, Target
 from hbsbench.render import plugins
 
 LEAST_MARGIN = 0.001

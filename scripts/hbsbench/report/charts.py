@@ -15,7 +15,8 @@ from hbsbench.analysis.stats import Estimate, Observations
 from hbsbench.base.console import plural
 from hbsbench.formats.jobs import LIBRARY
 from hbsbench.formats.published import PublishedTable
-from hbsbench.formats.results import EXTERNAL, OPERATIONS, Series
+from hbsbench.formats.results import OPERATIONS, Series
+from hbsbench.formats.targets import EXTERNAL
 from hbsbench.papers import figures as primitives
 from hbsbench.render import chart, phases, plugins, table6, words
 from hbsbench.report import drawing

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from hbsbench.base import console
 from hbsbench.base.errors import CheckFailed
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import ROUNDS_PER_WINDOW, Target, Trees
+from hbsbench.formats.results import ROUNDS_PER_WINDOW
+from hbsbench.formats.targets import Target, Trees
 from hbsbench.toolchain import worker
 
 TALL = 16  # a tree this high always gets an estimate

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hbsbench.base import files
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import EXTERNAL, UNKNOWN, Library, Sizes, Target
+from hbsbench.formats.targets import EXTERNAL, UNKNOWN, Library, Sizes, Target
 from hbsbench.running import selection
 from hbsbench.toolchain import api_header, worker
 

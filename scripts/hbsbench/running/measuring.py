@@ -7,14 +7,8 @@ from typing import Any
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import (
-    OPERATIONS,
-    ROUNDS_PER_WINDOW,
-    Description,
-    Failure,
-    Result,
-    Target,
-)
+from hbsbench.formats.results import OPERATIONS, ROUNDS_PER_WINDOW, Failure, Result
+from hbsbench.formats.targets import Description, Target
 from hbsbench.running import estimates, selection
 from hbsbench.running.libraries import External
 from hbsbench.running.processes import Plan, Process, Run

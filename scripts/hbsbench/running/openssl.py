@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Sizes, Target
+from hbsbench.formats.targets import Sizes, Target
 from hbsbench.running import libraries
 from hbsbench.running.processes import TIMEOUT
 from hbsbench.toolchain import worker

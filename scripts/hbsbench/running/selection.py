@@ -6,7 +6,7 @@ from itertools import product
 
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import labels
-from hbsbench.formats.results import Description, Target
+from hbsbench.formats.targets import Description, Target
 from hbsbench.toolchain import active, worker
 
 DEFAULT_ENGINE = "tuned"

@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
-from hbsbench.formats.results import Count, Mean, Model, Text
+from hbsbench.formats.fields import Count, Mean, Model, Text
 from hbsbench.security.permutations import BUILT_IN, Permutation
 
 FORMAT: Final = "hbsbench-security-cell"

@@ -5,8 +5,8 @@ from functools import cache
 from typing import Literal
 
 from hbsbench.base import files, paths
+from hbsbench.formats.fields import Count, Model, Text
 from hbsbench.formats.published import Source
-from hbsbench.formats.results import Count, Model, Text
 from hbsbench.render.document import Record
 from hbsbench.security.cells import AttackMode, Cell, Question, SboxMode
 from hbsbench.security.permutations import BUILT_IN

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, model_validator
 
-from hbsbench.formats.results import Count, Model
+from hbsbench.formats.fields import Count, Model
 
 
 class Branch(Model):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.supercop import linking
 from hbsbench.toolchain import sources
 from hbsbench.toolchain.sources import INCLUDE, Source

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.running import selection
 from hbsbench.supercop import folders, names
 from hbsbench.toolchain import worker

@@ -3,7 +3,7 @@
 import re
 from importlib.metadata import version
 
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.render.plugins import tag
 from hbsbench.supercop import linking
 from hbsbench.toolchain import sources, worker

@@ -13,7 +13,8 @@ from pydantic import ValidationError
 from hbsbench.base.console import plural
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import documents, results, supercop_method
-from hbsbench.formats.results import EXTERNAL, OPERATIONS, UNKNOWN, Failure, Result, Samples, Target
+from hbsbench.formats.results import OPERATIONS, Failure, Result, Samples
+from hbsbench.formats.targets import EXTERNAL, UNKNOWN, Target
 from hbsbench.supercop import data, names
 from hbsbench.supercop.data import Block, Heading, Outcome
 

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 
 from hbsbench.base import files, paths
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.toolchain import active, sources, worker
 from hbsbench.toolchain.sources import Source
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Target
+from hbsbench.formats.targets import Target
 from hbsbench.running import selection
 from hbsbench.toolchain import naming, worker
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hbsbench.base import files
 from hbsbench.base.errors import CheckFailed
-from hbsbench.formats.results import Plugin
+from hbsbench.formats.targets import Plugin
 from hbsbench.toolchain import worker
 
 LIBRARY = "hbs-plugin.so"

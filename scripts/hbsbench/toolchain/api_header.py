@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hbsbench.base import files
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Sizes
+from hbsbench.formats.targets import Sizes
 
 MOST_BYTES = 1 << 28
 _MACROS = {

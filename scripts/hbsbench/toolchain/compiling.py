@@ -15,7 +15,8 @@ from pydantic import ValidationError
 
 from hbsbench.base import console, files, paths
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import Model, Plugin
+from hbsbench.formats.fields import Model
+from hbsbench.formats.targets import Plugin
 from hbsbench.toolchain import naming, sources, worker
 from hbsbench.toolchain.active import LIBRARY, STEM, Compiled
 

@@ -3,7 +3,8 @@
 import re
 
 from hbsbench.base.errors import HbsError
-from hbsbench.formats.results import OPERATIONS, UNKNOWN
+from hbsbench.formats.results import OPERATIONS
+from hbsbench.formats.targets import UNKNOWN
 from hbsbench.toolchain import worker
 
 LONGEST = 32
