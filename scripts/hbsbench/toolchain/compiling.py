@@ -69,7 +69,7 @@ class _Compiler:
     def tell(self) -> None:
         """The first thing that it said, since every back end would say it again."""
         lines = next(filter(None, self.said), "").expandtabs().splitlines()
-        for line in lines[:MOST_LINES_SHOWN] + ["..."] * (len(lines) > MOST_LINES_SHOWN):
+        for line in lines if len(lines) <= MOST_LINES_SHOWN else [*lines[:MOST_LINES_SHOWN], "..."]:
             console.tell(line)
 
     @property
@@ -86,7 +86,8 @@ class _Compiler:
         flags = self.flags
         if backend:
             flags = [f for f in flags if not re.match(r"-m(?!tune=)", f)]
-            flags += ["-march=x86-64"] * (worker.info()["machine"]["architecture"] == "x86_64")
+            if worker.info()["machine"]["architecture"] == "x86_64":
+                flags.append("-march=x86-64")
             flags += [f"-DHBS_UNIT={backend}", *sources.backend_flags(backend)]
         made = scratch / f"{backend or 'plain'}.o"
         self._run(
@@ -95,7 +96,7 @@ class _Compiler:
         return made
 
     def link(self, parts: Sequence[Path], scratch: Path) -> bytes:
-        strict = ["-Wl,-z,defs"] * (sys.platform != "darwin")
+        strict = [] if sys.platform == "darwin" else ["-Wl,-z,defs"]
         made = scratch / LIBRARY
         self._run([*self.usual, "-shared", *strict, *parts, *self.flags, "-o", made], scratch)
         return files.read(made)
