@@ -75,6 +75,7 @@ def test_the_xmss_references_interface_is_timed_over_a_window(built):
         ("crashes-in-the-second-process", "crashed"),
         ("exits", "exited with status 0"),
         ("hangs", "hung"),
+        ("hangs-late", "hung"),
         ("fails", "returned -3 from key generation"),
         ("rejects-all", "rejects its own signature"),
         ("goes-wrong-late", "rejects its own signature"),
@@ -83,7 +84,7 @@ def test_the_xmss_references_interface_is_timed_over_a_window(built):
 )
 def test_a_faulty_library_is_reported_and_the_other_rows_survive(built, tmp_path, fault, phrase):
     flags = ["--library", f"bad={built}/toy.so", *SIZES, "--output", tmp_path / "run.json"]
-    if fault == "hangs":
+    if fault.startswith("hangs"):
         flags += ["--library-timeout", "1"]
     done = hbsbench(*OURS, *flags, "--format", "csv", cwd=tmp_path, TOY_FAULT=fault)
     assert done.returncode == 1

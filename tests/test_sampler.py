@@ -108,8 +108,9 @@ def test_rounds_judged_before_the_true_width_showed_do_not_count():
     assert all(row.sampled.cycles.rounds[0] > 10 for row in analysis.rows)
 
 
-def test_a_sibling_that_slows_the_latency_loop_does_not_pass_for_a_wider_core():
-    analysis = simulate(sibling="multiplying", scale=LONG)
+@pytest.mark.parametrize("slowdown", [1.1, 1.5], ids=["as the width loop", "more"])
+def test_a_sibling_that_slows_the_latency_loop_passes_for_no_quiet_or_wider_core(slowdown):
+    analysis = simulate(sibling="multiplying", multiplier=slowdown, scale=LONG)
     assert analysis.result.method.calibration.quiet_width == pytest.approx(6, rel=0.01)
     assert cores(analysis) == {"quiet"}
     assert errors(analysis, LONG) == pytest.approx([1] * 6, rel=0.01)

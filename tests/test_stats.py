@@ -57,6 +57,17 @@ def test_processes_cover_the_truth_though_each_has_a_bias_of_its_own(processes, 
     assert 0.9 <= coverage([stats.ratio(run(3e6), run(1e6)) for _ in range(TRIALS)], 3) <= 0.99
 
 
+def test_a_ratio_covers_the_truth_if_its_rows_were_quiet_in_different_processes():
+    random = np.random.RandomState(3)
+
+    def run(scale, quiet):
+        values = scale * np.repeat(noise(random, 6), 4)
+        return read(values, [4] * 6, [0 if i // 4 in quiet else 10**6 for i in range(24)]).cycles
+
+    ratios = [stats.ratio(run(3e6, range(3)), run(1e6, range(3, 6))) for _ in range(TRIALS)]
+    assert coverage(ratios, 3) >= 0.9
+
+
 def test_noise_that_both_sides_share_cancels_in_a_ratio():
     drift = Observations.of(np.linspace(1, 1.5, 100))
     assert stats.centre(drift).margin > 0.02

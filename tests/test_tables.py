@@ -160,3 +160,11 @@ def test_a_row_that_is_not_quiet_is_named_above_the_figures_in_every_form():
         assert text.index("shared in 1 of 6 rows") < text.index("3,000,000")
     assert "shared in 1 of 6 rows" in terminal(whole)[0].plain
     assert run.document(Analysis(Result.model_validate(watched(made_up_result())))).alerts == []
+
+
+def test_a_speedup_over_a_shared_row_is_shared_though_its_own_row_is_quiet():
+    analysis = Analysis(Result.model_validate(watched(made_up_result(), shared=[1])))
+    (table,) = run.document(analysis).tables
+    haraka = table.sections[1][1]
+    assert (haraka[2], haraka[6]) == ("quiet", "shared")
+    assert run.records(analysis, analysis.groups)[3]["speedup_core"] == "shared"

@@ -101,7 +101,7 @@ typedef struct {
 typedef struct {
     hbs_node address;
     uint8_t *out;
-    const uint8_t *left, *right; /* in rows, scratch space that the engine masks in place */
+    const uint8_t *left, *right; /* the `in_rows` engine overwrites both, despite const */
 } xmss_pair;
 
 enum { XMSS_BATCH = HBS_ROW_LANES };

@@ -32,7 +32,7 @@ typedef struct {
     hbs_context context;
     uint8_t *memory, *in, *out;
     void (*run)(void *job);
-    double seconds; /* of one measurement */
+    double seconds; /* how long to repeat timings for one sample */
 } hbs_job;
 
 static fields fields_of(const char *argument) {

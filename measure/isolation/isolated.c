@@ -23,7 +23,7 @@ typedef struct {
     /* Only the sandbox uses the rest. */
     hbs_counter counter;
     uint64_t our_signals; /* the fingerprint before any foreign code ran */
-    bool may_slice;
+    bool may_slice, ruled_out;
 } isolated;
 
 /* ---- In the sandbox ---- */
@@ -38,9 +38,9 @@ static void open_inner(void *context, void *reply) {
     *(hbs_case *)reply = self->inner;
 }
 
-/* Foreign code is sliced only after a measurement in which it ran whole and had no habit that rules
- * slicing out. That measurement is normally the warm-up. A sleep counts only then, because a
- * process that is stopped and continued seems to have slept too. */
+/* Foreign code is sliced only after a measurement in which it showed no habit that rules slicing
+ * out. The first one is normally the warm-up. A process that is stopped and continued seems to have
+ * slept too, so a habit is final only if it shows while the code runs whole. */
 static void measure_inner(void *context, void *reply) {
     isolated *self = context;
     hbs_sample *samples = reply;
@@ -56,9 +56,11 @@ static void measure_inner(void *context, void *reply) {
     const hbs_habits before = hbs_read_habits();
     hbs_measure_case(&counter, &self->inner, samples);
     const hbs_habits after = hbs_read_habits();
-    self->may_slice =
-        after.signals == self->our_signals && (sliced || after.sleeps == before.sleeps) &&
+    const bool ordinary =
+        after.signals == self->our_signals && after.sleeps == before.sleeps &&
         after.other_threads_seconds - before.other_threads_seconds < least_thread_seconds;
+    self->ruled_out |= !sliced && !ordinary;
+    self->may_slice = ordinary && !self->ruled_out;
     for (size_t i = 0; i < self->inner.sample_count; i++)
         samples[i].watched &= self->may_slice;
 }
@@ -78,8 +80,14 @@ static void measure(hbs_counter *counter, void *context, hbs_sample *samples) {
     (void)counter;
     isolated *self = context;
     const size_t bytes = self->inner.sample_count * sizeof *samples;
-    if (!hbs_sandbox_call(&self->sandbox, measure_inner, self, samples, bytes))
+    hbs_core *core = self->options->core;
+    const hbs_core before = *core;
+    const double start = hbs_seconds();
+    if (!hbs_sandbox_call(&self->sandbox, measure_inner, self, samples, bytes)) {
         memset(samples, 0, bytes);
+        *core = before; /* a hang must not use up the time of the other cases */
+        core->failed_seconds += hbs_seconds() - start;
+    }
 }
 
 static void close_isolated(void *context, FILE *out) {
@@ -98,7 +106,7 @@ hbs_case hbs_isolate(hbs_open_fn *open, const char *argument, const hbs_run_opti
     isolated *self = hbs_allocate(1, sizeof *self);
     *self = (isolated){.open = open, .argument = argument, .options = options};
     hbs_sandbox_open(&self->sandbox, REPLY_BYTES, timeout);
-    self->sandbox.waited_seconds = &options->core->waited_seconds;
+    self->sandbox.waited_seconds = &options->core->probing_seconds;
     hbs_sandbox_call(&self->sandbox, open_inner, self, &self->inner, sizeof self->inner);
     return (hbs_case){.context = self,
                       .sample_count = self->inner.sample_count,

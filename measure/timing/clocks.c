@@ -59,6 +59,7 @@ static bool open_perf(void) {
         .size = sizeof event,
         .config = PERF_COUNT_HW_CPU_CYCLES,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+        .inherit = 1, /* a library may start threads */
         .exclude_kernel = 1,
         .exclude_hv = 1,
     };

@@ -11,6 +11,9 @@ static const double usual_slice_seconds = 400e-6, calibrating_slice_seconds = 40
 /* A thread that is off the CPU for longer than this was preempted, and not just interrupted. */
 static const double least_preemption_seconds = 20e-6;
 
+/* An alarm may come this late without a cause for doubt. */
+static const double most_lateness_seconds = 100e-6;
+
 /* A sibling that wakes in a slice does so on average in the middle, and then costs the operation
  * between nothing and half of its speed. So the slice is too long by 0 to 1/4, and we take 1/8 off.
  * A slice that began beside a busy sibling is left as it is, and may be too long by half. */
@@ -95,7 +98,7 @@ static double without_preemption(slicing *s, double ticks) {
      * machine without accounting for it. We cannot tell which, so the time counts, but is doubted.
      */
     const double slice_ticks = counter->slice_seconds * counter->ticks_per_second;
-    if (slice_ticks != 0 && ticks > 2 * slice_ticks)
+    if (slice_ticks != 0 && ticks > slice_ticks + most_lateness_seconds * counter->ticks_per_second)
         s->unwatched_ticks += ticks - slice_ticks;
     return ticks;
 }
@@ -155,9 +158,10 @@ static void run_in_slices(slicing *s, void (*run)(void *), void *context) {
     run(context);
     s->running = false;
     atomic_signal_fence(memory_order_seq_cst);
-    end_slice(s, closing_reading(clocks), false);
+    const hbs_reading end = closing_reading(clocks);
     if (s->counter->slice_seconds != 0)
         clocks->set_alarm(0, NULL, NULL);
+    end_slice(s, end, false);
 }
 
 hbs_sample hbs_counter_sample(hbs_counter *counter, void (*run)(void *), void *context) {
@@ -194,7 +198,7 @@ void hbs_counter_recalibrate(hbs_counter *counter) {
         return;
     hbs_counter trial = *counter;
     trial.slice_seconds = calibrating_slice_seconds;
-    trial.interruption = (hbs_sample){0};
+    trial.interruption = (hbs_sample){.ticks = 1}; /* subtracts nothing, but shows a preemption */
     slicing s = {.counter = &trial};
     run_in_slices(&s, known_work, &trial.prober.clocks.loops);
     const bool disturbed = s.sum.uncertain_ticks > 0 || s.unwatched_ticks > 0;

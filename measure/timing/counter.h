@@ -14,7 +14,7 @@ typedef struct {
     double estimated_cycles; /* 0 if the ticks could not be converted */
     double core_cycles;      /* 0 if perf is absent, failed, stood still or was multiplexed */
     double uncertain_ticks;  /* by how much a sibling or a preemption may have moved `ticks` */
-    bool watched;            /* if not, nothing is known of the core, and the last field is void */
+    bool watched; /* if not, nothing is known of the core, and `uncertain_ticks` is void */
 } hbs_sample;
 
 enum { HBS_INTERRUPTION_TRIALS = 15 };

@@ -86,11 +86,11 @@ static extensions extensions_of(hbs_identity id) {
     };
 }
 
-/* AMD's bounds are low on purpose: they hold even if zeroing a register takes an execution port. */
+/* AMD's bounds lie below the documented widths, which one thread may not reach with this loop. */
 double hbs_least_width(hbs_identity id) {
     const extensions has = extensions_of(id);
     if (strcmp(id.vendor, "AuthenticAMD") == 0 && has.sha)
-        return has.avx_vnni ? 5 : 4; /* Zen 5, and the earlier Zens */
+        return has.vaes ? 5 : 4; /* Zen 3 and later, and the earlier Zens */
     if (strcmp(id.vendor, "GenuineIntel") != 0 || !has.avx2)
         return 0;
     if (has.amx || has.avx512_fp16 || strcmp(hbs_core_kind(id), "performance") == 0)

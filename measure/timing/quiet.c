@@ -3,7 +3,7 @@
 #include "measure/base/numbers.h"
 
 /* A quiet core reaches its width within a few percent. With a busy sibling it reaches half to three
- * quarters of it, or seems to exceed it if the sibling slows the latency loop. */
+ * quarters of it. */
 static const double width_tolerance = 0.1, latency_tolerance = 0.04;
 
 /* Most quiet spells end within microseconds. One that has lasted this long is likely to go on. */
@@ -42,12 +42,9 @@ static bool is_near(double value, double expected, double tolerance) {
     return value >= expected * (1 - tolerance) && value <= expected * (1 + tolerance);
 }
 
-/* A sibling that keeps the multiplier busy makes the core seem wider than it is. So a wider reading
- * counts only if a second chain confirms the clock, and only in a long run of such readings. */
-static void learn_width(hbs_prober *prober, double width, double latency_ticks) {
-    if (width <= prober->core->quiet_width ||
-        !is_near(ticks_of(prober, prober->clocks.loops.second_latency_loop), latency_ticks,
-                 latency_tolerance)) {
+/* Only a long run of wider readings raises the quiet width. */
+static void learn_width(hbs_prober *prober, double width) {
+    if (width <= prober->core->quiet_width) {
         prober->wider_count = 0;
         return;
     }
@@ -72,10 +69,15 @@ hbs_probe hbs_probe_core(hbs_prober *prober) {
 
     const double cycles_per_tick = (double)loops->latency_cycles / latency_ticks;
     const double width = (double)loops->width_instructions / (width_ticks * cycles_per_tick);
-    learn_width(prober, width, latency_ticks);
-    const double quiet_width = prober->core->quiet_width;
-    return (hbs_probe){cycles_per_tick,
-                       hbs_prober_can_tell(prober) && is_near(width, quiet_width, width_tolerance)};
+
+    /* A sibling that keeps the multiplier busy makes the clock seem slower and the core wider, so a
+     * second chain must confirm the clock. */
+    const bool confirmed =
+        width >= (1 - width_tolerance) * prober->core->quiet_width &&
+        is_near(ticks_of(prober, loops->second_latency_loop), latency_ticks, latency_tolerance);
+    learn_width(prober, confirmed ? width : 0);
+    const bool quiet = confirmed && is_near(width, prober->core->quiet_width, width_tolerance);
+    return (hbs_probe){cycles_per_tick, quiet && hbs_prober_can_tell(prober)};
 }
 
 static double wait_limit(const hbs_core *core) {
@@ -99,6 +101,7 @@ hbs_probe hbs_wait_for_quiet(hbs_prober *prober) {
             return probe;
         const double now = prober->clocks.read_seconds();
         core->waited_seconds += now - before;
+        core->probing_seconds += now - before;
         before = now;
         if (!probe.quiet)
             last_busy = now;

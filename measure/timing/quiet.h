@@ -13,6 +13,8 @@ typedef struct {
     /* Waiting may take `wait_seconds`, or `wait_factor` times the time measured if that is more. */
     double wait_seconds, wait_factor;
     double measured_seconds, waited_seconds; /* the latter includes time lost to other processes */
+    double probing_seconds;                  /* the part of that which went into probes */
+    double failed_seconds; /* lost in calls of foreign code that hung or crashed */
 
     void (*while_waiting)(
         void); /* unless NULL, called often; it must be safe in a signal handler */
@@ -37,7 +39,7 @@ hbs_prober hbs_prober_open(hbs_clocks clocks, hbs_core *core);
 /* Whether a busy sibling can be told from a narrower core. If not, no probe is quiet. */
 bool hbs_prober_can_tell(const hbs_prober *prober);
 
-/* Takes about 6 microseconds. */
+/* Takes about 8 microseconds. */
 hbs_probe hbs_probe_core(hbs_prober *prober);
 
 /* Whether the run has time left for waiting, and a probe that makes it worthwhile. */

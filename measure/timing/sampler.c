@@ -46,10 +46,12 @@ typedef struct {
     hbs_schedule schedule;
     size_t *order;
     hbs_sample **samples; /* the latest of each case */
+    double quiet_width;   /* as it was known when the latest round began */
 } sampler;
 
 static void run_round(sampler *s) {
     hbs_counter_recalibrate(s->counter);
+    s->quiet_width = s->counter->prober.core->quiet_width;
     for (size_t left = s->count; left > 0; left--) {
         size_t *drawn = &s->order[hbs_random(&s->schedule.seed) % left];
         const size_t next = *drawn;
@@ -75,7 +77,7 @@ static void print_sample(FILE *out, hbs_sample sample) {
 
 static void print_round(const sampler *s, double progress) {
     fprintf(s->out, "{\"event\":\"round\",\"progress\":%.4f,\"quiet_width\":%.2f,\"samples\":[",
-            progress, s->counter->prober.core->quiet_width);
+            progress, s->quiet_width);
     for (size_t i = 0; i < s->count; i++) {
         fputs(i ? ",[" : "[", s->out);
         for (size_t k = 0; k < s->cases[i].sample_count; k++) {
@@ -109,7 +111,8 @@ static double progress_of(const sampler *s, size_t rounds, double seconds) {
 
 /* This clock stands still while the run waits. */
 static double quiet_seconds(const hbs_counter *counter) {
-    return counter->prober.clocks.read_seconds() - hbs_seconds_waited(counter->prober.core);
+    return counter->prober.clocks.read_seconds() - hbs_seconds_waited(counter->prober.core) -
+           counter->prober.core->failed_seconds;
 }
 
 /* Its samples are thrown away, so it does not wait, and counts for nothing. */
@@ -134,7 +137,8 @@ void hbs_sample_rounds(FILE *out, hbs_counter *counter, const hbs_case *cases, s
                  count,
                  schedule,
                  hbs_allocate(count, sizeof(size_t)),
-                 (hbs_sample **)hbs_allocate(count, sizeof(hbs_sample *))};
+                 (hbs_sample **)hbs_allocate(count, sizeof(hbs_sample *)),
+                 0};
     for (size_t i = 0; i < count; i++) {
         s.order[i] = i;
         s.samples[i] = hbs_allocate(cases[i].sample_count, sizeof(hbs_sample));
@@ -170,9 +174,9 @@ void hbs_sample_rounds(FILE *out, hbs_counter *counter, const hbs_case *cases, s
     }
     fprintf(out,
             "{\"event\":\"end\",\"ticks_per_second\":%.0f,\"seconds\":%g,\"measured_seconds\":%g,"
-            "\"waited_seconds\":%g,\"interruption_cycles\":%.0f}\n",
+            "\"waited_seconds\":%g,\"interruption_cycles\":%.0f,\"quiet_width\":%.2f}\n",
             ticks_per_second, seconds, core->measured_seconds, hbs_seconds_waited(core),
-            counter->interruption.estimated_cycles);
+            counter->interruption.estimated_cycles, core->quiet_width);
     free(s.order);
     free((void *)s.samples);
 }

@@ -1,5 +1,5 @@
-/* Defines Haraka with LAYERS rounds of AES on each block. If LAYERS is odd, no mix follows the
- * last. */
+/* Define LAYERS before including this. It defines Haraka with that many rounds of AES on each
+ * block, and a mix after every second one. */
 #include "other-primitives/block/block.h"
 #include "other-primitives/haraka_constants.h"
 

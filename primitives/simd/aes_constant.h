@@ -3,8 +3,8 @@
 
 #include "primitives/common.h"
 
-/* A round constant is stored once for each lane of the widest register. On Zen a plain load is
- * cheaper than a broadcast, which takes a shuffle port from the rounds. */
+/* A round constant is stored once for each 16-byte block of the widest register. On Zen a plain
+ * load is cheaper than a broadcast, which takes a shuffle port from the rounds. */
 typedef struct {
     alignas(64) uint8_t bytes[4 * 16];
 } hbs_aes_constant;

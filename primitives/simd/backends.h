@@ -7,8 +7,8 @@
 #define HBS_UNIT_aesni 2     /* AES: 1 block */
 #define HBS_UNIT_vaes256 3   /* AES: 2 blocks */
 #define HBS_UNIT_vaes512 4   /* AES: 4 blocks */
-#define HBS_UNIT_scalar 5    /* words: one */
-#define HBS_UNIT_bmi2 6      /* words: one, with ANDN and RORX */
+#define HBS_UNIT_scalar 5    /* words: one lane, in ordinary registers */
+#define HBS_UNIT_bmi2 6      /* words: the same, with ANDN and RORX */
 #define HBS_UNIT_generic 7   /* words: 128 bits, in whatever instructions the compiler has */
 #define HBS_UNIT_avx2 8      /* words: 256 bits */
 #define HBS_UNIT_avx512 9    /* words: 512 bits */

@@ -27,7 +27,7 @@ static hbs_kernels chosen_kernels;
 static xmss_params chosen_params;
 static xmss_hasher chosen = {.params = &chosen_params, .kernels = &chosen_kernels};
 
-/* All tree sizes have the same hash functions, so the first set stands for all. */
+/* Hashing does not depend on the tree size, so the first set serves for all. */
 __attribute__((constructor)) static void choose(void) {
     chosen_kernels = hbs_dropin_kernels();
     hbs_xmss_set(&chosen_params.set, HBS_CHOSEN_MASKED ? XMSS_FIRST_MASKED_NAME : 0,

@@ -5,6 +5,7 @@
  *   FAKE_SCALE     the three tasks of case i take (3i + 1, 3i + 2, 3i + 3) times this many cycles
  *   FAKE_SIBLING   idle, bursty, multiplying (in bursts that slow the latency loop most), busy, or
  *                  early (busy for the first 0.15 seconds)
+ *   FAKE_MULTIPLIER the factor by which a multiplying sibling slows the latency loop
  *   FAKE_PREEMPTED yes: other processes take the CPU for two thirds of the time
  *   FAKE_CLOCK     changing: the clock wanders between 70% and 100%
  *   FAKE_PROBE     working, modest (the features understate the width), blind, or none
@@ -117,7 +118,7 @@ static bool read_perf(hbs_perf_reading *reading) {
 }
 
 static void latency_loop(void) {
-    spend(LATENCY_CYCLES, m.multiplying ? 1.5 : 1);
+    spend(LATENCY_CYCLES, m.multiplying ? number("FAKE_MULTIPLIER", 1.5) : 1);
 }
 
 static void second_latency_loop(void) {

@@ -110,7 +110,7 @@ int crypto_sign(unsigned char *sm, length *smlen, const unsigned char *m, length
         return -4;
     if (has("exits"))
         exit(0);
-    while (has("hangs"))
+    while (has("hangs") || (late && has("hangs-late")))
         pause();
     tag(sm, m, n, sk);
     sm[7] ^= (unsigned char)(late && has("goes-wrong-late"));

@@ -88,7 +88,8 @@ HBS_INLINE void permute256(vec x[][2], size_t n, const hbs_aes_constant *constan
     }
 }
 
-enum { LAYERS512 = AES_LAYERS + 2 }; /* a round's AES layers, then those of its mix */
+/* The steps of a round are its AES layers, and then the two halves of its mix. */
+enum { LAYERS512 = AES_LAYERS + 2 };
 
 HBS_INLINE void layer512(vec x[4], const hbs_aes_constant *constants, size_t round, size_t layer,
                          bool turned) {

@@ -48,6 +48,10 @@ class Sampled:
         return self.cycles.point if self.core == "quiet" else stats.undisturbed(self.cycles)
 
 
+def worst_core(rows: Iterable[Sampled]) -> Core:
+    return max((row.core for row in rows), key=["quiet", "unknown", "shared"].index)
+
+
 def _batches(method: Method, statistic: Statistic, count: int) -> tuple[Numbers, bool]:
     """Gives each sample's batch, and whether those are separate processes."""
     rounds = np.arange(count)

@@ -7,7 +7,7 @@ from functools import cached_property
 from hbsbench.analysis import samples, stats
 from hbsbench.analysis.samples import Noise, Sampled
 from hbsbench.analysis.stats import Estimate
-from hbsbench.formats.results import Result, Series
+from hbsbench.formats.results import Core, Result, Series
 from hbsbench.formats.targets import EXTERNAL, MASKED, UNKNOWN, Target
 
 WORST = "worst"
@@ -30,6 +30,8 @@ class Row:
     speedup: Estimate | None = None
     """The speed-up over the baseline of its group, which itself has none."""
     time_speedup: Estimate | None = None
+    speedup_core: Core | None = None
+    """A speed-up is quiet only if both of its rows are."""
 
     @property
     def nanoseconds(self) -> float | None:
@@ -85,7 +87,12 @@ def _sections(series: Series) -> dict[str, Series]:
 def _against(row: Row, base: Row) -> Row:
     if row is base or row.series.message_bytes != base.series.message_bytes:
         return row
-    return replace(row, speedup=speedup(row, base), time_speedup=time_speedup(row, base))
+    return replace(
+        row,
+        speedup=speedup(row, base),
+        time_speedup=time_speedup(row, base),
+        speedup_core=samples.worst_core([row.sampled, base.sampled]),
+    )
 
 
 class Analysis:

@@ -146,6 +146,14 @@ def centre(observed: Observations) -> Estimate:
 def ratio(numerator: Observations, denominator: Observations) -> Estimate:
     """The ratio of the centres of two series from the same run."""
     above, below = numerator.logs_by_batch(), denominator.logs_by_batch()
+    if (
+        numerator.independent
+        and len(above.keys() & below.keys()) < max(len(above), len(below)) / 2 + 1
+    ):
+        # The two were quiet in different processes, so there are too few pairs.
+        error, freedom = log_difference_error(numerator, denominator)
+        factor = math.exp(math.hypot(stdtrit(freedom, 0.975) * error, numerator.method_error))
+        return Estimate(1, 1 / factor, factor).times(numerator.point / denominator.point)
     return _interval(
         lambda a, b: _centre(a, numerator.statistic) / _centre(b, denominator.statistic),
         [above[batch] - below[batch] for batch in above if batch in below],
@@ -155,12 +163,12 @@ def ratio(numerator: Observations, denominator: Observations) -> Estimate:
 
 
 def log_difference_error(first: Observations, second: Observations) -> tuple[float, float]:
-    """Gives Welch's standard error of the logarithm of the ratio of two separate runs' figures, and
-    its degrees of freedom."""
+    """Gives Welch's standard error of the logarithm of the ratio of two figures from separate
+    processes, and its degrees of freedom."""
     logs = [list(one.logs_by_batch().values()) for one in (first, second)]
     variances = np.array([np.var(one, ddof=1) / len(one) for one in logs])
     if not variances.any():
-        return 0, math.inf
+        return 0, 1
     freedom = variances.sum() ** 2 / sum(variances**2 / [len(one) - 1 for one in logs])
     return math.sqrt(variances.sum()), float(freedom)
 

@@ -282,8 +282,8 @@ class Result(Model):
     def _check_consistency(self) -> "Result":
         if not (self.series or self.hashes):
             raise ValueError("series or hashes needs at least 1 entry")
-        for field, (samples, _) in self.sampled().items():
-            self._check_samples(field, samples)
+        for field, (samples, statistic) in self.sampled().items():
+            self._check_samples(field, samples, statistic)
 
         if len({(s.spec, s.name, s.operation) for s in self.series}) < len(self.series):
             raise ValueError("series lists an operation of a target twice")
@@ -312,8 +312,10 @@ class Result(Model):
         """The notices and the failures, as sentences."""
         return [*self.notices, *(f"Left out: {failure.reason}." for failure in self.failures)]
 
-    def _check_samples(self, field: str, samples: Samples) -> None:
-        wanted = self.method.rounds if self.is_interleaved else len(samples.values) or 1
+    def _check_samples(self, field: str, samples: Samples, statistic: Statistic) -> None:
+        if statistic == "mean" and any(p.rounds % ROUNDS_PER_WINDOW for p in self.method.processes):
+            raise ValueError(f"{field} is stateful, so each process must have whole windows")
+        wanted = len(samples.values) or 1 if statistic == "stq2" else self.method.rounds
         for name, values in samples:
             if values is not None and len(values) != wanted:
                 raise ValueError(f"{field}.samples.{name} has {len(values)} entries, not {wanted}")

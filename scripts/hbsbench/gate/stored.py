@@ -136,7 +136,8 @@ class _Figure:
     @property
     def log_error(self) -> float:
         cycles = self.sampled.cycles
-        estimate = cycles.bootstrapped if self.sampled.core == "unknown" else stats.centre(cycles)
+        only_rounds = self.sampled.core == "unknown" and not cycles.independent
+        estimate = cycles.bootstrapped if only_rounds else stats.centre(cycles)
         return math.log(estimate.high / estimate.low) / (2 * _quantile(0.975))
 
     @property

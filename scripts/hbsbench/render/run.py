@@ -31,6 +31,12 @@ def table(analysis: Analysis, group: Group, *, name_tiers: bool = False) -> Tabl
     header += [["speed-up", "over", words.baseline_name(group)], ["95%"]]
     header += [["in", "time"], ["× AES", "limit"]]
 
+    def spread(row: Row, ratio: Estimate) -> str:
+        """No interval holds if the baseline's core was worse than the row's, so that is said."""
+        return (
+            words.interval(ratio) if row.speedup_core == row.sampled.core else str(row.speedup_core)
+        )
+
     def cells(row: Row, label: str) -> list[str]:
         series, ratio, multiple = row.series, row.speedup, row.aes_limit_multiple
         return [
@@ -40,7 +46,7 @@ def table(analysis: Analysis, group: Group, *, name_tiers: bool = False) -> Tabl
             row.sampled.core,
             words.figure(row.cycles),
             words.margin(row.cycles),
-            *([words.factor(ratio), words.interval(ratio)] if ratio else ["", ""]),
+            *([words.factor(ratio), spread(row, ratio)] if ratio else ["", ""]),
             words.factor(row.time_speedup) if row.time_speedup and _differs_in_time(row) else "",
             words.figure(multiple, 2) if multiple else "",
         ]
@@ -261,6 +267,7 @@ def records(analysis: Analysis, groups: Sequence[Group]) -> list[Record]:
             **_supercop_columns(row),
             **phases.columns(row.series),
             "core": row.sampled.core,
+            "speedup_core": row.speedup_core,
             "samples_used": len(row.sampled.cycles.values),
             "time_speedup": row.time_speedup.value if row.time_speedup else None,
         }

@@ -1,5 +1,6 @@
 """The table that sets the three schemes side by side."""
 
+from hbsbench.analysis import samples
 from hbsbench.analysis.signatures import Analysis, Group, variant
 from hbsbench.formats.results import OPERATIONS, Series
 from hbsbench.render import plugins, words
@@ -16,7 +17,7 @@ def _cells(group: Group, series: Series, label: str) -> Cells:
     rows = [group.of(operation)[variant(series)] for operation in OPERATIONS]
     figures = [words.figure(row.cycles) for row in rows]
     figures += map(words.count, (series.sizes.public_key, series.sizes.signature))
-    core = max((row.sampled.core for row in rows), key=["quiet", "unknown", "shared"].index)
+    core = samples.worst_core(row.sampled for row in rows)
     label += plugins.tag(series.plugin) if label else ""
     return [label, words.scheme_name(group) + words.mark(series), series.isa, core, *figures]
 

@@ -137,7 +137,7 @@ class Run:
         self._seconds += end["seconds"]
         self._carried = {
             "core": process.event("machine")["core"],
-            "quiet_width": rounds[-1]["quiet_width"],
+            "quiet_width": end["quiet_width"],
             "measured_seconds": end["measured_seconds"],
             "waited_seconds": end["waited_seconds"],
         }

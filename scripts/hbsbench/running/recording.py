@@ -27,6 +27,11 @@ class Sample:
     def times(self, factor: float) -> "Sample":
         return Sample(**{name: value and value * factor for name, value in vars(self).items()})
 
+    def doubted(self) -> "Sample":
+        return (
+            self if self.uncertain_ticks is None else replace(self, uncertain_ticks=self.ticks / 2)
+        )
+
 
 Column = Sequence[Sample]
 """The samples of one task, from every round."""
@@ -48,7 +53,7 @@ class Case:
 
 def cases_of(processes: Sequence[Process]) -> tuple[list[Case], list[Case]]:
     """Gives the cases that were asked for, and the AES peaks that every process measured."""
-    width = processes[-1].events("round")[-1]["quiet_width"]
+    width = processes[-1].event("end")["quiet_width"]
     named = [Case() for _ in processes[0].cases]
     peaks: dict[str, Case] = {}
     for process in processes:
@@ -65,7 +70,7 @@ def cases_of(processes: Sequence[Process]) -> tuple[list[Case], list[Case]]:
             for one in rounds:
                 samples = [Sample(**sample).times(factor) for sample in one["samples"][i]]
                 if one["quiet_width"] < STALE_WIDTH * width:
-                    samples = [replace(s, uncertain_ticks=s.ticks / 2) for s in samples]
+                    samples = [sample.doubted() for sample in samples]
                 case.rounds.append(samples)
     return named, [peak for peak in peaks.values() if len(peak.lines) == len(processes)]
 
@@ -121,7 +126,7 @@ class Recorder:
         if all(sample.estimated_cycles for sample in samples):
             self._method["calibration"] = {
                 "loop_cycles": counter["loop_cycles"],
-                "quiet_width": float(processes[-1].events("round")[-1]["quiet_width"]),
+                "quiet_width": float(end["quiet_width"]),
                 "interruption_cycles": end["interruption_cycles"],
             }
 
