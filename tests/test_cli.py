@@ -150,7 +150,7 @@ def test_table6_through_a_pipe(tmp_path):
 def test_table6_without_aes_ni_says_that_it_is_another_experiment(tmp_path):
     text = " ".join(succeeds("table6", *QUICK, cwd=tmp_path, HBSBENCH_DISABLE="aes").split())
     assert "This is not the paper's experiment" in text
-    assert "tuned engine on portable" in text
+    assert "Haraka portable" in text
     assert "AES limit" not in text
 
 
@@ -182,7 +182,7 @@ def test_doctor_tells_a_fit_machine_from_an_unfit_one(fit):
     [
         (["run", "--scheme", "sphincs"], "did you mean sphincs256?"),
         ([*RUN, "--hash", "haraka,harakka"], "did you mean haraka?"),
-        ([*RUN, "--hash", "sha-256"], "did you mean sha256?"),
+        ([*RUN, "--hash", "sha265"], "did you mean sha256?"),
         ([*RUN, "--hash", "qqq"], "use chacha12, haraka"),
         ([*RUN, "--hash", "haraka:aesni\n:paper"], "unknown hash"),
         ([*RUN, "--hash", ""], "unknown hash ''"),
