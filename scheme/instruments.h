@@ -74,6 +74,22 @@ extern volatile sig_atomic_t hbs_current_phase;
 /* Wraps the kernels, so that F counts as HBS_CHAINS and H as HBS_TREES. */
 void hbs_mark_kernels(hbs_scheme *copy);
 
+/* ---- Signatures without key generation ---- */
+
+/* One key of a tall set takes minutes, but verification sees only one leaf of the top tree. So that
+ * leaf is made from the seed, its siblings are arbitrary, and the root follows from them. */
+typedef struct {
+    const uint8_t *seed;
+    uint8_t *public_key, *signature;
+    uint8_t *message; /* its last bytes may be changed, until its digest picks that leaf */
+    size_t length;
+    hbs_fill_fn *fill; /* gives the arbitrary values, from `random` */
+    uint64_t *random;
+    /* All of the above is as the last call left it. A family that had to search keeps what it
+     * found, and the others ignore this. Either way the signature must be a fresh one. */
+    bool again;
+} hbs_single_leaf;
+
 /* ---- Descriptions ---- */
 
 /* A kernel that a scheme calls. `role` is its member of "kernels" in a result file. */
@@ -120,6 +136,10 @@ typedef struct {
      * family needs it, and so does one whose `mark` cannot wrap that hashing. */
     void (*hash_message)(const hbs_scheme *scheme, const uint8_t *message, size_t length,
                          bool signing);
+
+    /* Writes a public key and a signature that verifies under it, without making the whole key.
+     * Returns false if the message is too short for the search. */
+    bool (*sign_with_single_leaf)(const hbs_scheme *scheme, const hbs_single_leaf *item);
 
     /* A stateful family needs the rest. This one is count_fewest without the hashing, so it gives
      * wrong bytes. `fill` makes up the values that the amount of work depends on. */
