@@ -63,7 +63,7 @@ HBS_INLINE void hash_pieces(const lane_work *work, hbs_row *out, xmss_domain dom
                             const hbs_lane_piece *pieces, size_t count, bool xor_into) {
     const xmss_prefix *prefix = &work->hasher->prefixes[domain];
     if (work->digest) {
-        work->digest->finish_lanes(out, work->rows, &prefix->digest, pieces, count, work->batches,
+        work->digest->finish_lanes(out, work->n, &prefix->digest, pieces, count, work->batches,
                                    xor_into);
         return;
     }

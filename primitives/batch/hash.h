@@ -10,8 +10,13 @@ typedef struct {
     const char *label;      /* for tables, such as "SHA-256" */
     const char *aliases[2]; /* other names that a user may type; unused ones are NULL */
     uint8_t number;         /* from 1 to 127, for private identifiers of parameter sets; or 0 */
+    unsigned security_bits; /* the classical level that its designers claim, or 0 if unknown */
     unsigned f_aes_rounds, h_aes_rounds;
     const hbs_kernel_set *kernels;
+    /* A hash that takes SHAKE256's place has this (digest/digest.h). Its F and H are the first 32
+     * bytes of that digest, and are never folded. It is NULL in every built-in hash. */
+    const struct hbs_digest_type *digest;
+    bool lacks_f; /* true of an AES permutation of 512 bits that has none of 256 beside it */
     /* Computes left->prepared. It is NULL if H does no work on its left input alone. */
     void (*prepare_left)(hbs_left *left);
     /* The last two make the `paper` engine of SPHINCS-256 follow the ChaCha12 signer of Table 6.

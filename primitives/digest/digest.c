@@ -14,11 +14,21 @@ const hbs_digest_type hbs_digest_types[HBS_DIGEST_COUNT] = {
     [HBS_SHAKE256] = {"shake256", "SHAKE256", 136, &hbs_digest_shake_set},
 };
 
-hbs_digest_kernels hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu) {
-    const hbs_digest_type *type = &hbs_digest_types[id];
+static hbs_digest_kernels choose(hbs_digest_id id, const hbs_digest_type *type, hbs_isa isa,
+                                 hbs_features cpu) {
     const hbs_choice choice = hbs_choose(type->kernels, isa, cpu);
-    return (hbs_digest_kernels){id, type->block_bytes, choice.wide, choice.narrow,
-                                choice.narrow_up_to};
+    return (hbs_digest_kernels){
+        id, type->block_bytes, choice.wide, choice.narrow, choice.narrow_up_to, type};
+}
+
+hbs_digest_kernels hbs_digest_select(hbs_digest_id id, hbs_isa isa, hbs_features cpu) {
+    return choose(id, &hbs_digest_types[id], isa, cpu);
+}
+
+hbs_digest_kernels hbs_digest_in_place_of_shake(const hbs_kernels *kernels, hbs_features cpu) {
+    const hbs_digest_type *own = kernels->hash->digest;
+    return own ? choose(HBS_OWN_DIGEST, own, kernels->isa, cpu)
+               : hbs_digest_select(HBS_SHAKE256, kernels->isa, cpu);
 }
 
 static bool is_sha2(const hbs_digest_kernels *kernels) {
@@ -32,11 +42,17 @@ void hbs_digest_start(hbs_digest *digest, const hbs_digest_kernels *kernels) {
         memcpy(&digest->state, sha256_iv, sizeof sha256_iv);
     else if (kernels->id == HBS_SHA512)
         memcpy(&digest->state, sha512_iv, sizeof sha512_iv);
+    else if (kernels->id == HBS_OWN_DIGEST)
+        kernels->narrow->own->start(digest);
     else
         memset(&digest->state, 0, sizeof digest->state);
 }
 
 void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length) {
+    if (digest->kernels->id == HBS_OWN_DIGEST) {
+        digest->kernels->narrow->own->absorb(digest, bytes, length);
+        return;
+    }
     const size_t block_bytes = digest->kernels->block_bytes;
     size_t held = digest->length % block_bytes;
     digest->length += length;
@@ -50,6 +66,19 @@ void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length) {
         next += taken;
         length -= taken;
     }
+}
+
+void hbs_digest_prepare(hbs_digest *digest) {
+    if (digest->kernels->id == HBS_OWN_DIGEST)
+        digest->kernels->narrow->own->prepare(digest);
+}
+
+size_t hbs_digest_calls(const hbs_digest_kernels *kernels, size_t prefix_bytes, size_t length,
+                        size_t out_bytes) {
+    if (kernels->id == HBS_OWN_DIGEST)
+        return kernels->narrow->own->calls(prefix_bytes, length, out_bytes);
+    const size_t later_output = out_bytes ? (out_bytes - 1) / kernels->block_bytes : 0;
+    return hbs_digest_blocks(kernels, length) - prefix_bytes / kernels->block_bytes + later_output;
 }
 
 size_t hbs_digest_blocks(const hbs_digest_kernels *kernels, size_t length) {
@@ -76,23 +105,40 @@ size_t hbs_digest_tail(uint8_t *tail, const hbs_digest *prefix, const hbs_lane_p
     return padded;
 }
 
+/* Writes at most a block of output. */
+static void write_state(uint8_t *out, size_t length, const hbs_digest *digest) {
+    const hbs_digest_state *state = &digest->state;
+    uint8_t bytes[HBS_DIGEST_BLOCK_BYTES];
+    for (size_t i = 0; 8 * i < length; i++) {
+        const uint64_t word =
+            digest->kernels->id == HBS_SHA256
+                ? (uint64_t)state->words32[2 * i] << 32 | state->words32[2 * i + 1]
+                : state->words64[i];
+        hbs_store_le64(bytes + 8 * i, is_sha2(digest->kernels) ? __builtin_bswap64(word) : word);
+    }
+    memcpy(out, bytes, length);
+}
+
 void hbs_digest_finish(hbs_digest *digest, uint8_t *out, size_t length) {
-    const hbs_digest_kernels *kernels = digest->kernels;
-    if (kernels->narrow->short_message && digest->length < kernels->block_bytes) {
-        kernels->narrow->short_message(out, length, digest->held, (size_t)digest->length);
+    const hbs_digest_kernel *kernel = digest->kernels->narrow;
+    const size_t block_bytes = digest->kernels->block_bytes;
+    if (kernel->own) {
+        kernel->own->finish(digest, out, length);
+        return;
+    }
+    if (kernel->short_message && digest->length < block_bytes) {
+        kernel->short_message(out, length, digest->held, (size_t)digest->length);
         return;
     }
     uint8_t tail[2 * HBS_DIGEST_BLOCK_BYTES];
     const size_t padded = hbs_digest_tail(tail, digest, NULL, 0);
-    for (size_t at = 0; at < padded; at += kernels->block_bytes)
-        kernels->narrow->absorb(&digest->state, tail + at, kernels->block_bytes);
+    for (size_t at = 0; at < padded; at += block_bytes)
+        kernel->absorb(&digest->state, tail + at, block_bytes);
 
-    const hbs_digest_state *state = &digest->state;
-    for (size_t i = 0; 8 * i < length; i++) {
-        const uint64_t word = kernels->id == HBS_SHA256 ? (uint64_t)state->words32[2 * i] << 32 |
-                                                              state->words32[2 * i + 1]
-                                                        : state->words64[i];
-        hbs_store_le64(tail + 8 * i, is_sha2(kernels) ? __builtin_bswap64(word) : word);
+    /* To absorb a block of zeros is to permute the state, as squeezing needs. */
+    for (; length > block_bytes; out += block_bytes, length -= block_bytes) {
+        write_state(out, block_bytes, digest);
+        kernel->absorb(&digest->state, memset(tail, 0, block_bytes), block_bytes);
     }
-    memcpy(out, tail, length);
+    write_state(out, length, digest);
 }

@@ -22,6 +22,7 @@ static void start(slhdsa_hasher *hasher) {
     if (!params->engine->keeps_prefix)
         return;
     begin(hasher, &hasher->key.digests[0], 1);
+    hbs_digest_prepare(&hasher->key.digests[0]);
     if (params->long_digest.id != params->digest.id)
         begin(hasher, &hasher->key.digests[1], 2);
     hasher->f = (slhdsa_lanes){params->digest.wide->f, prefix_for(hasher, 1)};

@@ -29,6 +29,7 @@ const hbs_hash_type hbs_hash_areion = {
     .name = "areion",
     .label = "Areion",
     .number = 3,
+    .security_bits = 256,
     .f_aes_rounds = 30,
     .h_aes_rounds = 75,
     .kernels = &hbs_areion_set,

@@ -25,5 +25,6 @@ const hbs_hash_type hbs_hash_chacha12 = {
     .paper_long_calls = true,
     .paper_single_calls = &hbs_chacha12_published,
     .prepare_left = prepare_left,
+    .security_bits = 256,
     .kernels = &hbs_chacha12_set,
 };

@@ -54,6 +54,7 @@ const hbs_hash_type hbs_hash_haraka = {
     .name = "haraka",
     .label = "Haraka",
     .number = 2,
+    .security_bits = 256,
     .f_aes_rounds = 20,
     .h_aes_rounds = 40,
     .kernels = &hbs_haraka_set,

@@ -19,6 +19,7 @@ const hbs_hash_type hbs_hash_simpira = {
     .name = "simpira",
     .label = "Simpira",
     .number = 4,
+    .security_bits = 256,
     .f_aes_rounds = 30,
     .h_aes_rounds = 60,
     .kernels = &hbs_simpira_set,
