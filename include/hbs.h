@@ -42,7 +42,7 @@ typedef enum {
     HBS_OK = 0,
     HBS_ERR_BAD_SIGNATURE = -1, /* it does not verify, or has the wrong length */
     HBS_ERR_ARGUMENT = -2,      /* a NULL pointer, or a count too large for any buffer */
-    HBS_ERR_LENGTH = -3,        /* a key or seed of the wrong length */
+    HBS_ERR_LENGTH = -3,        /* a key, seed, digest or randomness of the wrong length */
     HBS_ERR_CAPACITY = -4,      /* an output does not fit */
     HBS_ERR_UNKNOWN_SCHEME = -5,
     HBS_ERR_UNKNOWN_HASH = -6,
@@ -62,6 +62,8 @@ typedef enum {
     HBS_ERR_CONTEXT_LENGTH = -20, /* over 255 bytes */
     HBS_ERR_NO_CONTEXT = -21,     /* the scheme takes only the empty context */
     HBS_ERR_NO_HEDGING = -22,     /* the scheme signs only deterministically */
+    HBS_ERR_NO_INTERFACE = -23,   /* the scheme has no pre-hash or internal interface */
+    HBS_ERR_UNKNOWN_PREHASH = -24,
 } hbs_status;
 
 /* Returns a short English description, and never NULL. */
@@ -78,6 +80,11 @@ HBS_API const char *hbs_scheme_name(size_t i);
 HBS_API const char *hbs_hash_name(size_t i);
 HBS_API const char *hbs_isa_name(size_t i);
 HBS_API const char *hbs_engine_name(size_t i);
+
+/* Beside those in the list, a scheme's name may give its parameters, as
+ * "slhdsa-n16-h22-d1-a24-k6-lgw2" does. If such a name is HBS_ERR_UNKNOWN_SCHEME, this returns the
+ * rule that it breaks, in English. For any other name it returns NULL. */
+HBS_API const char *hbs_scheme_refusal(const char *name);
 
 /* Returns HBS_OK if this CPU runs the tier. Otherwise it returns HBS_ERR_CPU or
  * HBS_ERR_UNKNOWN_ISA. */
@@ -112,6 +119,9 @@ HBS_API size_t hbs_signature_bytes(const hbs_scheme *scheme);
 HBS_API const char *hbs_scheme_standard(const hbs_scheme *scheme);
 HBS_API uint32_t hbs_scheme_oid(const hbs_scheme *scheme);
 
+/* Returns 1 if that standard is only a draft, so that the set may yet change, and otherwise 0. */
+HBS_API int hbs_scheme_is_draft(const hbs_scheme *scheme);
+
 /* Returns how many signatures a key of a stateful scheme gives, or 0 for a stateless scheme. */
 HBS_API uint64_t hbs_signatures_per_key(const hbs_scheme *scheme);
 
@@ -121,7 +131,8 @@ HBS_CHECKED hbs_status hbs_keygen(const hbs_scheme *scheme, uint8_t *public_key,
                                   size_t secret_key_capacity);
 
 /* Makes the key pair of a seed. SPHINCS-256's seed is its whole secret key, XMSS's is
- * SK_SEED || SK_PRF || PUB_SEED, and SLH-DSA's is SK.seed || SK.prf || PK.seed. */
+ * SK_SEED || SK_PRF || PUB_SEED, LMS's is I || SEED, and SLH-DSA's is SK.seed || SK.prf || PK.seed.
+ */
 HBS_CHECKED hbs_status hbs_keygen_from_seed(const hbs_scheme *scheme, uint8_t *public_key,
                                             size_t public_key_capacity, uint8_t *secret_key,
                                             size_t secret_key_capacity, const uint8_t *seed,
@@ -131,7 +142,8 @@ typedef void hbs_progress_fn(void *context, uint64_t done, uint64_t total);
 
 /* Makes the same key, but ready to sign at `index`. That costs up to twice as much at any index. It
  * is for tests and benchmarks, because signing twice at one index lets others forge. A stateless
- * scheme takes only 0. A stateful scheme reports to `progress`, unless that is NULL. */
+ * scheme takes only 0. Unless `progress` is NULL, it hears from a stateful scheme, and from
+ * SLH-DSA after every million hash calls or so. */
 HBS_CHECKED hbs_status hbs_keygen_at_index(const hbs_scheme *scheme, uint8_t *public_key,
                                            size_t public_key_capacity, uint8_t *secret_key,
                                            size_t secret_key_capacity, const uint8_t *seed,
@@ -157,7 +169,8 @@ HBS_CHECKED hbs_status hbs_sign_stateful(const hbs_scheme *scheme, uint8_t *sign
 HBS_CHECKED hbs_status hbs_signatures_left(const hbs_scheme *scheme, uint64_t *left,
                                            const uint8_t *secret_key, size_t secret_key_length);
 
-/* Returns HBS_OK only for a valid signature. */
+/* Returns HBS_OK only for a valid signature. The lower levels of an HSS signature may have other
+ * sets than the scheme's, and so another length. */
 HBS_CHECKED hbs_status hbs_verify(const hbs_scheme *scheme, const uint8_t *signature,
                                   size_t signature_length, const uint8_t *message,
                                   size_t message_length, const uint8_t *public_key,
@@ -185,6 +198,48 @@ HBS_CHECKED hbs_status hbs_verify_with_context(const hbs_scheme *scheme, const u
                                                size_t message_length, const uint8_t *context,
                                                size_t context_length, const uint8_t *public_key,
                                                size_t public_key_length);
+
+/* ---- Every interface of FIPS 205 (sections 9 and 10) ---- */
+
+/* Returns the name of digest number `i` of HashSLH-DSA, such as "SHA2-256", "SHA2-512/224",
+ * "SHA3-384" or "SHAKE-128", or NULL past the last. */
+HBS_API const char *hbs_prehash_name(size_t i);
+
+/* Returns the length of that digest, or 0 for an unknown name. */
+HBS_API size_t hbs_prehash_bytes(const char *name);
+
+/* Returns the length of a hedged signature's randomness, or 0 if the scheme has no hedged mode. */
+HBS_API size_t hbs_randomness_bytes(const hbs_scheme *scheme);
+
+/* All zeros ask for a pure, deterministic signature with an empty context. The schemes that take a
+ * context have the other two interfaces too. */
+typedef struct {
+    const uint8_t *context;
+    size_t context_length;
+    /* A digest's name selects HashSLH-DSA. The message is then the finished digest. */
+    const char *prehash;
+    /* Other than 0 selects slh_sign_internal and slh_verify_internal, which take the message with
+     * no prefix. With a context or a pre-hash that is HBS_ERR_ARGUMENT. */
+    int internal;
+
+    /* Verification ignores the rest. Given randomness hedges the signature, whatever the mode. */
+    hbs_sign_mode mode;
+    const uint8_t *randomness;
+    size_t randomness_length;
+    hbs_progress_fn *progress; /* hears of every million hash calls or so, unless it is NULL */
+    void *progress_context;
+} hbs_options;
+
+/* These are hbs_sign and hbs_verify with options, which must not be NULL. */
+HBS_CHECKED hbs_status hbs_sign_with_options(const hbs_scheme *scheme, uint8_t *signature,
+                                             size_t signature_capacity, const uint8_t *message,
+                                             size_t message_length, const uint8_t *secret_key,
+                                             size_t secret_key_length, const hbs_options *options);
+HBS_CHECKED hbs_status hbs_verify_with_options(const hbs_scheme *scheme, const uint8_t *signature,
+                                               size_t signature_length, const uint8_t *message,
+                                               size_t message_length, const uint8_t *public_key,
+                                               size_t public_key_length,
+                                               const hbs_options *options);
 
 /* ---- Short-input hashes ---- */
 

@@ -85,13 +85,20 @@ hbs_status hbs_kernels_find(hbs_kernels *kernels, const char *hash, const char *
     return find_kernels(kernels, hash, isa, cpu, NULL);
 }
 
-static bool parse(hbs_scheme *scheme, const char *name) {
+bool hbs_scheme_parse(hbs_scheme *scheme, const char *name) {
     for (const hbs_family *const *family = hbs_families; *family; family++) {
         *scheme = (hbs_scheme){.family = *family};
         if ((*family)->parse(scheme, name))
             return true;
+        if (scheme->refusal)
+            break;
     }
     return false;
+}
+
+const char *hbs_scheme_refusal(const char *name) {
+    hbs_scheme scheme;
+    return name && !hbs_scheme_parse(&scheme, name) ? scheme.refusal : NULL;
 }
 
 hbs_status hbs_scheme_find_with(hbs_scheme *scheme, const char *name, const char *hash,
@@ -100,7 +107,7 @@ hbs_status hbs_scheme_find_with(hbs_scheme *scheme, const char *name, const char
     size_t engine_number = HBS_ENGINE_TUNED;
     if (!name)
         return HBS_ERR_ARGUMENT;
-    if (!parse(scheme, name))
+    if (!hbs_scheme_parse(scheme, name))
         return HBS_ERR_UNKNOWN_SCHEME;
     if (engine && !find(&engine_number, hbs_engine_name, engine))
         return HBS_ERR_UNKNOWN_ENGINE;
@@ -165,6 +172,10 @@ const char *hbs_scheme_isa(const hbs_scheme *scheme) {
 
 const char *hbs_scheme_standard(const hbs_scheme *scheme) {
     return scheme ? scheme->standard : NULL;
+}
+
+int hbs_scheme_is_draft(const hbs_scheme *scheme) {
+    return scheme && scheme->draft;
 }
 
 uint32_t hbs_scheme_oid(const hbs_scheme *scheme) {

@@ -32,6 +32,10 @@ size_t hbs_most_context_bytes(const hbs_scheme *scheme) {
     return scheme ? scheme->most_context_bytes : 0;
 }
 
+size_t hbs_randomness_bytes(const hbs_scheme *scheme) {
+    return scheme ? scheme->hedge_bytes : 0;
+}
+
 static hbs_status check_secret_key(const hbs_scheme *scheme, uint64_t *left, const uint8_t *key,
                                    size_t length) {
     if (scheme->family->check_secret_key)
@@ -46,12 +50,30 @@ static hbs_status check_public_key(const hbs_scheme *scheme, const uint8_t *key,
     return length == scheme->public_key_bytes ? HBS_OK : HBS_ERR_LENGTH;
 }
 
-static hbs_status check_context(const hbs_scheme *scheme, const uint8_t *context, size_t length) {
-    if (!scheme || (!context && length))
+static bool is_well_formed(const hbs_scheme *scheme, const uint8_t *signature, size_t length) {
+    if (scheme->family->is_well_formed)
+        return scheme->family->is_well_formed(scheme, signature, length);
+    return length == scheme->signature_bytes;
+}
+
+/* Checks the options that signing and verification share, and translates them for the family. */
+static hbs_status check_interface(const hbs_scheme *scheme, hbs_message_options *out,
+                                  size_t message_length, const hbs_options *in) {
+    if (!scheme || !in || (!in->context && in->context_length) ||
+        (in->internal && (in->prehash || in->context_length)))
         return HBS_ERR_ARGUMENT;
-    if (length <= scheme->most_context_bytes)
+    if (in->context_length > scheme->most_context_bytes)
+        return scheme->most_context_bytes ? HBS_ERR_CONTEXT_LENGTH : HBS_ERR_NO_CONTEXT;
+    if ((in->internal || in->prehash) && !scheme->most_context_bytes)
+        return HBS_ERR_NO_INTERFACE;
+    *out = (hbs_message_options){
+        .context = in->context, .context_length = in->context_length, .internal = in->internal};
+    if (!in->prehash)
         return HBS_OK;
-    return scheme->most_context_bytes ? HBS_ERR_CONTEXT_LENGTH : HBS_ERR_NO_CONTEXT;
+    out->prehash = hbs_prehash_arc(in->prehash);
+    if (!out->prehash)
+        return HBS_ERR_UNKNOWN_PREHASH;
+    return message_length == hbs_prehash_bytes(in->prehash) ? HBS_OK : HBS_ERR_LENGTH;
 }
 
 static hbs_status draw(uint8_t *out, size_t length) {
@@ -182,26 +204,52 @@ hbs_status hbs_sign_stateful(const hbs_scheme *scheme, uint8_t *signature,
                 secret_key_length, (hbs_message_options){0});
 }
 
+/* Fills in the randomness of a hedged signature. */
+static hbs_status hedge(const hbs_scheme *scheme, uint8_t *randomness, const hbs_options *options) {
+    if (!scheme->hedge_bytes)
+        return HBS_ERR_NO_HEDGING;
+    if (!options->randomness)
+        return draw(randomness, scheme->hedge_bytes);
+    if (options->randomness_length != scheme->hedge_bytes)
+        return HBS_ERR_LENGTH;
+    memcpy(randomness, options->randomness, scheme->hedge_bytes);
+    return HBS_OK;
+}
+
+hbs_status hbs_sign_with_options(const hbs_scheme *scheme, uint8_t *signature,
+                                 size_t signature_capacity, const uint8_t *message,
+                                 size_t message_length, const uint8_t *secret_key,
+                                 size_t secret_key_length, const hbs_options *options) {
+    if (hbs_signatures_per_key(scheme))
+        return HBS_ERR_STATEFUL;
+    if (!options || (options->mode != HBS_DETERMINISTIC && options->mode != HBS_HEDGED) ||
+        (!options->randomness && options->randomness_length))
+        return HBS_ERR_ARGUMENT;
+    hbs_message_options checked = {0};
+    hbs_status status = check_interface(scheme, &checked, message_length, options);
+    uint8_t randomness[HBS_MAX_HEDGE_BYTES];
+    if (status == HBS_OK && (options->mode == HBS_HEDGED || options->randomness)) {
+        status = hedge(scheme, randomness, options);
+        checked.randomness = randomness;
+    }
+    checked.progress = options->progress;
+    checked.progress_context = options->progress_context;
+    if (status == HBS_OK) /* a stateless scheme never writes to its key */
+        status = sign(scheme, signature, signature_capacity, message, message_length,
+                      (uint8_t *)secret_key, secret_key_length, checked);
+    hbs_wipe(randomness, sizeof randomness);
+    return status;
+}
+
 hbs_status hbs_sign_with_context(const hbs_scheme *scheme, uint8_t *signature,
                                  size_t signature_capacity, const uint8_t *message,
                                  size_t message_length, const uint8_t *context,
                                  size_t context_length, const uint8_t *secret_key,
                                  size_t secret_key_length, hbs_sign_mode mode) {
-    if (hbs_signatures_per_key(scheme))
-        return HBS_ERR_STATEFUL;
-    if (mode != HBS_DETERMINISTIC && mode != HBS_HEDGED)
-        return HBS_ERR_ARGUMENT;
-    hbs_status status = check_context(scheme, context, context_length);
-    uint8_t randomness[HBS_MAX_HEDGE_BYTES];
-    if (status == HBS_OK && mode == HBS_HEDGED)
-        status = scheme->hedge_bytes ? draw(randomness, scheme->hedge_bytes) : HBS_ERR_NO_HEDGING;
-    const hbs_message_options options = {context, context_length,
-                                         mode == HBS_HEDGED ? randomness : NULL};
-    if (status == HBS_OK) /* a stateless scheme never writes to its key */
-        status = sign(scheme, signature, signature_capacity, message, message_length,
-                      (uint8_t *)secret_key, secret_key_length, options);
-    hbs_wipe(randomness, sizeof randomness);
-    return status;
+    const hbs_options options = {
+        .context = context, .context_length = context_length, .mode = mode};
+    return hbs_sign_with_options(scheme, signature, signature_capacity, message, message_length,
+                                 secret_key, secret_key_length, &options);
 }
 
 hbs_status hbs_sign(const hbs_scheme *scheme, uint8_t *signature, size_t signature_capacity,
@@ -211,24 +259,33 @@ hbs_status hbs_sign(const hbs_scheme *scheme, uint8_t *signature, size_t signatu
                                  NULL, 0, secret_key, secret_key_length, HBS_DETERMINISTIC);
 }
 
-hbs_status hbs_verify_with_context(const hbs_scheme *scheme, const uint8_t *signature,
+hbs_status hbs_verify_with_options(const hbs_scheme *scheme, const uint8_t *signature,
                                    size_t signature_length, const uint8_t *message,
-                                   size_t message_length, const uint8_t *context,
-                                   size_t context_length, const uint8_t *public_key,
-                                   size_t public_key_length) {
+                                   size_t message_length, const uint8_t *public_key,
+                                   size_t public_key_length, const hbs_options *options) {
     if ((!signature && signature_length) || (!message && message_length) ||
         (!public_key && public_key_length))
         return HBS_ERR_ARGUMENT;
-    hbs_status status = check_context(scheme, context, context_length);
+    hbs_message_options checked;
+    hbs_status status = check_interface(scheme, &checked, message_length, options);
     if (status == HBS_OK)
         status = check_public_key(scheme, public_key, public_key_length);
     if (status != HBS_OK)
         return status;
     const bool valid =
-        signature_length == hbs_signature_bytes(scheme) &&
-        scheme->family->verify(scheme, signature, message, message_length, public_key,
-                               (hbs_message_options){context, context_length, NULL});
+        is_well_formed(scheme, signature, signature_length) &&
+        scheme->family->verify(scheme, signature, message, message_length, public_key, checked);
     return valid ? HBS_OK : HBS_ERR_BAD_SIGNATURE;
+}
+
+hbs_status hbs_verify_with_context(const hbs_scheme *scheme, const uint8_t *signature,
+                                   size_t signature_length, const uint8_t *message,
+                                   size_t message_length, const uint8_t *context,
+                                   size_t context_length, const uint8_t *public_key,
+                                   size_t public_key_length) {
+    const hbs_options options = {.context = context, .context_length = context_length};
+    return hbs_verify_with_options(scheme, signature, signature_length, message, message_length,
+                                   public_key, public_key_length, &options);
 }
 
 hbs_status hbs_verify(const hbs_scheme *scheme, const uint8_t *signature, size_t signature_length,

@@ -9,7 +9,7 @@ const char *hbs_status_message(hbs_status status) {
         [-HBS_OK] = "success",
         [-HBS_ERR_BAD_SIGNATURE] = "the signature is not valid",
         [-HBS_ERR_ARGUMENT] = "an argument is NULL or out of range",
-        [-HBS_ERR_LENGTH] = "a key or seed has the wrong length",
+        [-HBS_ERR_LENGTH] = "a key, seed, digest or randomness has the wrong length",
         [-HBS_ERR_CAPACITY] = "an output buffer is too small",
         [-HBS_ERR_UNKNOWN_SCHEME] = "unknown scheme",
         [-HBS_ERR_UNKNOWN_HASH] = "unknown hash",
@@ -29,6 +29,8 @@ const char *hbs_status_message(hbs_status status) {
         [-HBS_ERR_CONTEXT_LENGTH] = "the context string has more than 255 bytes",
         [-HBS_ERR_NO_CONTEXT] = "the scheme takes no context string",
         [-HBS_ERR_NO_HEDGING] = "the scheme has no hedged mode",
+        [-HBS_ERR_NO_INTERFACE] = "the scheme has no pre-hash or internal interface",
+        [-HBS_ERR_UNKNOWN_PREHASH] = "unknown digest for pre-hash signing",
     };
     const unsigned i = 0U - (unsigned)status;
     return i < sizeof messages / sizeof *messages && messages[i] ? messages[i] : "unknown status";

@@ -45,3 +45,48 @@ hbs_wots_ends hbs_wots_order(uint8_t *order, const uint8_t *digits, size_t count
     memcpy(ends.of, &up_to, sizeof ends.of);
     return ends;
 }
+
+size_t hbs_wots_chains(size_t length, size_t bits) {
+    size_t chains = hbs_wots_value_digits(length, bits);
+    for (size_t checksum = (chains << bits) - chains; checksum > 0; checksum >>= bits)
+        chains++;
+    return chains;
+}
+
+void hbs_wots_digits_of(uint8_t *digits, const uint8_t *value, size_t length, size_t bits) {
+    if (bits == 4 && length >= 12) { /* the checksum then has three digits */
+        hbs_wots_digits(digits, value, length, HBS_HIGH_NIBBLE_FIRST);
+        return;
+    }
+    HBS_DECLASSIFY(value, length);
+    const size_t count = hbs_wots_value_digits(length, bits), last = ((size_t)1 << bits) - 1;
+    size_t checksum = count * last;
+    for (size_t i = 0, at = 0, pool = 0, pooled = 0; i < count; i++) {
+        if (pooled < bits) {
+            pool = pool << 8 | (at < length ? value[at++] : 0);
+            pooled += 8;
+        }
+        pooled -= bits;
+        digits[i] = (uint8_t)(pool >> pooled & last);
+        checksum -= digits[i];
+    }
+    for (size_t i = hbs_wots_chains(length, bits); i-- > count; checksum >>= bits)
+        digits[i] = (uint8_t)(checksum & last);
+}
+
+void hbs_wots_sort(uint16_t *order, const uint8_t *digits, size_t count, size_t bits) {
+    if (bits <= 4 && count <= UINT8_MAX) {
+        uint8_t narrow[UINT8_MAX];
+        hbs_wots_order(narrow, digits, count);
+        for (size_t i = 0; i < count; i++)
+            order[i] = narrow[i];
+        return;
+    }
+    uint16_t next[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++)
+        next[digits[i] + 1]++;
+    for (size_t digit = 1; digit < (size_t)1 << bits; digit++)
+        next[digit] += next[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        order[next[digits[i]]++] = (uint16_t)i;
+}

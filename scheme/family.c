@@ -14,11 +14,16 @@ static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+const char *hbs_after_prefix(const char *name, const char *prefix) {
+    for (; *prefix; name++, prefix++)
+        if (lower(*name) != lower(*prefix))
+            return NULL;
+    return name;
+}
+
 bool hbs_same_name(const char *a, const char *b) {
-    for (; lower(*a) == lower(*b); a++, b++)
-        if (!*a)
-            return true;
-    return false;
+    const char *rest = hbs_after_prefix(a, b);
+    return rest && !*rest;
 }
 
 bool hbs_parse_listed(hbs_scheme *scheme, size_t *i, const char *name) {

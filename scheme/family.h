@@ -25,6 +25,10 @@ typedef struct {
     const uint8_t *context;
     size_t context_length;
     const uint8_t *randomness; /* for a hedged signature */
+    bool internal;             /* the message is signed as it is, with no prefix */
+    uint8_t prehash; /* the message is a digest, whose OID is 2.16.840.1.101.3.4.2 and this arc */
+    hbs_progress_fn *progress;
+    void *progress_context;
 } hbs_message_options;
 
 /* The caller has checked the arguments, and no output overlaps an input, except that the message
@@ -47,10 +51,12 @@ typedef struct {
     /* The parameter sets that `hbsbench list` shows. `parse` may accept others too. */
     size_t set_count;
     const char *(*set_name)(size_t i);
+    const char *pattern; /* of those others, such as "lms-nN-hH-wW"; or NULL */
 
     /* Returns false if the name is not one of this family's. Otherwise it calls
      * hbs_scheme_set_name, and may store what it has parsed in `params`. If the name fixes the
-     * hash, it also sets `hash` to the built-in hash whose kernels decide the tier. */
+     * hash, it also sets `hash` to the built-in hash whose kernels decide the tier. A name that
+     * follows the family's pattern but breaks a rule gets `refusal` set, and false. */
     bool (*parse)(hbs_scheme *scheme, const char *name);
     /* Fills in the rest, once the engine and the kernels are known. It may be called again after
      * either has changed. It may refuse the hash with
@@ -62,6 +68,9 @@ typedef struct {
     hbs_status (*check_secret_key)(const hbs_scheme *scheme, uint64_t *left, const uint8_t *key,
                                    size_t length);
     hbs_status (*check_public_key)(const hbs_scheme *scheme, const uint8_t *key, size_t length);
+    /* Says whether a signature may have this length, given what it holds. It is NULL if every
+     * signature has `signature_bytes`. */
+    bool (*is_well_formed)(const hbs_scheme *scheme, const uint8_t *signature, size_t length);
 
     hbs_keygen_fn *keygen;
     hbs_sign_fn *sign;
@@ -73,7 +82,8 @@ typedef struct {
 struct __attribute__((may_alias)) hbs_scheme {
     const hbs_family *family;
     char name[HBS_NAME_BYTES];
-    const char *hash; /* the name under which results are reported */
+    const char *refusal; /* the rule that the name breaks, in words for the user */
+    const char *hash;    /* the name under which results are reported */
     hbs_engine engine;
     hbs_features cpu; /* for which kernels are chosen */
     hbs_kernels kernels;
@@ -81,9 +91,11 @@ struct __attribute__((may_alias)) hbs_scheme {
     /* `configure` sets these. Those that do not apply stay zero. */
     size_t seed_bytes, public_key_bytes, secret_key_bytes, signature_bytes;
     size_t keygen_workspace_bytes, sign_workspace_bytes;
-    size_t most_context_bytes, hedge_bytes;
-    const char *standard; /* the name of this set in a standard */
-    const char *form;     /* how a set outside the standards uses its hash */
+    size_t most_context_bytes, hedge_bytes; /* with contexts come FIPS 205's other interfaces */
+    const char *standard;                   /* the name of this set in a standard */
+    bool draft;                             /* that standard is not final */
+    bool custom;      /* the set hashes as a standard says, but has other parameters */
+    const char *form; /* how a set outside the standards uses its hash */
     uint32_t oid;
     uint64_t signatures_per_key; /* of a stateful scheme, as are the next two */
     size_t layers, tree_height;
@@ -111,6 +123,9 @@ bool hbs_name_fixes_hash(const hbs_family *family, const char *name);
 
 /* Compares names without regard to letter case, in any locale. */
 bool hbs_same_name(const char *a, const char *b);
+
+/* Returns the rest of a name that starts with `prefix` in any letter case, and otherwise NULL. */
+const char *hbs_after_prefix(const char *name, const char *prefix);
 
 /* For `parse`: looks the name up among the family's listed sets, and names the scheme after set
  * `*i`. */

@@ -100,7 +100,7 @@ hbs_kernel_use *hbs_list_hash_kernels(const hbs_scheme *scheme, hbs_kernel_use *
 }
 
 hbs_kernel_use *hbs_list_digest_kernels(const hbs_digest_kernels *digest, hbs_kernel_use *uses) {
-    const hbs_kernel_set *set = hbs_digest_types[digest->id].kernels;
+    const hbs_kernel_set *set = digest->type->kernels;
     *uses++ = (hbs_kernel_use){"wide", set, digest->wide->name};
     *uses++ = (hbs_kernel_use){"narrow", set, digest->narrow->name};
     return uses;

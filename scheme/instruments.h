@@ -8,7 +8,7 @@
 #define HBS_INSTRUMENTS_H
 
 #include "primitives/digest/digest.h"
-#include "scheme/family.h"
+#include "scheme/facts.h"
 
 #include <signal.h>
 
@@ -77,7 +77,8 @@ void hbs_mark_kernels(hbs_scheme *copy);
 /* ---- Signatures without key generation ---- */
 
 /* One key of a tall set takes minutes, but verification sees only one leaf of the top tree. So that
- * leaf is made from the seed, its siblings are arbitrary, and the root follows from them. */
+ * leaf is made from the seed, its siblings are arbitrary, and the root follows from them. A family
+ * whose digest picks the leaf may make a few neighbours too, which shortens its search. */
 typedef struct {
     const uint8_t *seed;
     uint8_t *public_key, *signature;
@@ -111,6 +112,8 @@ typedef struct {
 
 /* A stateless family that hashes only through scheme->kernels may leave every member NULL. */
 typedef struct {
+    hbs_facts_fn *facts; /* `facts` arrives zeroed */
+
     /* Ends with a NULL scheme. Without a suitable answer, the two engines are compared. */
     const hbs_answer *answers;
     /* Rates the scheme of an answer. By default only the same name and hash are HBS_EXACT. */
@@ -118,6 +121,10 @@ typedef struct {
     /* Makes another set of the family hash exactly as `scheme` does. The caller copies `kernels`.
      */
     void (*copy_hashing)(hbs_scheme *other, const hbs_scheme *scheme);
+
+    /* Names a set with low trees that runs the same code, and takes any hash. The engines are
+     * compared on it where no answer is exact, and it sets the pace for estimates of time. */
+    void (*miniature)(const hbs_scheme *scheme, char name[HBS_NAME_BYTES]);
 
     /* Returns the place after the last use. The default is hbs_list_hash_kernels. */
     hbs_kernel_use *(*list_kernels)(const hbs_scheme *scheme, hbs_kernel_use *uses);

@@ -15,6 +15,7 @@ DETERMINISTIC, HEDGED = 0, 1
 
 lib = ctypes.CDLL(str(BUILD / "libhbs.so"))
 lib.hbs_scheme_standard.restype = ctypes.c_char_p
+lib.hbs_scheme_refusal.restype = lib.hbs_prehash_name.restype = ctypes.c_char_p
 lib.hbs_scheme_oid.restype = ctypes.c_uint32
 
 
@@ -58,6 +59,25 @@ class Hash:
         return output("h", len(data) // 2, data, len(data) // 64, first=[self.handle])
 
 
+class Options(ctypes.Structure):
+    _fields_ = (
+        ("context", ctypes.c_char_p),
+        ("context_length", c_size_t),
+        ("prehash", ctypes.c_char_p),
+        ("internal", ctypes.c_int),
+        ("mode", ctypes.c_int),
+        ("randomness", ctypes.c_char_p),
+        ("randomness_length", c_size_t),
+        ("progress", c_void_p),
+        ("progress_context", c_void_p),
+    )
+
+    @classmethod
+    def of(cls, context=b"", prehash=None, internal=False, randomness=None):
+        name, length = prehash and prehash.encode(), len(randomness or b"")
+        return cls(context, len(context), name, internal, DETERMINISTIC, randomness, length)
+
+
 class Scheme:
     def __init__(self, hash_name, isa=None, engine=None, name="sphincs256"):
         self.handle = c_void_p()
@@ -78,6 +98,16 @@ class Scheme:
             arguments = (message, len(message), context, len(context), key, len(key), mode)
             return output("sign_with_context", size, size, *arguments, first=[self.handle])
         return output("sign", size, size, message, len(message), key, len(key), first=[self.handle])
+
+    def sign_with(self, options, message, key):
+        """Gives the status and the signature."""
+        signature = create_string_buffer(self.size("signature"))
+        arguments = (signature, len(signature), message, len(message), key, len(key))
+        return call("sign_with_options", self.handle, *arguments, byref(options)), signature.raw
+
+    def verify_with(self, options, signature, message, key):
+        arguments = (signature, len(signature), message, len(message), key, len(key))
+        return call("verify_with_options", self.handle, *arguments, byref(options))
 
     def sign_stateful(self, message, key):
         """Gives the status, the signature and the key as it is afterwards."""

@@ -1,25 +1,27 @@
-"""A plain model of the SHAKE sets, SPHINCS+-Haraka and the research forms, after docs/slhdsa.md.
+"""A plain model of SLH-DSA with any parameters and in every form, after docs/slhdsa.md.
 
 It makes keys and verifies. With the randomizer and FORS's secrets, which it derives too, that fixes
 every byte of a signature, in a twentieth of the time that signing would take.
 """
 
+import hmac
 import struct
 from functools import reduce
-from hashlib import shake_256
+from hashlib import sha256, sha512, shake_256
 from operator import getitem, xor
 
 from libhbs import Hash, vectors
 
-# n, layers, tree height, FORS trees, FORS height
+# n, layers, tree height, FORS trees, FORS height, lg w
 PARAMETER_SETS = {
-    "128s": (16, 7, 9, 14, 12),
-    "128f": (16, 22, 3, 33, 6),
-    "192s": (24, 7, 9, 17, 14),
-    "192f": (24, 22, 3, 33, 8),
-    "256s": (32, 8, 8, 22, 14),
-    "256f": (32, 17, 4, 35, 9),
+    "128s": (16, 7, 9, 14, 12, 4),
+    "128f": (16, 22, 3, 33, 6, 4),
+    "192s": (24, 7, 9, 17, 14, 4),
+    "192f": (24, 22, 3, 33, 8, 4),
+    "256s": (32, 8, 8, 22, 14, 4),
+    "256f": (32, 17, 4, 35, 9, 4),
 }
+LONGEST_DIGEST = 220
 WOTS_HASH, WOTS_PK, TREE, FORS_TREE, FORS_ROOTS, WOTS_PRF, FORS_PRF = range(7)
 
 
@@ -101,20 +103,47 @@ def own_constants(name):
 # ---- The forms ----
 
 
+def is_f(address):
+    """F and PRF hash at height 0, or in a chain. A T of one value is not among them."""
+    kind, height = struct.unpack(">16xI4xI4x", address)
+    return kind in (WOTS_HASH, WOTS_PRF, FORS_PRF) or (kind == FORS_TREE and height == 0)
+
+
 class Shake:
     lowest_bit_first = False
+    prefix = b"\0\0"
 
     def __init__(self, seed):
-        self.seed, self.n = seed, len(seed)
+        self.seed = self.randomness = seed
+        self.n = len(seed)
 
     def tweaked(self, address, values):
         return shake_256(self.seed + address + values).digest(self.n)
 
     def randomizer(self, secret, message):
-        return shake_256(secret + self.seed + b"\0\0" + message).digest(self.n)
+        return shake_256(secret + self.randomness + self.prefix + message).digest(self.n)
 
     def digest(self, r, root, message):
-        return shake_256(r + self.seed + root + b"\0\0" + message).digest(64)
+        return shake_256(r + self.seed + root + self.prefix + message).digest(LONGEST_DIGEST)
+
+
+class Sha2(Shake):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.long = sha256 if self.n == 16 else sha512
+
+    def tweaked(self, address, values):
+        state = sha256() if is_f(address) else self.long()
+        compressed = address[3:4] + address[8:16] + address[19:]
+        state.update(padded(self.seed, state.block_size) + compressed + values)
+        return state.digest()[: self.n]
+
+    def randomizer(self, secret, message):
+        return hmac.digest(secret, self.randomness + self.prefix + message, self.long)[: self.n]
+
+    def digest(self, r, root, message):
+        seed = r + self.seed + self.long(r + self.seed + root + self.prefix + message).digest()
+        return b"".join(self.long(seed + i.to_bytes(4, "big")).digest() for i in range(7))
 
 
 class Generic(Shake):
@@ -152,7 +181,7 @@ class Sponge:
         return out[:length]
 
     def tweaked(self, address, values):
-        if len(values) > self.n:
+        if not is_f(address):
             return self.sponge(address + values, self.n)
         x = blocks(address + padded(values))
         y = joined(map(xor, x, self.permute(x, self.constants)))
@@ -162,17 +191,17 @@ class Sponge:
         return self.sponge(secret + self.seed + message, self.n)
 
     def digest(self, r, root, message):
-        return self.sponge(r + root + message, 64)
+        return self.sponge(r + root + message, LONGEST_DIGEST)
 
 
 # ---- The scheme. A place is (layer, tree, leaf). ----
 
 
 class Model:
-    def __init__(self, set_name, form, seed, *form_arguments):
-        self.n, self.layers, self.height, self.fors_trees, self.fors_height = PARAMETER_SETS[
-            set_name
-        ]
+    def __init__(self, parameters, form, seed, *form_arguments):
+        """Takes a name of PARAMETER_SETS, or such values."""
+        values = PARAMETER_SETS.get(parameters, parameters)
+        self.n, self.layers, self.height, self.fors_trees, self.fors_height, self.lg_w = values
         self.secret, self.prf_key, public_seed = pieces(seed, self.n)
         self.form = form(public_seed, *form_arguments)
 
@@ -181,18 +210,27 @@ class Model:
         words = (layer, 0, tree, kind, 0 if kind == TREE else leaf, row, column)
         return self.form.tweaked(struct.pack(">IIQIIII", *words), values)
 
+    def digits(self, value):
+        def in_base_w(bits):
+            return [int(digit.ljust(self.lg_w, "0"), 2) for digit in pieces(bits, self.lg_w)]
+
+        digits = in_base_w("".join(f"{byte:08b}" for byte in value))
+        most = len(digits) * (2**self.lg_w - 1)
+        width = ((most.bit_length() - 1) // self.lg_w + 1) * self.lg_w
+        return digits + in_base_w(f"{most - sum(digits):0{width}b}")
+
     def leaf(self, place, values, digits):
         ends = b""
         for chain, (start, digit) in enumerate(zip(values, digits, strict=True)):
             value = start
-            for step in range(digit, 15):
+            for step in range(digit, 2**self.lg_w - 1):
                 value = self.hash(place, WOTS_HASH, chain, step, value)
             ends += value
         return self.hash(place, WOTS_PK, 0, 0, ends)
 
     def node(self, height, index):
         """Of the top tree."""
-        place, chains = (self.layers - 1, 0, index), 2 * self.n + 3
+        place, chains = (self.layers - 1, 0, index), len(self.digits(bytes(self.n)))
         if height == 0:
             secrets = [self.hash(place, WOTS_PRF, i, 0, self.secret) for i in range(chains)]
             return self.leaf(place, secrets, [0] * chains)
@@ -240,8 +278,7 @@ class Model:
             roots += self.climb(place, FORS_TREE, leaf, node, path)
         node = self.hash(place, FORS_ROOTS, 0, 0, roots)
         for layer in range(self.layers):
-            checksum = sum(15 - int(digit, 16) for digit in node.hex())
-            digits = [int(digit, 16) for digit in f"{node.hex()}{checksum:03x}"]
+            digits = self.digits(node)
             node = self.leaf(place, take(len(digits)), digits)
             node = self.climb(place, TREE, place[2], node, take(self.height))
             place = (layer + 1, *divmod(place[1], 2**self.height))

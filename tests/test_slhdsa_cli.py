@@ -16,7 +16,7 @@ NAME = "SLH-DSA-SHA2-128f"
 
 def test_list_has_every_name():
     names = json.loads(succeeds("list", "--format", "json"))["schemes"]
-    assert sum(name.lower().startswith("slh") for name in names) == 24
+    assert sum(name.lower().startswith("slh") for name in names) == 36
     assert {"slhdsa-256s", "slhdsa-192f-generic", "SLH-DSA-SHAKE-128s"} < set(names)
 
 

@@ -13,3 +13,10 @@ const hbs_instruments *hbs_instruments_of(const hbs_family *family) {
         i++;
     return instruments[i];
 }
+
+hbs_facts hbs_facts_of(const hbs_scheme *scheme) {
+    hbs_facts facts = {0};
+    if (hbs_instruments_of(scheme->family)->facts)
+        hbs_instruments_of(scheme->family)->facts(scheme, &facts);
+    return facts;
+}

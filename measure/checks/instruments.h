@@ -6,4 +6,7 @@
 
 const hbs_instruments *hbs_instruments_of(const hbs_family *family);
 
+/* Gives zeros if the family states no facts. */
+hbs_facts hbs_facts_of(const hbs_scheme *scheme);
+
 #endif

@@ -111,16 +111,34 @@ static const hbs_answer *answer_with_hash(const char *hash) {
     return NULL;
 }
 
+static void require_same_bytes(const hbs_scheme *scheme, const hbs_answer *inputs) {
+    const hbs_node tuned = sign_case(scheme, inputs, HBS_ENGINE_TUNED);
+    const hbs_node paper = sign_case(scheme, inputs, HBS_ENGINE_PAPER);
+    if (memcmp(&tuned, &paper, sizeof tuned) != 0)
+        hbs_refuse(scheme, "disagrees with the other engine");
+}
+
 /* Both engines use the same hash, so their agreement says nothing about it. A known answer of
  * another scheme checks the hash, if there is one. */
 static void require_agreement(const hbs_scheme *scheme, const hbs_answer *inputs) {
     const hbs_answer *of_hash = answer_with_hash(scheme->kernels.hash->name);
     if (of_hash)
         require_answer(scheme, of_hash, HBS_ENGINE_TUNED);
-    const hbs_node tuned = sign_case(scheme, inputs, HBS_ENGINE_TUNED);
-    const hbs_node paper = sign_case(scheme, inputs, HBS_ENGINE_PAPER);
-    if (memcmp(&tuned, &paper, sizeof tuned) != 0)
-        hbs_refuse(scheme, "disagrees with the other engine");
+    require_same_bytes(scheme, inputs);
+}
+
+/* Returns made-up inputs for the family's miniature of a scheme, whose name goes to `name`. */
+static hbs_answer miniature_inputs(const hbs_scheme *scheme, char name[HBS_NAME_BYTES]) {
+    hbs_instruments_of(scheme->family)->miniature(scheme, name);
+    return (hbs_answer){name, scheme->hash, .seed_hex = "", .message_hex = "616263"};
+}
+
+hbs_scheme hbs_miniature(const hbs_scheme *scheme) {
+    if (!hbs_instruments_of(scheme->family)->miniature)
+        return *scheme;
+    char name[HBS_NAME_BYTES];
+    const hbs_answer inputs = miniature_inputs(scheme, name);
+    return signer_for(scheme, &inputs, scheme->engine);
 }
 
 const char *hbs_check_scheme(const hbs_scheme *scheme) {
@@ -143,5 +161,10 @@ const char *hbs_check_scheme(const hbs_scheme *scheme) {
         require_answer(scheme, &best, scheme->engine);
     else
         require_agreement(scheme, &best);
+    if (best_closeness != HBS_EXACT && hbs_instruments_of(scheme->family)->miniature) {
+        char name[HBS_NAME_BYTES];
+        const hbs_answer inputs = miniature_inputs(scheme, name);
+        require_same_bytes(scheme, &inputs);
+    }
     return best_closeness == HBS_EXACT ? "known-answer" : "self-checked";
 }

@@ -49,15 +49,24 @@ void hbs_signed_keygen(const hbs_scheme *scheme, hbs_signed *item) {
 
 void hbs_signed_sign(const hbs_scheme *scheme, hbs_signed *item) {
     hbs_heartbeat();
-    hbs_require(hbs_sign_stateful(scheme, item->signature, hbs_signature_bytes(scheme),
-                                  item->message, item->message_bytes, item->secret_key,
-                                  hbs_secret_key_bytes(scheme)));
+    if (scheme->signatures_per_key) {
+        hbs_require(hbs_sign_stateful(scheme, item->signature, hbs_signature_bytes(scheme),
+                                      item->message, item->message_bytes, item->secret_key,
+                                      hbs_secret_key_bytes(scheme)));
+        return;
+    }
+    hbs_options options = item->options;
+    options.progress = progress;
+    options.progress_context = item;
+    hbs_require(hbs_sign_with_options(scheme, item->signature, hbs_signature_bytes(scheme),
+                                      item->message, item->message_bytes, item->secret_key,
+                                      hbs_secret_key_bytes(scheme), &options));
 }
 
 bool hbs_signed_verify(const hbs_scheme *scheme, const hbs_signed *item) {
-    return hbs_verify(scheme, item->signature, hbs_signature_bytes(scheme), item->message,
-                      item->message_bytes, item->public_key,
-                      hbs_public_key_bytes(scheme)) == HBS_OK;
+    return hbs_verify_with_options(scheme, item->signature, hbs_signature_bytes(scheme),
+                                   item->message, item->message_bytes, item->public_key,
+                                   hbs_public_key_bytes(scheme), &item->options) == HBS_OK;
 }
 
 void hbs_signed_save_key(const hbs_scheme *scheme, hbs_signed *item) {

@@ -9,6 +9,7 @@ typedef struct {
     size_t message_bytes;
     uint64_t index; /* at which the key is made */
     hbs_progress_fn *progress;
+    hbs_options options; /* of a stateless scheme's signature, apart from its progress */
 } hbs_signed;
 
 hbs_signed hbs_signed_new(const hbs_scheme *scheme, size_t message_bytes);

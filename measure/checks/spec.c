@@ -29,7 +29,7 @@ hbs_status hbs_find_target(hbs_scheme *scheme, const char *target, hbs_features 
                              spec.engine, cpu, plugin);
     if (status != HBS_OK || hash == spec.hash)
         return status;
-    if (scheme->standard && !hbs_instruments_of(scheme->family)->digest)
+    if ((scheme->standard || scheme->custom) && !hbs_instruments_of(scheme->family)->digest)
         return HBS_ERR_HASH_MISMATCH;
     hbs_openssl_take_over(scheme);
     return HBS_OK;

@@ -36,8 +36,10 @@ static void print_families(void) {
     fputs(",\"families\":{", stdout);
     for (size_t f = 0; hbs_families[f]; f++) {
         const hbs_family *family = hbs_families[f];
-        printf("%s\"%s\":{\"label\":\"%s\",\"own_hash\":\"%s\",\"example\":\"%s\",\"schemes\":[",
-               f ? "," : "", family->name, family->label, family->own_hash, family->example);
+        printf("%s\"%s\":{\"label\":\"%s\",\"own_hash\":\"%s\",\"example\":\"%s\",", f ? "," : "",
+               family->name, family->label, family->own_hash, family->example);
+        hbs_print_text(stdout, "pattern", family->pattern ? family->pattern : "");
+        fputs("\"schemes\":[", stdout);
         for (size_t i = 0; i < family->set_count; i++)
             printf("%s\"%s\"", i ? "," : "", family->set_name(i));
         fputs("]}", stdout);
@@ -81,6 +83,7 @@ void hbs_command_info(char **arguments) {
     print_names("isas", native_isa_name);
     print_names("foreign_isas", foreign_isa_name);
     print_names("engines", hbs_engine_name);
+    print_names("prehashes", hbs_prehash_name);
     print_names("openssl_hashes", hbs_openssl_name);
     printf(",\"openssl\":%s}\n", hbs_openssl_present() ? "true" : "false");
     hbs_machine_print(stdout, -1);
@@ -91,6 +94,12 @@ static size_t list_kernels(const hbs_scheme *scheme, hbs_kernel_use uses[HBS_MOS
     return (size_t)((instruments->list_kernels ? instruments->list_kernels
                                                : hbs_list_hash_kernels)(scheme, uses) -
                     uses);
+}
+
+static const char *status_of(const hbs_scheme *scheme) {
+    if (!scheme->standard)
+        return "research";
+    return scheme->draft ? "draft" : "standard";
 }
 
 /* Result files store this reply, so it has no members but theirs. */
@@ -134,16 +143,59 @@ void hbs_command_describe_anywhere(char **arguments) {
     describe(arguments, hbs_tiers[HBS_ISA_NATIVE_COUNT - 1].needs);
 }
 
-void hbs_command_details(char **arguments) {
+/* Prints whose name this is, or the rule that it breaks. */
+static void print_parsed(const char *name) {
     hbs_scheme scheme;
-    hbs_require(hbs_find_target(&scheme, arguments[0], hbs_tiers[HBS_ISA_NATIVE_COUNT - 1].needs));
-    printf("{\"family\":\"%s\",\"hash_type\":\"%s\",\"most_context_bytes\":%zu,\"kernels\":[",
-           scheme.family->name, scheme.kernels.hash->kernels->name, scheme.most_context_bytes);
+    const bool known = hbs_scheme_parse(&scheme, name);
+    putchar('{');
+    hbs_print_text(stdout, "scheme", known ? scheme.name : "");
+    hbs_print_text(stdout, "family", known ? scheme.family->name : "");
+    hbs_print_text(stdout, "refusal", !known && scheme.refusal ? scheme.refusal : "");
+    printf("\"fixes_hash\":%s}\n", known && scheme.hash ? "true" : "false");
+}
+
+static void print_work(const char *key, hbs_work work) {
+    printf("\"%s\":{\"keygen\":%.1f,\"sign\":%.1f,\"verify\":%.1f},", key, work.keygen, work.sign,
+           work.verify);
+}
+
+static void print_facts(const hbs_scheme *scheme) {
+    const hbs_facts facts = hbs_facts_of(scheme);
+    const hbs_few_time *few = &facts.few_time;
+    hbs_print_text(stdout, "status", status_of(scheme));
+    hbs_print_text(stdout, "source", facts.source ? facts.source : "");
+    fputs("\"parameters\":{", stdout);
+    for (size_t i = 0; i < HBS_COUNT(facts.parameters) && facts.parameters[i].name; i++)
+        printf("%s\"%s\":%zu", i ? "," : "", facts.parameters[i].name, facts.parameters[i].value);
+    printf("},\"most_bits\":%zu,\"hash_bits\":%u,\"log2_signatures\":%zu,", facts.security_bits,
+           scheme->kernels.hash->security_bits, facts.log2_signatures);
+    if (few->openings)
+        printf("\"few_time\":{\"height\":%zu,\"leaf_bits\":%zu,\"openings\":%zu,\"revealed\":%zu},",
+               few->height, few->leaf_bits, few->openings, few->revealed);
+    print_work("calls", facts.calls);
+    print_work("blocks", facts.blocks);
+}
+
+static void print_details(const char *target) {
+    hbs_scheme scheme;
+    hbs_require(hbs_find_target(&scheme, target, hbs_tiers[HBS_ISA_NATIVE_COUNT - 1].needs));
+    printf("{\"family\":\"%s\",\"hash_type\":\"%s\",\"most_context_bytes\":%zu,"
+           "\"randomness_bytes\":%zu,",
+           scheme.family->name, scheme.kernels.hash->kernels->name, scheme.most_context_bytes,
+           scheme.hedge_bytes);
+    print_facts(&scheme);
+    fputs("\"kernels\":[", stdout);
     hbs_kernel_use uses[HBS_MOST_KERNEL_USES];
     for (size_t i = 0, count = list_kernels(&scheme, uses); i < count; i++)
         printf("%s{\"role\":\"%s\",\"function\":\"%s\",\"backend\":\"%s\"}", i ? "," : "",
                uses[i].role, uses[i].set->name, uses[i].backend);
     puts("]}");
+}
+
+/* Each argument is a target, or the bare name of a scheme. */
+void hbs_command_details(char **arguments) {
+    for (; *arguments; arguments++)
+        (strchr(*arguments, ':') ? print_details : print_parsed)(*arguments);
 }
 
 enum { TIMEOUT, PREFIX, PATH };

@@ -19,7 +19,7 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
     else
         begin(hasher, &state);
     hbs_single_join(hasher->kernels, &state, &state, address, hbs_no_mask);
-    const size_t length = count * hasher->set->n;
+    const size_t length = slhdsa_values_bytes(hasher->set, count);
     for (size_t at = 0; at < length; at += sizeof state) {
         hbs_node piece = {{0}};
         memcpy(&piece, values + at, hbs_min(sizeof piece, length - at));

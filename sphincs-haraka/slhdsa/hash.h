@@ -53,6 +53,13 @@ typedef struct {
     const void *key;
 } slhdsa_lanes;
 
+/* Counts calls of F, H and PRF, roughly, and reports them now and then. */
+typedef struct {
+    hbs_progress_fn *report; /* may be NULL */
+    void *context;
+    uint64_t total, done, reported;
+} slhdsa_progress;
+
 /* Holds what one operation needs for hashing. */
 typedef struct {
     const slhdsa_params *params;
@@ -60,6 +67,7 @@ typedef struct {
     const hbs_kernels *kernels;
     const uint8_t *public_seed;
     const uint8_t *secret_seed; /* NULL when verifying */
+    slhdsa_progress *progress;  /* may be NULL */
 
     slhdsa_lanes f, t; /* F and PRF; H and T */
     union {
@@ -68,6 +76,18 @@ typedef struct {
         hbs_left folded;
     } key;
 } slhdsa_hasher;
+
+/* FORS with one tree has a T of one value. It differs from F in some forms, so it has this count.
+ */
+enum { SLHDSA_T_OF_ONE = 0 };
+
+static inline size_t slhdsa_values_bytes(const slhdsa_set *set, size_t count) {
+    return (count == SLHDSA_T_OF_ONE ? 1 : count) * set->n;
+}
+
+static inline size_t slhdsa_roots_count(const slhdsa_set *set) {
+    return set->fors_trees == 1 ? SLHDSA_T_OF_ONE : set->fors_trees;
+}
 
 struct slhdsa_form {
     /* Fills in the rest of a hasher, from its seed and its kernels. */
@@ -125,6 +145,30 @@ struct slhdsa_engine {
 };
 
 extern const slhdsa_engine hbs_slhdsa_paper, hbs_slhdsa_tuned;
+
+/* ---- Parts of the body, for the engines and the instruments ---- */
+
+void hbs_slhdsa_start(slhdsa_hasher *hasher, const hbs_scheme *scheme, const uint8_t *public_seed,
+                      const uint8_t *secret_seed);
+
+/* An engine calls this for the leaves that it has made, in a tree of that type. */
+void hbs_slhdsa_advance(const slhdsa_hasher *hasher, slhdsa_address_type type, uint64_t leaves);
+
+slhdsa_message hbs_slhdsa_message(const uint8_t *bytes, size_t length, hbs_message_options options);
+
+/* Hashes a message. It fills in only as many leaves as FORS has trees. */
+void hbs_slhdsa_select(const slhdsa_hasher *hasher, slhdsa_selection *selection, const uint8_t *r,
+                       const uint8_t *root, const slhdsa_message *message);
+
+/* Follows a signature through FORS and the lowest `layers` layers, and gives the root that it
+ * reaches. Returns the leaf that signs that root. */
+hbs_place hbs_slhdsa_follow(const slhdsa_hasher *hasher, uint8_t *root, const uint8_t *signature,
+                            const slhdsa_selection *selection, size_t layers);
+
+/* Writes a layer's signature of `node` by single calls, with the lowest `height` nodes of its path.
+ */
+void hbs_slhdsa_sign_layer(const slhdsa_hasher *hasher, uint8_t *signature, const uint8_t *node,
+                           hbs_place place, size_t height);
 
 /* Takes `node`, which is leaf `position` of a tree of that type, up a path. */
 void hbs_slhdsa_climb(const slhdsa_hasher *hasher, uint8_t *node, hbs_place place,

@@ -2,16 +2,27 @@
 #include "sphincs-haraka/slhdsa/answers.h"
 #include "sphincs-haraka/slhdsa/hash.h"
 
-/* A research form borrows the inputs of the `f` set of SPHINCS+-Haraka that has the same n. */
+/* Without an answer of its own, a set takes that of the `f` set with the same n and hashing. A
+ * research form borrows the inputs of SPHINCS+-Haraka's. */
 static hbs_closeness closeness(const hbs_scheme *scheme, const hbs_scheme *answer, bool same_hash) {
-    const slhdsa_set *ours = &slhdsa_params_of(scheme)->set,
-                     *theirs = &slhdsa_params_of(answer)->set;
-    if (ours->n != theirs->n)
-        return HBS_UNRELATED;
-    if (same_hash && ours->form == theirs->form && ours->layers == theirs->layers)
+    const slhdsa_params *ours = slhdsa_params_of(scheme), *theirs = slhdsa_params_of(answer);
+    const bool same_hashing = same_hash && ours->set.form == theirs->set.form;
+    if (same_hashing && ours->name.size == theirs->name.size)
         return HBS_EXACT;
-    return theirs->form == SLHDSA_SPONGE && theirs->tree_height <= 5 ? HBS_OTHER_HASH
-                                                                     : HBS_UNRELATED;
+    if (ours->set.n != theirs->set.n || theirs->set.tree_height > 5)
+        return HBS_UNRELATED;
+    if (same_hashing)
+        return HBS_OTHER_SET;
+    return theirs->set.form == SLHDSA_SPONGE ? HBS_OTHER_HASH : HBS_UNRELATED;
+}
+
+static void miniature(const hbs_scheme *scheme, char name[HBS_NAME_BYTES]) {
+    const slhdsa_params *params = slhdsa_params_of(scheme);
+    slhdsa_set set = params->set;
+    set.layers = hbs_min(set.layers, 2);
+    set.tree_height = hbs_min(set.tree_height, set.digit_bits < 4 ? 5 : 9 - set.digit_bits);
+    set.fors_height = hbs_min(set.fors_height, 6);
+    hbs_slhdsa_spell_out(name, &set, params->name.kind == SLHDSA_GENERIC_NAME);
 }
 
 static void copy_hashing(hbs_scheme *other, const hbs_scheme *scheme) {
@@ -23,12 +34,16 @@ static void copy_hashing(hbs_scheme *other, const hbs_scheme *scheme) {
     to->long_digest = from->long_digest;
 }
 
+static bool uses_digest(const slhdsa_set *set) {
+    return set->form == SLHDSA_SHA2 || set->form == SLHDSA_SHAKE;
+}
+
 static hbs_kernel_use *list_kernels(const hbs_scheme *scheme, hbs_kernel_use *uses) {
     const slhdsa_params *params = slhdsa_params_of(scheme);
     const hbs_digest_kernels *digest = &params->long_digest;
-    const hbs_kernel_set *set = hbs_digest_types[digest->id].kernels;
-    uses = scheme->standard ? hbs_list_digest_kernels(&params->digest, uses)
-                            : hbs_list_hash_kernels(scheme, uses);
+    const hbs_kernel_set *set = digest->type->kernels;
+    uses = uses_digest(&params->set) ? hbs_list_digest_kernels(&params->digest, uses)
+                                     : hbs_list_hash_kernels(scheme, uses);
     if (params->set.form == SLHDSA_GENERIC)
         *uses++ = (hbs_kernel_use){"digest", set, digest->narrow->name};
     if (digest->id == HBS_SHA512) {
@@ -36,6 +51,158 @@ static hbs_kernel_use *list_kernels(const hbs_scheme *scheme, hbs_kernel_use *us
         *uses++ = (hbs_kernel_use){"sha512_narrow", set, digest->narrow->name};
     }
     return uses;
+}
+
+/* ---- Work by formula. A permutation of the sponge counts as an H. ---- */
+
+/* Returns the blocks, or the calls of H, in a hash of `count` values. */
+static size_t blocks_in(const slhdsa_params *params, size_t count, bool with_prefix) {
+    const slhdsa_set *set = &params->set;
+    const hbs_digest_kernels *digest = count == 1 ? &params->digest : &params->long_digest;
+    const size_t length = slhdsa_values_bytes(set, count), node = sizeof(hbs_node);
+    if (set->form == SLHDSA_SHA2)
+        return with_prefix + hbs_digest_blocks(digest, HBS_COMPRESSED_ADDRESS_BYTES + length);
+    if (set->form == SLHDSA_SHAKE)
+        return hbs_digest_calls(digest, with_prefix ? 0 : set->n, set->n + node + length, set->n);
+    if (set->form == SLHDSA_SPONGE)
+        return count == 1 ? 1 : (node + length) / node + 1;
+    return with_prefix + 1 + (length + node - 1) / node;
+}
+
+typedef struct {
+    size_t f, h, t_of_chains, t_of_roots;
+} call_costs;
+
+static hbs_work work_at(const slhdsa_set *set, call_costs costs) {
+    const double f = (double)costs.f, h = (double)costs.h, t = (double)costs.t_of_chains;
+    const double layers = (double)set->layers, trees = (double)set->fors_trees;
+    const double leaves = (double)(UINT64_C(1) << set->tree_height);
+    const double fors_leaves = (double)(UINT64_C(1) << set->fors_height);
+
+    const double leaf = (double)(set->chains * slhdsa_chain_values(set)) * f + t;
+    const double tree = leaves * leaf + (leaves - 1) * h;
+    const double fors = trees * (2 * fors_leaves * f + (fors_leaves - 1) * h);
+    const double climb =
+        hbs_mean_verifying_steps(set->n, set->digit_bits) * f + t + (double)set->tree_height * h;
+    return (hbs_work){
+        .keygen = tree,
+        .sign = fors + (double)costs.t_of_roots + layers * tree - climb, /* the top root is known */
+        .verify =
+            trees * (f + (double)set->fors_height * h) + (double)costs.t_of_roots + layers * climb,
+    };
+}
+
+static void facts(const hbs_scheme *scheme, hbs_facts *out) {
+    const slhdsa_params *params = slhdsa_params_of(scheme);
+    const slhdsa_set *set = &params->set;
+    const size_t height = set->layers * set->tree_height, size = params->name.size;
+    *out = (hbs_facts){
+        .parameters = {{"n", set->n},
+                       {"h", height},
+                       {"d", set->layers},
+                       {"a", set->fors_height},
+                       {"k", set->fors_trees},
+                       {"lgw", set->digit_bits}},
+        /* The sponge has a capacity of 256 bits. */
+        .security_bits = set->form == SLHDSA_SPONGE ? 128 : 8 * set->n,
+        .log2_signatures = size >= SLHDSA_FINAL_SIZES && size != SLHDSA_CUSTOM ? 24 : 64,
+        .few_time = {height, set->fors_height, set->fors_trees, 1},
+        .calls = work_at(set, (call_costs){1, 1, 1, 1}),
+        .blocks =
+            work_at(set, (call_costs){blocks_in(params, 1, false), blocks_in(params, 2, false),
+                                      blocks_in(params, set->chains, false),
+                                      blocks_in(params, slhdsa_roots_count(set), false)}),
+    };
+    if (scheme->standard)
+        out->source = scheme->draft ? "the draft of SP 800-230" : "FIPS 205";
+}
+
+/* ---- A signature without a whole key ---- */
+
+enum { TAIL_BYTES = 4 }; /* of the message, that the search changes */
+
+/* A plain function has no state that could be saved after the start of a message. */
+static bool can_resume(const slhdsa_hasher *hasher) {
+    return !hasher->kernels->hash->digest;
+}
+
+static size_t top_leaf(const slhdsa_set *set, hbs_place place) {
+    while (place.layer < set->layers - 1)
+        place = slhdsa_above(set, place);
+    return place.leaf;
+}
+
+/* Each further level of real leaves doubles their cost and halves that of the search. This returns
+ * the height at which the two are about equal. */
+static size_t real_height(const slhdsa_hasher *hasher, size_t message_length) {
+    const slhdsa_set *set = hasher->set;
+    const uint64_t leaf_calls = set->chains * slhdsa_chain_values(set);
+    const uint64_t try_calls = 2 + (can_resume(hasher) ? 0 : message_length / 64);
+    size_t height = 0;
+    while (height < set->tree_height &&
+           2 * leaf_calls << height < try_calls << (set->tree_height - height))
+        height++;
+    return height;
+}
+
+/* Changes the last bytes of the message, and R once those run out, until the digest picks one of
+ * the 2^`height` leaves of the top tree around `leaf`. */
+static void search(const slhdsa_hasher *hasher, const hbs_single_leaf *item, size_t leaf,
+                   size_t height) {
+    const size_t n = hasher->set->n, tail_bytes = hbs_min(item->length, TAIL_BYTES);
+    const uint8_t *root = item->public_key + n;
+    uint8_t *tail = item->message + item->length - tail_bytes;
+    slhdsa_message message =
+        hbs_slhdsa_message(item->message, item->length, (hbs_message_options){0});
+    slhdsa_message start = message;
+    hbs_digest saved;
+    start.length -= tail_bytes;
+    start.save = &saved;
+    if (can_resume(hasher))
+        message = (slhdsa_message){.bytes = tail, .length = tail_bytes, .resume = &saved};
+    for (;;) {
+        slhdsa_selection selection;
+        item->fill(item->random, item->signature, n);
+        if (message.resume)
+            hbs_slhdsa_select(hasher, &selection, item->signature, root, &start);
+        for (uint64_t count = 0; count >> 8 * tail_bytes == 0; count++) {
+            hbs_store_be(tail, tail_bytes, count);
+            hbs_slhdsa_select(hasher, &selection, item->signature, root, &message);
+            if (top_leaf(hasher->set, selection.place) >> height == leaf >> height)
+                return;
+        }
+    }
+}
+
+/* FORS and the lower layers are random bytes, which lead to some root. The top layer signs that. */
+static bool sign_with_single_leaf(const hbs_scheme *scheme, const hbs_single_leaf *item) {
+    const slhdsa_set *set = &slhdsa_params_of(scheme)->set;
+    const size_t n = set->n, top = set->layers - 1, top_offset = slhdsa_layer_offset(set, top);
+    uint8_t *top_layer = item->signature + top_offset, *root = item->public_key + n;
+    slhdsa_hasher hasher;
+    hbs_slhdsa_start(&hasher, scheme, item->seed + 2 * n, item->seed);
+
+    const size_t height = item->again ? 0 : real_height(&hasher, item->length);
+    if (!item->again) {
+        hbs_place place = {.layer = top};
+        item->fill(item->random, &place.leaf, sizeof place.leaf);
+        place.leaf %= (size_t)1 << set->tree_height;
+        item->fill(item->random, top_layer, slhdsa_layer_bytes(set));
+        memcpy(item->public_key, hasher.public_seed, n);
+        memset(root, 0, n);
+        hbs_slhdsa_sign_layer(&hasher, top_layer, root, place, height);
+        hbs_slhdsa_layer_root(&hasher, root, top_layer, place);
+        search(&hasher, item, place.leaf, height);
+    }
+    const slhdsa_message message =
+        hbs_slhdsa_message(item->message, item->length, (hbs_message_options){0});
+    slhdsa_selection selection;
+    hbs_slhdsa_select(&hasher, &selection, item->signature, root, &message);
+    item->fill(item->random, item->signature + n, top_offset - n);
+    uint8_t below[SLHDSA_MAX_N];
+    const hbs_place place = hbs_slhdsa_follow(&hasher, below, item->signature, &selection, top);
+    hbs_slhdsa_sign_layer(&hasher, top_layer, below, place, height);
+    return true;
 }
 
 /* ---- Wrapping a form ---- */
@@ -58,24 +225,14 @@ static void wrap(hbs_scheme *copy, const slhdsa_form *form, hbs_tweak_fn *in_lan
     slhdsa_params_of(copy)->form = form;
 }
 
-/* ---- Counting the calls in chains and trees. A permutation of the sponge counts as an H. ---- */
+/* ---- Counting the calls in chains and trees ---- */
 
 static hbs_calls *tally;
 
 /* Counts a hash of `count` values in each of `lanes`. */
 static void count_tweaked(size_t count, size_t lanes, bool with_prefix) {
-    const slhdsa_set *set = &real.set;
-    const hbs_digest_kernels *digest = count == 1 ? &real.digest : &real.long_digest;
-    const size_t length = count * set->n, node = sizeof(hbs_node);
-    if (set->form == SLHDSA_SHA2)
-        tally->blocks += lanes * (with_prefix +
-                                  hbs_digest_blocks(digest, HBS_COMPRESSED_ADDRESS_BYTES + length));
-    else if (set->form == SLHDSA_SHAKE)
-        tally->blocks += lanes * hbs_digest_blocks(digest, set->n + node + length);
-    else if (set->form == SLHDSA_SPONGE)
-        tally->h += lanes * (count == 1 ? 1 : (node + length) / node + 1);
-    else
-        tally->h += lanes * (with_prefix + 1 + (length + node - 1) / node);
+    *(uses_digest(&real.set) ? &tally->blocks : &tally->h) +=
+        lanes * blocks_in(&real, count, with_prefix);
 }
 
 static void count_lanes(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
@@ -114,7 +271,7 @@ static void count_fewest(hbs_scheme *copy, hbs_calls *calls) {
 /* An engine that hashes in lanes puts the type of a PRF call into the tweak's change. */
 static int phase_of(const hbs_node *address, size_t values) {
     enum { TYPE_BYTE = 19, COMPRESSED_TYPE_BYTE = 9 };
-    if (values > 1)
+    if (values != 1)
         return HBS_TREES;
     const uint8_t type =
         address->bytes[real.set.form == SLHDSA_SHA2 ? COMPRESSED_TYPE_BYTE : TYPE_BYTE];
@@ -148,11 +305,14 @@ static void mark(hbs_scheme *copy) {
 }
 
 const hbs_instruments hbs_slhdsa_instruments = {
+    .facts = facts,
     .answers = answers,
     .closeness = closeness,
     .copy_hashing = copy_hashing,
+    .miniature = miniature,
     .list_kernels = list_kernels,
     .count = count_calls,
     .count_fewest = count_fewest,
     .mark = mark,
+    .sign_with_single_leaf = sign_with_single_leaf,
 };

@@ -6,6 +6,10 @@
 
 /* ---- WOTS+ ---- */
 
+static size_t last_digit(const slhdsa_set *set) {
+    return slhdsa_chain_values(set) - 1;
+}
+
 static void walk(const slhdsa_hasher *hasher, uint8_t *value, hbs_place place, size_t chain,
                  size_t from, size_t to) {
     for (size_t step = from; step < to; step++)
@@ -20,7 +24,7 @@ static void walk_from_secrets(const slhdsa_hasher *hasher, uint8_t *values, cons
     for (size_t chain = 0; chain < set->chains; chain++, values += set->n) {
         slhdsa_hash(hasher, values, slhdsa_address(set, place, SLHDSA_WOTS_PRF, chain, 0),
                     hasher->secret_seed, 1);
-        walk(hasher, values, place, chain, 0, digits ? digits[chain] : WOTS_STEPS);
+        walk(hasher, values, place, chain, 0, digits ? digits[chain] : last_digit(set));
     }
 }
 
@@ -29,7 +33,7 @@ static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t
     const slhdsa_set *set = hasher->set;
     memcpy(ends, signature, set->chains * set->n);
     for (size_t chain = 0; chain < set->chains; chain++)
-        walk(hasher, ends + chain * set->n, place, chain, digits[chain], WOTS_STEPS);
+        walk(hasher, ends + chain * set->n, place, chain, digits[chain], last_digit(set));
 }
 
 /* ---- Trees of either type ---- */
@@ -41,6 +45,7 @@ __attribute__((noinline)) static void wots_leaf(const slhdsa_hasher *hasher, uin
     walk_from_secrets(hasher, ends, NULL, place);
     slhdsa_hash(hasher, out, slhdsa_address(hasher->set, place, SLHDSA_WOTS_PK, 0, 0), ends,
                 hasher->set->chains);
+    hbs_slhdsa_advance(hasher, SLHDSA_TREE, 1);
 }
 
 static void fors_secret(const slhdsa_hasher *hasher, uint8_t *out, hbs_place place, size_t leaf) {
@@ -63,6 +68,8 @@ static void tree_node(const slhdsa_hasher *hasher, uint8_t *out, hbs_place place
                       2 * index + side);
     slhdsa_hash(hasher, out, slhdsa_address(hasher->set, place, type, height, index), values,
                 height == 0 ? 1 : 2);
+    if (height == 8 && type == SLHDSA_FORS_TREE)
+        hbs_slhdsa_advance(hasher, type, 1 << 8);
 }
 
 static void path_of(const slhdsa_hasher *hasher, uint8_t *path, hbs_place place,
@@ -80,17 +87,23 @@ static void top_root(const slhdsa_hasher *hasher, void *workspace, uint8_t *root
               0);
 }
 
+void hbs_slhdsa_sign_layer(const slhdsa_hasher *hasher, uint8_t *signature, const uint8_t *node,
+                           hbs_place place, size_t height) {
+    const slhdsa_set *set = hasher->set;
+    uint8_t digits[SLHDSA_MAX_CHAINS];
+    hbs_wots_digits_of(digits, node, set->n, set->digit_bits);
+    walk_from_secrets(hasher, signature, digits, place);
+    path_of(hasher, signature + set->chains * set->n, place, SLHDSA_TREE, height, place.leaf);
+}
+
 static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *signature,
                         const uint8_t *message, hbs_place place) {
     (void)workspace;
     const slhdsa_set *set = hasher->set;
-    uint8_t node[SLHDSA_MAX_N], digits[SLHDSA_MAX_CHAINS];
+    uint8_t node[SLHDSA_MAX_N];
     memcpy(node, message, set->n);
     for (; place.layer < set->layers; place = slhdsa_above(set, place)) {
-        hbs_wots_digits(digits, node, set->n, HBS_HIGH_NIBBLE_FIRST);
-        walk_from_secrets(hasher, signature, digits, place);
-        path_of(hasher, signature + set->chains * set->n, place, SLHDSA_TREE, set->tree_height,
-                place.leaf);
+        hbs_slhdsa_sign_layer(hasher, signature, node, place, set->tree_height);
         if (place.layer < set->layers - 1)
             hbs_slhdsa_layer_root(hasher, node, signature, place);
         signature += slhdsa_layer_bytes(set);

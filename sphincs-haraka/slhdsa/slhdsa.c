@@ -5,17 +5,50 @@
 #include "merkle/tree.h"
 #include "merkle/wots.h"
 
-static void start(slhdsa_hasher *hasher, const slhdsa_params *params, const hbs_kernels *kernels,
-                  const uint8_t *public_seed, const uint8_t *secret_seed) {
-    hasher->params = params;
-    hasher->set = &params->set;
-    hasher->kernels = kernels;
+void hbs_slhdsa_start(slhdsa_hasher *hasher, const hbs_scheme *scheme, const uint8_t *public_seed,
+                      const uint8_t *secret_seed) {
+    hasher->params = slhdsa_params_of(scheme);
+    hasher->set = &hasher->params->set;
+    hasher->kernels = &scheme->kernels;
     hasher->public_seed = public_seed;
     hasher->secret_seed = secret_seed;
-    params->form->start(hasher);
+    hasher->progress = NULL;
+    hasher->params->form->start(hasher);
+}
+
+/* ---- Progress ---- */
+
+static uint64_t calls_for(const slhdsa_set *set, slhdsa_address_type type, uint64_t leaves) {
+    return leaves * (type == SLHDSA_TREE ? set->chains << set->digit_bits : 3);
+}
+
+void hbs_slhdsa_advance(const slhdsa_hasher *hasher, slhdsa_address_type type, uint64_t leaves) {
+    slhdsa_progress *progress = hasher->progress;
+    if (!progress || !progress->report)
+        return;
+    progress->done += calls_for(hasher->set, type, leaves);
+    if (progress->done - progress->reported >= 1 << 20) {
+        progress->reported = progress->done;
+        progress->report(progress->context, progress->done, progress->total);
+    }
 }
 
 /* ---- From a message to its leaves ---- */
+
+slhdsa_message hbs_slhdsa_message(const uint8_t *bytes, size_t length,
+                                  hbs_message_options options) {
+    slhdsa_message message = {
+        .head = {options.prehash != 0, (uint8_t)options.context_length},
+        .oid = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02, options.prehash},
+        .context = options.context,
+        .context_length = options.context_length,
+        .bytes = bytes,
+        .length = length,
+    };
+    message.head_length = options.internal ? 0 : sizeof message.head;
+    message.oid_length = options.prehash ? sizeof message.oid : 0;
+    return message;
+}
 
 static size_t whole_bytes(size_t bits) {
     return (bits + 7) / 8;
@@ -25,35 +58,36 @@ static size_t whole_bytes(size_t bits) {
 static uint64_t take_index(const uint8_t **next, size_t bits) {
     const uint64_t x = hbs_load_be(*next, whole_bytes(bits));
     *next += whole_bytes(bits);
-    return x & UINT64_MAX >> (64 - bits);
+    return bits < 64 ? x & ((UINT64_C(1) << bits) - 1) : x;
 }
 
 /* FIPS 205 reads bytes and indices from their highest bit, and version 3.1 from their lowest. */
 static size_t fors_index(const slhdsa_set *set, const uint8_t *digest, size_t tree) {
     const size_t first = tree * set->fors_height, mask = ((size_t)1 << set->fors_height) - 1;
+    const uint64_t bytes = hbs_load_le64(digest + first / 8);
     if (set->form == SLHDSA_SPONGE)
-        return hbs_load_le32(digest + first / 8) >> first % 8 & mask;
-    return (size_t)hbs_load_be(digest + first / 8, 4) >> (32 - first % 8 - set->fors_height) & mask;
+        return (size_t)(bytes >> first % 8) & mask;
+    return (size_t)(__builtin_bswap64(bytes) >> (64 - first % 8 - set->fors_height)) & mask;
 }
 
-static slhdsa_selection select_leaves(const slhdsa_hasher *hasher, const uint8_t *r,
-                                      const uint8_t *root, const slhdsa_message *message) {
+void hbs_slhdsa_select(const slhdsa_hasher *hasher, slhdsa_selection *selection, const uint8_t *r,
+                       const uint8_t *root, const slhdsa_message *message) {
     const slhdsa_set *set = hasher->set;
     const size_t fors_bytes = whole_bytes(set->fors_trees * set->fors_height);
     const size_t tree_bits = (set->layers - 1) * set->tree_height;
-    uint8_t digest[64];
-    hasher->params->form->digest(
-        hasher, digest, fors_bytes + whole_bytes(tree_bits) + whole_bytes(set->tree_height), r,
-        root, message);
-    HBS_DECLASSIFY(digest, sizeof digest);
+    const size_t length = fors_bytes + whole_bytes(tree_bits) + whole_bytes(set->tree_height);
+    /* Each of the two indices has at most 8 bytes, and fors_index reads 8 at a time. */
+    uint8_t digest[SLHDSA_MAX_FORS_TREES * SLHDSA_MAX_FORS_HEIGHT / 8 + 3 * 8];
+    memset(digest + length, 0, 8);
+    hasher->params->form->digest(hasher, digest, length, r, root, message);
+    HBS_DECLASSIFY(digest, length);
 
-    slhdsa_selection selection = {0};
     for (size_t tree = 0; tree < set->fors_trees; tree++)
-        selection.leaves[tree] = tree << set->fors_height | fors_index(set, digest, tree);
+        selection->leaves[tree] = tree << set->fors_height | fors_index(set, digest, tree);
     const uint8_t *next = digest + fors_bytes;
-    selection.place.tree = take_index(&next, tree_bits);
-    selection.place.leaf = (size_t)take_index(&next, set->tree_height);
-    return selection;
+    selection->place.layer = 0;
+    selection->place.tree = take_index(&next, tree_bits);
+    selection->place.leaf = (size_t)take_index(&next, set->tree_height);
 }
 
 /* ---- From a signature to a root ---- */
@@ -86,28 +120,45 @@ void hbs_slhdsa_layer_root(const slhdsa_hasher *hasher, uint8_t *node, const uin
                            hbs_place place) {
     const slhdsa_set *set = hasher->set;
     uint8_t digits[SLHDSA_MAX_CHAINS], ends[SLHDSA_MAX_CHAINS * SLHDSA_MAX_N];
-    hbs_wots_digits(digits, node, set->n, HBS_HIGH_NIBBLE_FIRST);
+    hbs_wots_digits_of(digits, node, set->n, set->digit_bits);
     hasher->params->engine->chain_ends(hasher, ends, signature, digits, place);
     slhdsa_hash(hasher, node, slhdsa_address(set, place, SLHDSA_WOTS_PK, 0, 0), ends, set->chains);
     hbs_slhdsa_climb(hasher, node, place, SLHDSA_TREE, place.leaf,
                      signature + set->chains * set->n);
 }
 
-/* Replaces the first of FORS's roots by its public key. */
-static void join_roots(const slhdsa_hasher *hasher, uint8_t *roots, hbs_place place) {
-    slhdsa_hash(hasher, roots, slhdsa_address(hasher->set, place, SLHDSA_FORS_ROOTS, 0, 0), roots,
-                hasher->set->fors_trees);
+/* Computes the public key of FORS. */
+static void join_roots(const slhdsa_hasher *hasher, uint8_t *out, const uint8_t *roots,
+                       hbs_place place) {
+    slhdsa_hash(hasher, out, slhdsa_address(hasher->set, place, SLHDSA_FORS_ROOTS, 0, 0), roots,
+                slhdsa_roots_count(hasher->set));
+}
+
+hbs_place hbs_slhdsa_follow(const slhdsa_hasher *hasher, uint8_t *root, const uint8_t *signature,
+                            const slhdsa_selection *selection, size_t layers) {
+    const slhdsa_set *set = hasher->set;
+    uint8_t roots[SLHDSA_MAX_FORS_TREES * SLHDSA_MAX_N];
+    hasher->params->engine->fors_roots(hasher, roots, signature + set->n, selection);
+    join_roots(hasher, root, roots, selection->place);
+    hbs_place at = selection->place;
+    for (; at.layer < layers; at = slhdsa_above(set, at))
+        hbs_slhdsa_layer_root(hasher, root, signature + slhdsa_layer_offset(set, at.layer), at);
+    return at;
 }
 
 /* ---- The three operations ---- */
 
 void hbs_slhdsa_keygen(const hbs_scheme *scheme, void *workspace, uint8_t *public_key,
                        uint8_t *secret_key, const uint8_t *seed, hbs_keygen_options options) {
-    (void)options;
     const slhdsa_params *params = slhdsa_params_of(scheme);
-    const size_t n = params->set.n;
+    const slhdsa_set *set = &params->set;
+    const size_t n = set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, &scheme->kernels, seed + 2 * n, seed);
+    hbs_slhdsa_start(&hasher, scheme, seed + 2 * n, seed);
+    slhdsa_progress progress = {options.progress, options.context,
+                                .total =
+                                    calls_for(set, SLHDSA_TREE, UINT64_C(1) << set->tree_height)};
+    hasher.progress = &progress;
     memcpy(secret_key, seed, 3 * n);
     params->engine->root(&hasher, workspace, secret_key + 3 * n);
     memcpy(public_key, secret_key + 2 * n, 2 * n);
@@ -117,40 +168,38 @@ void hbs_slhdsa_sign(const hbs_scheme *scheme, void *workspace, uint8_t *signatu
                      const uint8_t *message, size_t length, uint8_t *secret_key,
                      hbs_message_options options) {
     const slhdsa_params *params = slhdsa_params_of(scheme);
-    const slhdsa_message whole = {message, options.context, length, options.context_length};
+    const slhdsa_message whole = hbs_slhdsa_message(message, length, options);
     const slhdsa_set *set = &params->set;
     const size_t n = set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, &scheme->kernels, secret_key + 2 * n, secret_key);
+    hbs_slhdsa_start(&hasher, scheme, secret_key + 2 * n, secret_key);
+    slhdsa_progress progress = {
+        options.progress, options.progress_context,
+        .total = calls_for(set, SLHDSA_TREE, (uint64_t)set->layers << set->tree_height) +
+                 calls_for(set, SLHDSA_FORS_TREE, (uint64_t)set->fors_trees << set->fors_height)};
+    hasher.progress = &progress;
     params->form->randomize(&hasher, signature, secret_key + n,
                             options.randomness ? options.randomness : hasher.public_seed, &whole);
-    const slhdsa_selection selection =
-        select_leaves(&hasher, signature, secret_key + 3 * n, &whole);
-    signature += n;
+    slhdsa_selection selection;
+    hbs_slhdsa_select(&hasher, &selection, signature, secret_key + 3 * n, &whole);
 
     uint8_t roots[SLHDSA_MAX_FORS_TREES * SLHDSA_MAX_N];
-    params->engine->sign_fors(&hasher, workspace, signature, roots, &selection);
-    join_roots(&hasher, roots, selection.place);
-    signature += set->fors_trees * slhdsa_fors_tree_bytes(set);
-    params->engine->sign_layers(&hasher, workspace, signature, roots, selection.place);
+    params->engine->sign_fors(&hasher, workspace, signature + n, roots, &selection);
+    join_roots(&hasher, roots, roots, selection.place);
+    params->engine->sign_layers(&hasher, workspace, signature + slhdsa_layer_offset(set, 0), roots,
+                                selection.place);
 }
 
 bool hbs_slhdsa_verify(const hbs_scheme *scheme, const uint8_t *signature, const uint8_t *message,
                        size_t length, const uint8_t *public_key, hbs_message_options options) {
-    const slhdsa_params *params = slhdsa_params_of(scheme);
-    const slhdsa_message whole = {message, options.context, length, options.context_length};
-    const slhdsa_set *set = &params->set;
+    const slhdsa_message whole = hbs_slhdsa_message(message, length, options);
+    const slhdsa_set *set = &slhdsa_params_of(scheme)->set;
     const uint8_t *root = public_key + set->n;
     slhdsa_hasher hasher;
-    start(&hasher, params, &scheme->kernels, public_key, NULL);
-    const slhdsa_selection selection = select_leaves(&hasher, signature, root, &whole);
-    signature += set->n;
-
-    uint8_t nodes[SLHDSA_MAX_FORS_TREES * SLHDSA_MAX_N];
-    params->engine->fors_roots(&hasher, nodes, signature, &selection);
-    join_roots(&hasher, nodes, selection.place);
-    signature += set->fors_trees * slhdsa_fors_tree_bytes(set);
-    for (hbs_place at = selection.place; at.layer < set->layers; at = slhdsa_above(set, at))
-        hbs_slhdsa_layer_root(&hasher, nodes, signature + at.layer * slhdsa_layer_bytes(set), at);
-    return memcmp(nodes, root, set->n) == 0;
+    hbs_slhdsa_start(&hasher, scheme, public_key, NULL);
+    slhdsa_selection selection;
+    hbs_slhdsa_select(&hasher, &selection, signature, root, &whole);
+    uint8_t reached[SLHDSA_MAX_N];
+    hbs_slhdsa_follow(&hasher, reached, signature, &selection, set->layers);
+    return memcmp(reached, root, set->n) == 0;
 }

@@ -3,20 +3,26 @@
  * Each lane makes a whole leaf, so values stay in batches from PRF to the end of T. No tree depends
  * on another, so the low trees of the `f` sets share a row, across layers. Only the digits that a
  * leaf signs depend on the layer below: the signing leaf's chains are therefore kept at every step,
- * and its signature is a copy. */
+ * and its signature is a copy. A tall tree is built in parts, so that memory does not grow with it.
+ */
 #include "sphincs-haraka/slhdsa/tuned.h"
 
 #include "merkle/wots.h"
 
+enum {
+    PART_HEIGHT = 9,
+    STEP_ROWS = 16, /* a longer chain goes round these rows, which then stay in the L1 cache */
+};
+
 typedef struct {
     hbs_row secret_seed, addresses;
-    hbs_row steps[CHAIN_VALUES]; /* of the chains at work */
-    hbs_row ends[];              /* one for each chain; then the leaves, then the kept chains */
+    hbs_row steps[STEP_ROWS]; /* of the chains at work */
+    hbs_row ends[];           /* one for each chain; then the leaves, then the kept chains */
 } tree_workspace;
 
 static size_t trees_per_row(const slhdsa_set *set) {
     const size_t whole = HBS_ROW_LANES >> set->tree_height;
-    return whole ? whole : 1;
+    return whole ? hbs_min(whole, set->layers) : 1;
 }
 
 static uint8_t *leaves_in(tree_workspace *w, const slhdsa_set *set) {
@@ -24,12 +30,12 @@ static uint8_t *leaves_in(tree_workspace *w, const slhdsa_set *set) {
 }
 
 static size_t leaves_bytes(const slhdsa_set *set) {
-    return (trees_per_row(set) << set->tree_height) * set->n;
+    return (trees_per_row(set) << hbs_min(set->tree_height, PART_HEIGHT)) * set->n;
 }
 
 /* Returns where a chain value of a tree's signing leaf is kept, as an offset from the leaves. */
 static size_t kept_at(const slhdsa_set *set, size_t tree, size_t chain, size_t step) {
-    return leaves_bytes(set) + ((tree * set->chains + chain) * CHAIN_VALUES + step) * set->n;
+    return leaves_bytes(set) + (((tree * set->chains + chain) << set->digit_bits) + step) * set->n;
 }
 
 static size_t workspace_bytes(const slhdsa_set *set, bool signing) {
@@ -43,18 +49,39 @@ static size_t workspace_bytes(const slhdsa_set *set, bool signing) {
 
 /* Returns the place of leaf `i`, where leaves are numbered across the forest. */
 static hbs_place place_of(const slhdsa_forest *forest, size_t i) {
-    hbs_place place = forest->trees[i >> forest->to].place;
-    place.leaf = i % ((size_t)1 << forest->to);
+    const size_t tree = i >> forest->to, low_bits = ((size_t)1 << forest->to) - 1;
+    hbs_place place = forest->trees[tree].place;
+    place.leaf = (forest->trees[tree].leaf & ~low_bits) | (i & low_bits);
     return place;
 }
 
-static void keep_chain(const slhdsa_hasher *hasher, tree_workspace *w, size_t tree, size_t chain,
-                       size_t lane) {
+/* The leaves that sign, among those in a row. */
+typedef struct {
+    size_t count;
+    uint8_t trees[HBS_ROW_LANES], lanes[HBS_ROW_LANES];
+} signing_leaves;
+
+static signing_leaves signing_among(const slhdsa_forest *forest, size_t first, size_t count) {
+    signing_leaves found = {0};
+    for (size_t tree = 0; tree < forest->count; tree++) {
+        const size_t i =
+            (tree << forest->to) + forest->trees[tree].leaf % ((size_t)1 << forest->to);
+        if (forest->trees[tree].path && i >= first && i < first + count) {
+            found.trees[found.count] = (uint8_t)tree;
+            found.lanes[found.count++] = (uint8_t)(i - first);
+        }
+    }
+    return found;
+}
+
+/* Keeps one lane of the first `rows` of w->steps, at this offset from the leaves. */
+static void keep_steps(const slhdsa_hasher *hasher, tree_workspace *w, size_t offset, size_t lane,
+                       size_t rows) {
     const hbs_layout layout = hasher->f.kernel.layout;
     const size_t n = hasher->set->n;
-    uint8_t *kept = leaves_in(w, hasher->set) + kept_at(hasher->set, tree, chain, 0);
-    for (size_t step = 0; step < CHAIN_VALUES; step++)
-        slhdsa_get(layout, kept + step * n, &w->steps[step], lane, n);
+    uint8_t *kept = leaves_in(w, hasher->set) + offset;
+    for (size_t row = 0; row < rows; row++)
+        slhdsa_get(layout, kept + row * n, &w->steps[row], lane, n);
 }
 
 /* Fills w->ends for `count` leaves from `first` on. If the leaves are too few to fill a row,
@@ -71,23 +98,25 @@ static void walk_leaves(const slhdsa_hasher *hasher, tree_workspace *w, const sl
             slhdsa_put_address(&hasher->f, &w->addresses, lane++,
                                slhdsa_address(set, place_of(forest, i), 0, chain, 0));
 
+    const signing_leaves signing = signing_among(forest, first, count);
+    const size_t values = slhdsa_chain_values(set), rows = hbs_min(values, STEP_ROWS);
     for (size_t chain = 0; chain < set->chains; chain += abreast) {
         const size_t chains = hbs_min(abreast, set->chains - chain), lanes = chains * count;
         slhdsa_hash_rows(hasher, w->steps, &w->secret_seed, 1, lanes, &w->addresses,
                          SLHDSA_WOTS_PRF, chain, 0);
-        for (size_t step = 0; step < WOTS_STEPS; step++)
-            slhdsa_hash_rows(hasher, &w->steps[step + 1], &w->steps[step], 1, lanes, &w->addresses,
-                             SLHDSA_WOTS_HASH, chain, step);
-
-        for (size_t i = 0; i < chains; i++) {
-            for (size_t tree = 0; tree < forest->count; tree++) {
-                const size_t leaf = (tree << forest->to) + forest->trees[tree].leaf;
-                if (forest->trees[tree].path && leaf >= first && leaf < first + count)
-                    keep_chain(hasher, w, tree, chain + i, i * count + leaf - first);
-            }
-            hbs_slhdsa_hand_over(hasher, &w->ends[chain + i], &w->steps[WOTS_STEPS], i * count,
-                                 count);
+        for (size_t done = 0; done < values; done += rows) {
+            for (size_t step = done ? done : 1; step < done + rows; step++)
+                slhdsa_hash_rows(hasher, &w->steps[step % STEP_ROWS],
+                                 &w->steps[(step - 1) % STEP_ROWS], 1, lanes, &w->addresses,
+                                 SLHDSA_WOTS_HASH, chain, step - 1);
+            for (size_t s = 0; s < signing.count; s++)
+                for (size_t i = 0; i < chains; i++)
+                    keep_steps(hasher, w, kept_at(set, signing.trees[s], chain + i, done),
+                               i * count + signing.lanes[s], rows);
         }
+        for (size_t i = 0; i < chains; i++)
+            hbs_slhdsa_hand_over(hasher, &w->ends[chain + i], &w->steps[rows - 1], i * count,
+                                 count);
     }
 }
 
@@ -106,7 +135,48 @@ static void make_leaves(const slhdsa_hasher *hasher, tree_workspace *w,
         for (size_t lane = 0; lane < count; lane++)
             slhdsa_get(hasher->t.kernel.layout, leaves_in(w, set) + (first + lane) * set->n,
                        w->ends, lane, set->n);
+        hbs_slhdsa_advance(hasher, SLHDSA_TREE, count);
     }
+}
+
+/* Builds the forest's one tree from its parts, left to right. Their roots are joined by single
+ * calls, with a stack of the left nodes. */
+static void build_in_parts(const slhdsa_hasher *hasher, tree_workspace *w,
+                           const slhdsa_forest *whole) {
+    const slhdsa_set *set = hasher->set;
+    const size_t n = set->n, leaf = whole->trees->leaf;
+    uint8_t *node = leaves_in(w, set), *path = whole->trees->path;
+    uint8_t pairs[SLHDSA_MAX_TREE_HEIGHT - PART_HEIGHT][2 * SLHDSA_MAX_N];
+    slhdsa_forest part = *whole;
+    part.to = PART_HEIGHT;
+    for (size_t number = 0; number < (size_t)1 << (whole->to - PART_HEIGHT); number++) {
+        const bool signs = number == leaf >> PART_HEIGHT;
+        part.trees->leaf = signs ? leaf : number << PART_HEIGHT;
+        part.trees->path = signs ? path : NULL;
+        make_leaves(hasher, w, &part);
+        hbs_slhdsa_reduce(hasher, &part, node);
+        for (size_t height = PART_HEIGHT, i = number; height < whole->to; height++, i /= 2) {
+            uint8_t *pair = pairs[height - PART_HEIGHT];
+            memcpy(pair + i % 2 * n, node, n);
+            if (path && (i ^ 1) == leaf >> height)
+                memcpy(path + height * n, node, n);
+            if (i % 2 == 0)
+                break;
+            slhdsa_hash(hasher, node,
+                        slhdsa_address(set, whole->trees->place, SLHDSA_TREE, height + 1, i / 2),
+                        pair, 2);
+        }
+    }
+}
+
+/* Writes the paths, and leaves the roots where the first leaves were. */
+static void build(const slhdsa_hasher *hasher, tree_workspace *w, const slhdsa_forest *forest) {
+    if (forest->to > PART_HEIGHT) {
+        build_in_parts(hasher, w, forest);
+        return;
+    }
+    make_leaves(hasher, w, forest);
+    hbs_slhdsa_reduce(hasher, forest, leaves_in(w, hasher->set));
 }
 
 static void top_root(const slhdsa_hasher *hasher, void *workspace, uint8_t *root) {
@@ -117,8 +187,7 @@ static void top_root(const slhdsa_hasher *hasher, void *workspace, uint8_t *root
                                .to = set->tree_height,
                                .trees = {{.place.layer = set->layers - 1}}};
     hbs_slhdsa_spread_secret(hasher, &w->secret_seed);
-    make_leaves(hasher, w, &top);
-    hbs_slhdsa_reduce(hasher, &top, leaves_in(w, set));
+    build(hasher, w, &top);
     memcpy(root, leaves_in(w, set), set->n);
 }
 
@@ -129,7 +198,7 @@ static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *s
     tree_workspace *w = workspace;
     uint8_t *nodes = leaves_in(w, set), digits[SLHDSA_MAX_CHAINS];
     hbs_slhdsa_spread_secret(hasher, &w->secret_seed);
-    hbs_wots_digits(digits, message, n, HBS_HIGH_NIBBLE_FIRST);
+    hbs_wots_digits_of(digits, message, n, set->digit_bits);
 
     slhdsa_forest forest = {.type = SLHDSA_TREE, .to = set->tree_height};
     while (place.layer < set->layers) {
@@ -139,12 +208,11 @@ static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *s
             forest.trees[tree].leaf = place.leaf;
             forest.trees[tree].path = signature + tree * slhdsa_layer_bytes(set) + set->chains * n;
         }
-        make_leaves(hasher, w, &forest);
-        hbs_slhdsa_reduce(hasher, &forest, nodes);
+        build(hasher, w, &forest);
         for (size_t tree = 0; tree < forest.count; tree++, signature += slhdsa_layer_bytes(set)) {
             for (size_t chain = 0; chain < set->chains; chain++)
                 memcpy(signature + chain * n, nodes + kept_at(set, tree, chain, digits[chain]), n);
-            hbs_wots_digits(digits, nodes + tree * n, n, HBS_HIGH_NIBBLE_FIRST);
+            hbs_wots_digits_of(digits, nodes + tree * n, n, set->digit_bits);
         }
     }
 }
@@ -158,18 +226,18 @@ static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t
     enum { ROWS = (SLHDSA_MAX_CHAINS + HBS_ROW_LANES - 1) / HBS_ROW_LANES };
     const slhdsa_set *set = hasher->set;
     const hbs_layout layout = hasher->f.kernel.layout;
-    const size_t n = set->n;
-    uint8_t order[SLHDSA_MAX_CHAINS];
-    hbs_wots_order(order, digits, set->chains);
+    const size_t n = set->n, steps = slhdsa_chain_values(set) - 1;
+    uint16_t order[SLHDSA_MAX_CHAINS];
+    hbs_wots_sort(order, digits, set->chains, set->digit_bits);
 
     hbs_row addresses[ROWS], values[ROWS];
     for (size_t lane = 0; lane < set->chains; lane++)
         slhdsa_put_address(&hasher->f, addresses, lane,
                            slhdsa_address(set, place, SLHDSA_WOTS_HASH, order[lane], 0));
-    for (size_t step = 0, entered = 0; step <= WOTS_STEPS; step++) {
+    for (size_t step = 0, entered = 0; step <= steps; step++) {
         for (; entered < set->chains && digits[order[entered]] == step; entered++)
             slhdsa_put(layout, values, entered, signature + order[entered] * n, n);
-        for (size_t row = 0; step < WOTS_STEPS && row * HBS_ROW_LANES < entered; row++)
+        for (size_t row = 0; step < steps && row * HBS_ROW_LANES < entered; row++)
             slhdsa_hash_rows(hasher, &values[row], &values[row], 1,
                              hbs_min(entered - row * HBS_ROW_LANES, HBS_ROW_LANES), &addresses[row],
                              0, 0, step);

@@ -3,7 +3,7 @@
  * In signing, each lane builds a subtree depth first, so nodes stay in batches from PRF to the
  * subtree's root, and the only memory is one pair of rows for each height. Trees are taken in
  * groups of a power of two, each cut into as many subtrees as fill the row: 33 trees go as 32 whole
- * ones, and one in 32 parts. */
+ * ones, and one in 32 parts. Only a group with fewer than 32 leaves has empty lanes. */
 #include "sphincs-haraka/slhdsa/tuned.h"
 
 typedef struct {
@@ -19,6 +19,10 @@ size_t hbs_slhdsa_fors_workspace_bytes(const slhdsa_set *set) {
     return sizeof *w + (set->fors_height + 1) * sizeof *w->levels;
 }
 
+static size_t subtrees_in(const slhdsa_forest *group) {
+    return group->count << (group->to - group->from);
+}
+
 /* Returns the lane of the subtree that holds a tree's selected leaf. */
 static size_t lane_of(const slhdsa_forest *group, size_t tree) {
     const size_t parts = (size_t)1 << (group->to - group->from);
@@ -27,7 +31,7 @@ static size_t lane_of(const slhdsa_forest *group, size_t tree) {
 
 /* `row` holds node `index` of this height in every subtree. For each tree whose selected leaf lies
  * below that node, this copies the node to byte `offset` of the tree's path. */
-static void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, const uint16_t *leaves,
+static void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, const uint32_t *leaves,
                    hbs_layout layout, const hbs_row *row, size_t height, size_t index,
                    ptrdiff_t offset) {
     uint32_t wanted = 0;
@@ -46,23 +50,26 @@ static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
     const slhdsa_set *set = hasher->set;
     const ptrdiff_t n = (ptrdiff_t)set->n;
     const size_t top = group->from, first_leaf = group->trees->leaf >> group->to << group->to;
+    const size_t lanes = subtrees_in(group);
     for (size_t height = 0; height <= top; height++)
-        for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
+        for (size_t lane = 0; lane < lanes; lane++)
             slhdsa_put_address(height ? &hasher->t : &hasher->f, &w->levels[height].addresses, lane,
                                slhdsa_address(set, group->trees->place, 0, height,
                                               (first_leaf + (lane << top)) >> height));
-    uint16_t leaves[HBS_ROW_LANES]; /* within their subtrees */
+    uint32_t leaves[HBS_ROW_LANES]; /* within their subtrees */
     for (size_t tree = 0; tree < group->count; tree++)
-        leaves[tree] = (uint16_t)(group->trees[tree].leaf % ((size_t)1 << top));
+        leaves[tree] = (uint32_t)(group->trees[tree].leaf % ((size_t)1 << top));
 
     for (size_t leaf = 0; leaf < (size_t)1 << top; leaf++) {
         const hbs_row *addresses = &w->levels[0].addresses;
-        slhdsa_hash_rows(hasher, &w->leaf, &w->secret_seed, 1, HBS_ROW_LANES, addresses,
-                         SLHDSA_FORS_PRF, 0, leaf);
+        slhdsa_hash_rows(hasher, &w->leaf, &w->secret_seed, 1, lanes, addresses, SLHDSA_FORS_PRF, 0,
+                         leaf);
         reveal(hasher, group, leaves, hasher->f.kernel.layout, &w->leaf, 0, leaf, -n);
-        slhdsa_hash_rows(hasher, &w->leaf, &w->leaf, 1, HBS_ROW_LANES, addresses, SLHDSA_FORS_TREE,
-                         0, leaf);
-        hbs_slhdsa_hand_over(hasher, &w->levels[0].pair[leaf % 2], &w->leaf, 0, HBS_ROW_LANES);
+        slhdsa_hash_rows(hasher, &w->leaf, &w->leaf, 1, lanes, addresses, SLHDSA_FORS_TREE, 0,
+                         leaf);
+        hbs_slhdsa_hand_over(hasher, &w->levels[0].pair[leaf % 2], &w->leaf, 0, lanes);
+        if (leaf % 256 == 255)
+            hbs_slhdsa_advance(hasher, SLHDSA_FORS_TREE, 256 * lanes);
 
         for (size_t height = 0, index = leaf; height < top; height++, index /= 2) {
             const hbs_row *pair = w->levels[height].pair;
@@ -70,9 +77,8 @@ static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
                    index ^ 1, (ptrdiff_t)height * n);
             if (index % 2 == 0)
                 break;
-            slhdsa_hash_rows(hasher, &w->levels[height + 1].pair[index / 2 % 2], pair, 2,
-                             HBS_ROW_LANES, &w->levels[height + 1].addresses, SLHDSA_FORS_TREE, 0,
-                             index / 2);
+            slhdsa_hash_rows(hasher, &w->levels[height + 1].pair[index / 2 % 2], pair, 2, lanes,
+                             &w->levels[height + 1].addresses, SLHDSA_FORS_TREE, 0, index / 2);
         }
     }
 }
@@ -90,7 +96,7 @@ void hbs_slhdsa_sign_fors(const slhdsa_hasher *hasher, void *workspace, uint8_t 
                            .to = set->fors_height};
     for (size_t first = 0; first < set->fors_trees; first += group.count) {
         for (; first + group.count > set->fors_trees; group.count /= 2)
-            group.from--;
+            group.from -= group.from > 0;
         for (size_t tree = 0; tree < group.count; tree++) {
             group.trees[tree].place = selection->place;
             group.trees[tree].leaf = selection->leaves[first + tree];
@@ -99,7 +105,7 @@ void hbs_slhdsa_sign_fors(const slhdsa_hasher *hasher, void *workspace, uint8_t 
         build_subtrees(hasher, w, &group);
 
         uint8_t nodes[HBS_ROW_LANES * SLHDSA_MAX_N];
-        for (size_t lane = 0; lane < HBS_ROW_LANES; lane++)
+        for (size_t lane = 0; lane < subtrees_in(&group); lane++)
             slhdsa_get(hasher->t.kernel.layout, nodes + lane * n, w->levels[group.from].pair, lane,
                        n);
         hbs_slhdsa_reduce(hasher, &group, nodes);

@@ -2,6 +2,7 @@
 #include "tests/c/check.h"
 
 #include "measure/checks/calls.h"
+#include "measure/checks/instruments.h"
 #include "measure/checks/known_answer.h"
 #include "measure/checks/signed.h"
 #include "sphincs-haraka/slhdsa/tuned.h"
@@ -142,6 +143,53 @@ static void check_other_schemes(void) {
           HBS_ERR_HASH_MISMATCH);
 }
 
+static bool is_near(double formula, uint64_t counted, double tolerance) {
+    return formula - (double)counted <= tolerance && (double)counted - formula <= tolerance;
+}
+
+/* The work of one signature varies with its digits, so the formula is held against a mean. */
+static void check_formula(const char *name, const char *hash) {
+    enum { MESSAGES = 200 };
+    const hbs_scheme scheme = scheme_named(name, hash, NULL, NULL);
+    const hbs_work formula = hbs_facts_of(&scheme).blocks;
+    hbs_signed item = hbs_signed_new(&scheme, 8);
+    hbs_calls keygen = {0}, signing = {0}, verifying = {0};
+    hbs_signed_draw(&scheme, &item, &random_state);
+    hbs_scheme counting = hbs_counting_fewest(&scheme, &keygen);
+    hbs_signed_keygen(&counting, &item);
+    for (size_t i = 0; i < MESSAGES; i++) {
+        hbs_random_fill(&random_state, item.message, item.message_bytes);
+        counting = hbs_counting_fewest(&scheme, &signing);
+        hbs_signed_sign(&counting, &item);
+        counting = hbs_counting_fewest(&scheme, &verifying);
+        CHECK(hbs_signed_verify(&counting, &item));
+    }
+    const double tolerance = 0.03 * formula.verify;
+    CHECK(is_near(formula.keygen, hbs_calls_total(&keygen), 0));
+    CHECK(is_near(formula.sign, hbs_calls_total(&signing) / MESSAGES, tolerance));
+    CHECK(is_near(formula.verify, hbs_calls_total(&verifying) / MESSAGES, tolerance));
+    hbs_signed_free(&item);
+}
+
+/* Each signature is fresh, and the search changes only the end of the message. */
+static void check_single_leaf(const char *name, const char *hash, size_t length) {
+    const hbs_scheme scheme = scheme_named(name, hash, NULL, NULL);
+    hbs_signed item = hbs_signed_new(&scheme, length), first = hbs_signed_new(&scheme, length);
+    hbs_signed_draw(&scheme, &item, &random_state);
+    memcpy(first.message, item.message, length);
+    hbs_single_leaf request = {item.seed, item.public_key, item.signature, item.message,
+                               length,    hbs_random_fill, &random_state,  false};
+    for (size_t i = 0; i < 3; i++, request.again = true) {
+        CHECK(hbs_instruments_of(scheme.family)->sign_with_single_leaf(&scheme, &request));
+        CHECK(hbs_signed_verify(&scheme, &item));
+        CHECK(memcmp(first.signature, item.signature, scheme.signature_bytes) != 0);
+        memcpy(first.signature, item.signature, scheme.signature_bytes);
+    }
+    CHECK_SAME(first.message, item.message, length - hbs_min(length, 4));
+    hbs_signed_free(&item);
+    hbs_signed_free(&first);
+}
+
 int main(void) {
     random_state = test_seed();
     name_skipped_tiers();
@@ -157,6 +205,15 @@ int main(void) {
         scheme_named("slhdsa-128f", "chacha12", tier_runs(1) ? hbs_isa_name(1) : NULL, NULL);
     CHECK(strcmp(hbs_check_scheme(&research), "self-checked") == 0);
     check_counts();
+    check_formula("slhdsa-n24-h2-d2-a3-k5-lgw3", "sha256");
+    check_formula("slhdsa-n32-h1-d1-a2-k1-lgw1", "shake256");
+    check_formula("slhdsa-n16-h2-d1-a4-k3-lgw5", "haraka");
+    check_formula("slhdsa-n24-h2-d2-a3-k1-lgw2-generic", "haraka");
+    check_single_leaf("SLH-DSA-SHAKE-192-24", NULL, 59);
+    check_single_leaf("SLH-DSA-SHA2-256-24", NULL, 1 << 20);
+    check_single_leaf("slhdsa-n16-h50-d2-a26-k64-lgw2", "haraka", 1000);
+    check_single_leaf("slhdsa-128-24-generic", "haraka", 1);
+    check_single_leaf("slhdsa-128s", "sha256", 0);
     check_modes_and_damage(scheme_named("SLH-DSA-SHA2-128f", NULL, NULL, NULL));
     check_modes_and_damage(scheme_named("slhdsa-128f", "haraka", NULL, NULL));
     check_modes_and_damage(scheme_named("slhdsa-128f-generic", "haraka", NULL, NULL));

@@ -2,15 +2,22 @@
 
 import json
 import textwrap
+from itertools import zip_longest
 
 import click
 
 from hbsbench.base import console
 from hbsbench.commands import options
-from hbsbench.running import selection, survey
+from hbsbench.running import selection, spelling, survey
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
+
+_LEGEND = (
+    "Take one of the choices in each pair of braces, and put numbers for a pattern's capitals. A "
+    "name that starts with a small letter takes any hash. `hbsbench info --scheme NAME` describes "
+    "a set."
+)
 
 
 @click.command("list", epilog=options.examples("hbsbench list", "hbsbench list --format json"))
@@ -22,11 +29,18 @@ def list_names(form: str) -> None:
     if form == "json":
         print(json.dumps(names))
         return
-    more = {"engines": info["engines"]}
+    label = "schemes"
+    for family in info["families"].values():
+        patterns = [*spelling.condensed(family["schemes"]), *filter(None, [family["pattern"]])]
+        for heading, pattern in zip_longest([family["label"]], patterns, fillvalue=""):
+            print(f"{label:<9}{heading:<12}{pattern}")
+            label = ""
+    more = {"hashes": names["hashes"], "isas": names["isas"], "engines": info["engines"]}
     if info["openssl"]:
         more["openssl"] = info["openssl_hashes"]
-    for kind, entries in (names | more).items():
+    for kind, entries in more.items():
         print(_hanging(f"{kind:<9}", ", ".join(entries)))
+    print(f"\n{_hanging('', _LEGEND)}")
 
 
 def _hanging(label: str, text: str) -> str:

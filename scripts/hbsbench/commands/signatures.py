@@ -1,7 +1,8 @@
 """The commands `kat` and `verify`."""
 
 import json
-from contextlib import ExitStack, closing
+from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,12 +10,14 @@ import click
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError
-from hbsbench.commands import options, plugins
+from hbsbench.commands import interfaces, options, plugins
 from hbsbench.formats.targets import Target
-from hbsbench.running import estimates, selection
+from hbsbench.running import estimates, facts, selection
 from hbsbench.toolchain import worker
 
 MOST_MESSAGE_BYTES = 1 << 30
+LONG_CALLS = 1 << 26  # a stateless key and signature with this many hash calls take seconds
+_STEPS = {"keygen": "Making the key", "sign": "Signing"}
 
 scheme_option = click.option("--scheme", required=True, metavar="NAME", help="See `hbsbench list`.")
 hash_option = click.option("--hash", "hash_", metavar="NAME", help="[default: the scheme's own]")
@@ -29,9 +32,8 @@ def _target(scheme: str, hash_: str | None, isa: str | None, engine: str) -> Tar
     first, *others = selection.targets([scheme], hashes, isas, [engine])
     if not others:
         return first
-    family = worker.info()["families"][worker.ask("details", first.spec)["family"]]
     for target in (first, *others):
-        if target.hash == family["own_hash"]:
+        if target.hash == selection.own_hash(first.scheme):
             return target
     raise HbsError(f"{first.scheme} has no hash of its own; give --hash, for example haraka")
 
@@ -41,23 +43,35 @@ def _check_index(target: Target, index: int | None) -> int:
         return 0
     if not target.trees:
         raise HbsError(f"{target.scheme} is stateless and chooses its own index; leave --index out")
-    last = (1 << target.trees.height) - 1
+    last = (1 << min(target.trees.height, 63)) - 1
     if index > last:
         raise HbsError(f"index {index} is past the last; {target.scheme} takes 0 to {last}")
     return index
 
 
-def _answer(target: Target, index: int, inputs: list[bytes]) -> worker.Reply:
-    with ExitStack() as stack:
-        advance = None
+def _announce(target: Target, index: int) -> bool:
+    """Tells the user how long a slow answer will take. Returns whether it is one."""
+    if target.trees:
         if estimates.is_tall(target):
             estimates.announce_keygen(target, index)
-            advance = stack.enter_context(console.progress("Making the key"))
-        replies = worker.replies("kat", target.spec, index, inputs=inputs)
-        for reply in stack.enter_context(closing(replies)):
-            if advance:
-                advance(reply.get("progress", 1))
-    return reply
+        return estimates.is_tall(target)
+    blocks = facts.of(target).blocks
+    return blocks["keygen"] + blocks["sign"] >= LONG_CALLS
+
+
+def _answer(target: Target, index: int, interface: str, inputs: list[bytes]) -> worker.Reply:
+    is_long = _announce(target, index)
+    replies = worker.replies("kat", target.spec, index, interface, inputs=inputs)
+    with closing(replies):
+        for step, lines in groupby(replies, lambda reply: reply.get("step")):
+            if step is None:
+                (answer,) = lines
+            elif is_long:
+                with console.progress(_STEPS[step]) as advance:
+                    for line in lines:
+                        advance(line["progress"])
+                    advance(1)
+    return answer
 
 
 @click.command(
@@ -78,8 +92,8 @@ def _answer(target: Target, index: int, inputs: list[bytes]) -> worker.Reply:
     required=True,
     metavar="HEX",
     callback=options.hexadecimal,
-    help="For sphincs256 the secret key; for XMSS, SK_SEED, SK_PRF and PUB_SEED; for SLH-DSA, "
-    "SK.seed, SK.prf and PK.seed.",
+    help="For sphincs256 the secret key; for XMSS, SK_SEED, SK_PRF and PUB_SEED; for LMS, I and "
+    "SEED; for SLH-DSA, SK.seed, SK.prf and PK.seed.",
 )
 @click.option(
     "--message", required=True, metavar="HEX", callback=options.hexadecimal, help="It may be empty."
@@ -90,6 +104,13 @@ def _answer(target: Target, index: int, inputs: list[bytes]) -> worker.Reply:
     metavar="N",
     help="The one-time key of a stateful scheme. [default: 0]",
 )
+@interfaces.flags
+@click.option(
+    "--randomness",
+    metavar="HEX",
+    callback=interfaces.optional_hex,
+    help="Hedge SLH-DSA's signature with these n bytes. [default: deterministic]",
+)
 def kat(
     scheme: str,
     hash_: str | None,
@@ -98,6 +119,8 @@ def kat(
     seed: bytes,
     message: bytes,
     index: int | None,
+    interface: interfaces.Interface,
+    randomness: bytes | None,
 ) -> None:
     """Sign a message with the key of a seed, and print the result as JSON."""
     target = _target(scheme, hash_, isa, engine)
@@ -107,7 +130,9 @@ def kat(
             f"the seed has {len(seed)} bytes; {target.scheme} needs {target.sizes.seed}, "
             f"which is {2 * target.sizes.seed} hex digits"
         )
-    answer = _answer(target, index, [seed, message])
+    interface.check(target, randomness)
+    inputs = [seed, interface.signed(message), interface.context, randomness or b""]
+    answer = _answer(target, index, interface.name, inputs)
     print(json.dumps(answer))
     if not answer["verified"]:
         raise CheckFailed("the signature does not verify; please report this")
@@ -127,14 +152,6 @@ def _raw_or_hex(path: Path, size: int, fault: type[HbsError]) -> bytes:
         return options.parse_hex(text)
     except ValueError as error:
         raise fault(f"{path}: {error}") from error
-
-
-def _check_context(target: Target, context: bytes) -> None:
-    most = worker.ask("details", target.spec)["most_context_bytes"]
-    if context and not most:
-        raise HbsError(f"{target.scheme} with {target.hash} takes no context; leave --context out")
-    if len(context) > most:
-        raise HbsError(f"the context has {len(context)} bytes; give at most {most}")
 
 
 def _refuse_foreign_key(path: Path, key: bytes, target: Target, owners: list[str]) -> NoReturn:
@@ -166,13 +183,7 @@ def _refuse_foreign_key(path: Path, key: bytes, target: Target, owners: list[str
 @click.option(
     "--message", required=True, type=options.PATH, metavar="FILE", help="It is always read raw."
 )
-@click.option(
-    "--context",
-    default="",
-    metavar="HEX",
-    callback=options.hexadecimal,
-    help="SLH-DSA's context string, of up to 255 bytes. [default: empty]",
-)
+@interfaces.flags
 def verify(
     scheme: str,
     hash_: str | None,
@@ -181,11 +192,11 @@ def verify(
     public_key: Path,
     signature: Path,
     message: Path,
-    context: bytes,
+    interface: interfaces.Interface,
 ) -> None:
     """Check a signature: exit status 0 if it is valid, and 1 if not."""
     target = _target(scheme, hash_, isa, engine)
-    _check_context(target, context)
+    interface.check(target)
     sizes = target.sizes
     key = _raw_or_hex(public_key, sizes.public_key, HbsError)
     if len(key) != sizes.public_key:
@@ -194,17 +205,14 @@ def verify(
             f"{sizes.public_key} bytes, raw or in hex"
         )
     signed = _raw_or_hex(signature, sizes.signature, CheckFailed)
-    verdict = worker.ask(
-        "verify",
-        target.spec,
-        inputs=[key, signed, files.read(message, MOST_MESSAGE_BYTES), context],
-    )
+    text = interface.signed(files.read(message, MOST_MESSAGE_BYTES))
+    inputs = [key, signed, text, interface.context]
+    verdict = worker.ask("verify", target.spec, interface.name, inputs=inputs)
     if "owners" in verdict:
         _refuse_foreign_key(public_key, key, target, verdict["owners"])
     if not verdict["verified"]:
-        inputs = "key, message and context" if context else "key and message"
         reason = (
-            f"it does not match this {inputs} under {target.scheme} with {target.hash}"
+            f"it does not match this {interface.inputs} under {target.scheme} with {target.hash}"
             if len(signed) == sizes.signature
             else f"it has {len(signed)} bytes, not {sizes.signature}"
         )

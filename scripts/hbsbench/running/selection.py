@@ -1,35 +1,112 @@
 """From the names that a user types to the targets that the worker runs."""
 
+import re
 from collections.abc import Sequence
-from difflib import get_close_matches
+from functools import cache
 from itertools import product
 
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import labels
 from hbsbench.formats.targets import Description, Target
+from hbsbench.running import spelling
 from hbsbench.toolchain import active, worker
 
 DEFAULT_ENGINE = "tuned"
 _KINDS = {"scheme": "schemes", "hash": "hashes", "tier": "isas", "engine": "engines"}
 
 
-def _canonical(kind: str, name: str) -> str:
-    entries = list(worker.info()[_KINDS[kind]])
+def _families() -> dict[str, worker.Reply]:
+    """The worker of an older commit, which the gate may ask, describes no families."""
+    return dict(worker.info().get("families", {}))
+
+
+def _listed(kind: str) -> dict[str, str]:
+    """Maps each name and alias, without its separators, to the name."""
+    return _listed_by(worker.current(), kind, tuple(active.plugins))
+
+
+@cache
+def _listed_by(_program: worker.Program, kind: str, plugins: tuple[str, ...]) -> dict[str, str]:
+    info = worker.info()
+    entries = list(info[_KINDS[kind]])
     if kind == "hash":
-        entries += [*worker.info()["openssl_hashes"], *active.plugins]
+        entries += [*info["openssl_hashes"], *plugins]
     if kind == "tier":
-        entries += worker.info().get("foreign_isas", [])
-    known: dict[str, str] = {entry.lower(): entry for entry in entries}
-    typed = name.strip().lower()
-    if typed in known:
-        return known[typed]
-    for hash_, facts in worker.info().get("hash_types", {}).items() if kind == "hash" else ():
-        if typed in map(str.lower, facts["aliases"]):
-            return str(hash_)
-    nearest = get_close_matches(typed, known, n=1, cutoff=0.5)
-    choices = "see `hbsbench list`" if kind == "scheme" else f"use {', '.join(known.values())}"
-    hint = f"did you mean {known[nearest[0]]}?" if nearest else choices
-    raise HbsError(f"unknown {kind} {name!r}; {hint}")
+        entries += info.get("foreign_isas", [])
+    known = {spelling.squeezed(entry): entry for entry in entries}
+    for name, facts in info.get("hash_types", {}).items() if kind == "hash" else ():
+        for alias in facts["aliases"]:
+            known.setdefault(spelling.squeezed(alias), name)
+    return known
+
+
+@cache
+def _ask_about(_program: worker.Program, name: str) -> worker.Reply:
+    return worker.ask("details", name)
+
+
+def _parsed(typed: str) -> worker.Reply:
+    """Offers a name that is in no list to the family that it starts with, if that has a pattern."""
+    replies = []
+    for family, facts in _families().items():
+        for name in spelling.readings(family, typed) if facts.get("pattern") else ():
+            replies.append(_ask_about(worker.current(), name))
+            if replies[-1]["scheme"]:
+                return replies[-1]
+    return replies[0] if replies else {}
+
+
+def _find(kind: str, typed: str) -> str | None:
+    listed = _listed(kind).get(spelling.squeezed(typed))
+    return listed or (_parsed(typed).get("scheme") if kind == "scheme" else None)
+
+
+def knows(kind: str, typed: str) -> bool:
+    """The kind is scheme, hash, tier or engine."""
+    return _find(kind, typed) is not None
+
+
+def canonical(kind: str, typed: str) -> str:
+    """Takes a name in any letter case and with any separators, and gives our spelling of it."""
+    if found := _find(kind, typed):
+        return found
+    if kind == "scheme" and (refusal := _parsed(typed).get("refusal")):
+        raise HbsError(f"{typed.strip()} is no parameter set: {refusal}")
+    raise HbsError(f"unknown {kind} {typed!r}; {_hint(kind, typed)}")
+
+
+def _hint(kind: str, typed: str) -> str:
+    known = _listed(kind)
+    if relation := spelling.relation(kind, typed):
+        return relation
+    if kind == "scheme" and (family := _families().get(spelling.squeezed(typed))):
+        return f"that is a family, so name one of its sets, such as {family['example']}"
+    if nearest := spelling.nearest(typed, known):
+        return f"did you mean {' or '.join(nearest)}?"
+    if kind == "scheme":
+        return "see `hbsbench list`"
+    return f"use {', '.join(dict.fromkeys(known.values()))}"
+
+
+def scheme_name(typed: str) -> str:
+    return canonical("scheme", typed)
+
+
+def knows_scheme(typed: str) -> bool:
+    return knows("scheme", typed)
+
+
+def fixes_hash(typed: str) -> bool:
+    """Tells whether a scheme's name comes with its own hash, as a standard name does."""
+    listed = _listed("scheme").get(spelling.squeezed(typed))
+    return (
+        listed in worker.info()["standards"] if listed else bool(_parsed(typed).get("fixes_hash"))
+    )
+
+
+def _all_canonical(kind: str, names: Sequence[str]) -> list[str]:
+    """A trailing comma leaves an empty name, which is a mistake only if there is no other."""
+    return [canonical(kind, name) for name in [name for name in names if name.strip()] or names]
 
 
 def usable_isas() -> list[str]:
@@ -38,9 +115,15 @@ def usable_isas() -> list[str]:
 
 
 def _family_of(scheme: str) -> tuple[str, worker.Reply]:
-    """The worker of an older commit, which the gate may ask, describes no families."""
-    families = worker.info().get("families", {}).items()
-    return next(((name, facts) for name, facts in families if scheme in facts["schemes"]), ("", {}))
+    families = _families()
+    listing = (name for name, facts in families.items() if scheme in facts["schemes"])
+    name = next(listing, None) or _parsed(scheme).get("family") or ""
+    return name, families.get(name, {})
+
+
+def own_hash(scheme: str) -> str:
+    """Gives the hash of the designers of a scheme's family."""
+    return str(_family_of(scheme_name(scheme))[1]["own_hash"])
 
 
 def description(target: Target) -> Description | None:
@@ -58,7 +141,7 @@ def description(target: Target) -> Description | None:
 
 
 def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
-    if scheme not in worker.info()["standards"]:
+    if not fixes_hash(scheme):
         return hashes or [*worker.info()["hashes"], *active.plugins]
     if hashes:
         example = _family_of(scheme)[1].get("example", "one from `hbsbench list`")
@@ -67,6 +150,23 @@ def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
             f"{scheme} has its own hash; leave {flags} out, or use a set such as {example}"
         )
     return [""]
+
+
+def _why_not(scheme: str, hash_: str) -> str:
+    """Explains why a scheme does not take a hash."""
+    if form := re.search(r"-(masked|generic)$", scheme):
+        return (
+            f"{hash_} has no {form[1]} form; use {scheme.removesuffix(form[0])}, or a "
+            "short-input hash such as haraka"
+        )
+    if hash_.startswith("openssl-"):
+        remedy = f"{scheme} does not take {hash_}; use {hash_.removeprefix('openssl-')}"
+        if _family_of(scheme)[0] == "slhdsa":
+            remedy += (
+                ", which gets a row of OpenSSL's own SLH-DSA where version 3.5 or later is found"
+            )
+        return remedy
+    return f"{hash_} lacks a function that {scheme} needs; use another scheme or hash"
 
 
 def targets(
@@ -79,12 +179,12 @@ def targets(
 ) -> list[Target]:
     """Gives every combination once. The defaults are every hash that the scheme takes, the best
     tier of each, and `tuned`. With `any_cpu`, a tier need not run here."""
-    named_hashes = [_canonical("hash", name) for name in hashes]
-    named_isas = [_canonical("tier", name) for name in isas]
+    named_hashes = _all_canonical("hash", hashes)
+    named_isas = _all_canonical("tier", isas)
     whole = worker.info()["isas"] if any_cpu else usable_isas()
     combinations = product(
-        [_canonical("scheme", name) for name in schemes],
-        [_canonical("engine", name) for name in engines] or [DEFAULT_ENGINE],
+        _all_canonical("scheme", schemes),
+        _all_canonical("engine", engines) or [DEFAULT_ENGINE],
         named_isas or [""],
     )
     wanted = dict.fromkeys(
@@ -102,15 +202,7 @@ def targets(
     used = {name for names in described for name in names}
     for scheme, hash_, *_ in wanted:
         if scheme not in used or (hashes and hash_ not in used):
-            if scheme.startswith("slhdsa") and hash_.startswith("openssl-"):
-                raise HbsError(
-                    f"{scheme} does not take {hash_}; use {hash_.removeprefix('openssl-')}, which "
-                    "gets a row of OpenSSL's own SLH-DSA where version 3.5 or later is found"
-                )
-            raise HbsError(
-                f"{hash_} has no masked form; use {scheme.removesuffix('-masked')}, or a "
-                "short-input hash such as haraka"
-            )
+            raise HbsError(_why_not(scheme, hash_))
     found = []
     for (_, hash_, isa, _), reply in described.items():
         if isa in ("", *whole, reply["isa"]):
@@ -136,6 +228,6 @@ def one(
     any_cpu: bool = False,
 ) -> Target:
     """Takes at most one tier and engine. A standard set keeps its own hash."""
-    hashes = [] if scheme in worker.info()["standards"] else [hash_]
+    hashes = [] if fixes_hash(scheme) else [hash_]
     (target,) = targets([scheme], hashes, isas, engines, any_cpu=any_cpu)
     return target

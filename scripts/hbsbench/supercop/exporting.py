@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from hbsbench.base import console, files
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.targets import Target
-from hbsbench.running import selection
+from hbsbench.running import facts, selection
 from hbsbench.supercop import folders, names
 from hbsbench.toolchain import worker
 
@@ -19,6 +19,7 @@ _Manifest = TypeAdapter(dict[str, list[str]])
 """The SHA-256 of each file that we wrote. While one is being replaced it has two."""
 
 TALLEST_TREE = 16
+MOST_SIGNING_CALLS = 1 << 26
 
 
 class Tree:
@@ -94,6 +95,12 @@ def _check(target: Target) -> None:
         raise HbsError(
             f"SUPERCOP would time out on the keys of {target.scheme}; export trees of height "
             f"{TALLEST_TREE} at most, such as xmss-10"
+        )
+    calls = 0 if target.trees else facts.of(target).blocks["sign"]
+    if calls > MOST_SIGNING_CALLS:
+        raise HbsError(
+            f"SUPERCOP would time out on the signatures of {target.scheme}, which take "
+            f"{calls:,.0f} hash calls each; export a set with {MOST_SIGNING_CALLS:,} at most"
         )
 
 

@@ -21,6 +21,7 @@ _KERNEL_TYPES = {
     "HASH": ("hbs_kernel", "primitives/simd/kernel.h"),
     "DIGEST": ("hbs_digest_kernel", "primitives/digest/digest.h"),
     "PRG": ("hbs_prg", "sphincs-haraka/sphincs256/prg.h"),
+    "STEPS": ("lms_steps_kernel", "lms/steps.h"),
 }
 
 

@@ -21,7 +21,7 @@ def _stem(scheme: str, hash_: str) -> str:
 
 
 def primitive(target: Target, *, separate: bool) -> str:
-    stem = _stem(target.scheme, target.hash)
+    stem = _stem(target.scheme, "" if target.scheme == target.standard else target.hash)
     if separate:
         stem += target.engine + target.isa
     elif (target.scheme, target.hash) == ("sphincs256", "chacha12"):
@@ -39,18 +39,33 @@ def _stems() -> dict[str, tuple[str, str]]:
     return {_stem(*pair): pair for pair in pairs} | {"sphincs256": ("sphincs256", "chacha12")}
 
 
+def _split(stem: str) -> tuple[str, str] | None:
+    """Splits a name into the longest scheme that fits, listed or not, and the name of a hash
+    without - and _."""
+    for cut in range(len(stem) - 1, max(len(stem) - naming.LONGEST - 1, 0), -1):
+        start, hash_ = stem[:cut], stem[cut:]
+        if not re.fullmatch(r"[a-z][a-z0-9]*", hash_):
+            continue
+        if start in _open_sets():
+            return _open_sets()[start], hash_
+        if re.search(r"[a-z]\d+[a-z]+\d+(generic)?$", start) and selection.knows_scheme(start):
+            scheme = selection.scheme_name(start)
+            if not selection.fixes_hash(scheme) and _word(scheme) == start:
+                return scheme, hash_
+    return None
+
+
+@cache
+def _open_sets() -> dict[str, str]:
+    info = worker.info()
+    return {_word(name): name for name in info["schemes"] if name not in info["standards"]}
+
+
 def scheme_and_hash(name: str) -> tuple[str, str] | None:
     """Finds the pair that we would export under this name. A standard set gets any hash."""
-    return _stems().get(name.removesuffix(STATEFUL))
-
-
-def _scheme_and_plugin(stem: str) -> tuple[str, str] | None:
-    """Splits a name into the longest scheme that fits and a plug-in's name without - and _."""
-    schemes = [name for name in worker.info()["schemes"] if name not in worker.info()["standards"]]
-    for name in sorted(schemes, key=len, reverse=True):
-        if found := re.fullmatch(rf"{_word(name)}([a-z][a-z0-9]{{0,{naming.LONGEST - 1}}})", stem):
-            return name, found[1]
-    return None
+    stem = name.removesuffix(STATEFUL)
+    pair = _stems().get(stem) or _split(stem)
+    return pair if pair and pair[1] in worker.info()["hashes"] else None
 
 
 def is_plugin(target: Target) -> bool:
@@ -67,7 +82,7 @@ def our_target(name: str, path: str) -> Target | None:
     separate = name.removesuffix(STATEFUL).endswith(engine + isa)
     stem = name.removesuffix(STATEFUL).removesuffix(engine + isa)
     built_in = scheme_and_hash(stem)
-    pair = built_in or _scheme_and_plugin(stem)
+    pair = built_in or _split(stem)
     if not pair:
         return None
     scheme, hash_ = pair
