@@ -37,7 +37,7 @@ TIDY_JOBS += $(patsubst %.c,tidy/%.none,$(wildcard tests/fuzz/*.c tests/checks/*
 $(addprefix $(BUILD)/tests/checks/,constant_time threads timer): %: %.o $(CHECK_LIBS)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
 $(BUILD)/tests/checks/timer: $(BUILD)/measure/base/json.o \
-	$(patsubst %,$(BUILD)/measure/timing/%.o,clocks alarm probe_loops identity)
+	$(patsubst %,$(BUILD)/measure/timing/%.o,clocks alarm perf probe_loops identity)
 
 run_checks = $(VENV)/bin/pytest -n $(JOBS) -o pythonpath=tests tests/checks/$(1).py
 
@@ -55,6 +55,30 @@ test-arm:
 
 test-arm-full: test-arm
 	$(call run_checks,arm) -m slow
+
+# ---- Other systems and compilers ----
+
+# .ci/run says where the compilers come from. Neither Mac build is run.
+ZIG := $(VENV)/bin/python -m ziglang
+NEWEST := $(VENV)/compilers/bin
+C_TESTS := $(basename $(wildcard tests/c/test_*.c))
+PORTABLE := $(addprefix portable-,macos-x86_64 macos-aarch64 musl newest-gcc newest-clang)
+.PHONY: test-portable $(PORTABLE)
+test-portable: $(PORTABLE)
+
+$(VENV)/.portable: $(VENV)/.test
+	$(Q)$(PIP_INSTALL) -e '.[portable]' && touch $@
+
+portable-macos-x86_64 portable-macos-aarch64: portable-macos-%: $(VENV)/.portable
+	$(call variant,macos-$*,CC='$(ZIG) cc -target $*-macos' AR='$(ZIG) ar' NM=llvm-nm-19 \
+		CFLAGS='$(SMALL)' OPENSSL=0 WERROR=1,hbs-worker libhbs.so $(C_TESTS))
+
+portable-musl: COMPILER := musl-gcc
+portable-newest-gcc: COMPILER := $(NEWEST)/gcc
+portable-newest-clang: COMPILER := $(NEWEST)/clang
+portable-musl portable-newest-gcc portable-newest-clang: portable-%:
+	$(call variant,$*,CC=$(COMPILER) OPENSSL=0 WERROR=1,hbs-worker libhbs.so $(C_TESTS))
+	printf '$(BUILD)/$*/%s\n' $(C_TESTS) | xargs -P $(JOBS) -n 1 env
 
 # ---- Constant time ----
 

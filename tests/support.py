@@ -28,18 +28,25 @@ def cold_start(*arguments, cwd=None, **env):
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
 
 
-def started(*arguments, cwd=None, **env):
+def started(*arguments, cwd=None, stdout=None, **env):
     """Starts a command in its own session. It takes SIGINT even if the tests run in the
     background, where that signal is ignored."""
     return subprocess.Popen(
         [CLI, *map(str, arguments)],
         cwd=cwd,
         env=os.environ | env,
+        stdout=stdout,
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
+
+
+def signal_worker(command, number):
+    """There is a moment between two workers in which the command has none."""
+    while subprocess.run(["pkill", f"-{int(number)}", "-P", str(command.pid)]).returncode:
+        assert command.poll() is None
 
 
 def succeeds(*arguments, **options):

@@ -11,7 +11,7 @@ import pytest
 from hbsbench.base import files
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import results
-from support import CLI, QUICK, hbsbench, refused, started, succeeds
+from support import CLI, QUICK, hbsbench, refused, signal_worker, started, succeeds
 
 RUN = ["run", "--scheme", "sphincs256", "--hash", "chacha12"]
 
@@ -68,24 +68,20 @@ def test_a_write_that_fails_leaves_the_old_file(earlier, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("victim", "number", "status", "phrase"),
+    "number",
     [
-        ("both", signal.SIGINT, 130, "interrupted"),
-        ("command", signal.SIGINT, 130, "interrupted"),
-        ("worker", signal.SIGSEGV, 1, "the worker died"),
-        ("worker", signal.SIGKILL, 1, "the worker died"),
+        (signal.SIGSEGV),
+        (signal.SIGKILL),
     ],
 )
-def test_a_run_that_is_cut_off_leaves_the_earlier_file(earlier, victim, number, status, phrase):
-    with started(*RUN, *QUICK, "--rounds", "600", "--output", earlier, "--force") as command:
+def test_a_worker_that_dies_leaves_the_earlier_file(earlier, number):
+    with started(*RUN, *QUICK, "--rounds", "200", "--output", earlier, "--force") as command:
         assert any("25%" in line for line in command.stderr)
-        worker = int(subprocess.check_output(["pgrep", "-P", str(command.pid)]))
-        os.kill({"both": -command.pid, "command": command.pid, "worker": worker}[victim], number)
+        signal_worker(command, number)
         complaint = command.stderr.read()
-    assert command.returncode == status
-    assert phrase in complaint.splitlines()[-1]
+    assert command.returncode == 1
+    assert "the worker died" in complaint.splitlines()[-1]
     assert "Traceback" not in complaint
-    assert not Path("/proc", str(worker)).exists()
     assert_untouched(earlier)
 
 

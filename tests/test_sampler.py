@@ -84,6 +84,13 @@ def test_neighbours_and_the_clock_stay_out_of_the_figures(traits, scale):
         assert analysis.rows[0].nanoseconds == pytest.approx(0.4 * scale, rel=0.01)
 
 
+@pytest.mark.parametrize("scale", [SHORT, LONG])
+def test_the_systems_own_interrupts_stay_out_of_the_figures(scale):
+    analysis = simulate(scale=scale, ticks="yes")
+    assert analysis.result.method.calibration.interrupt_share == pytest.approx(0.015, rel=0.1)
+    assert errors(analysis, scale)[:5] == pytest.approx([1] * 5, rel=0.003)
+
+
 def test_without_waiting_a_bursty_sibling_shows_in_the_figures_and_in_their_label():
     analysis = simulate(replace(FORTY_ROUNDS, wait=False), scale=5 * LONG, sibling="bursty")
     assert (cores(analysis), analysis.result.method.waited_seconds) == ({"shared"}, 0)
@@ -141,6 +148,7 @@ def test_faulty_perf_gives_way_to_the_timer_for_the_whole_run(fault):
     result = analysis.result
     assert (result.method.counter, result.method.unit) == ("fake", "estimated-cycles")
     assert "timer was used instead" in result.notices[0]
+    assert result.method.perf_fault == "multiplexed"
     assert errors(analysis) == pytest.approx([1] * 6, rel=0.003)
 
 
@@ -152,6 +160,16 @@ def test_without_a_probe_the_figures_are_ticks_without_preemption_and_say_so():
     (table,) = run.document(analysis).tables
     assert ["measured", "ticks"] in table.header
     assert "cycles" not in str(table)
+
+
+@pytest.mark.parametrize("scale", [100_000, LONG])
+@pytest.mark.parametrize("preempted", ["no", "yes"])
+def test_a_timer_of_25_mhz_gives_cycles_from_a_longer_loop(scale, preempted):
+    analysis = simulate(probe="chain", timer="coarse", scale=scale, preempted=preempted)
+    method = analysis.result.method
+    assert (method.unit, cores(analysis)) == ("estimated-cycles", {"unknown"})
+    assert method.ticks_per_second == pytest.approx(25e6, rel=0.001)
+    assert errors(analysis, scale) == pytest.approx([1] * 6, rel=0.005)
 
 
 def test_each_round_has_every_case_once_in_a_changing_order():

@@ -2,6 +2,7 @@
 #include "xmss-haraka/answers.h"
 #include "xmss-haraka/key.h"
 #include "xmss-haraka/leaves.h"
+#include "xmss-haraka/signature.h"
 #include "xmss-haraka/xmss.h"
 
 /* Among the other sets, those with low trees stand in, because their keys are quick to make. */
@@ -209,6 +210,41 @@ static void hash_message(const hbs_scheme *scheme, const uint8_t *message, size_
                hbs_xmss_hash_message(&hasher, unused, zeros, zeros, 0, message, length));
 }
 
+/* ---- Signatures without key generation ---- */
+
+/* Signs `node` with the layer's leaf, and takes that up the path that the signature already has. */
+static void sign_and_climb(xmss_hasher *hasher, uint8_t *node, uint8_t *signature, uint64_t index,
+                           size_t layer) {
+    const xmss_set *set = &hasher->params->set;
+    const hbs_place place = place_of(set, index, layer);
+    uint8_t *part = signature + layer_offset(set, layer);
+    hbs_xmss_wots_sign(hasher, part, node, place);
+    hbs_xmss_leaf_from_signature(hasher, node, part, node, place);
+    hbs_xmss_climb(hasher, node, part + set->chains * set->n, place);
+}
+
+/* The index, r and the paths are arbitrary. The root is the same whatever the top leaf signs. */
+static bool sign_with_single_leaf(const hbs_scheme *scheme, const hbs_single_leaf *item) {
+    const xmss_set *set = &xmss_params_of(scheme)->set;
+    uint8_t *signature = item->signature, *root = item->public_key + XMSS_OID_BYTES;
+    item->fill(item->random, signature, scheme->signature_bytes);
+    const uint64_t index = hbs_load_be(signature, index_bytes(set)) % scheme->signatures_per_key;
+    hbs_store_be(signature, index_bytes(set), index);
+    hbs_store_be(item->public_key, XMSS_OID_BYTES, set->oid);
+    memcpy(root + set->n, item->seed + 2 * set->n, set->n);
+
+    xmss_hasher hasher;
+    hbs_xmss_hasher_start(&hasher, xmss_params_of(scheme), &scheme->kernels, root + set->n,
+                          item->seed);
+    sign_and_climb(&hasher, root, signature, index, set->layers - 1);
+    uint8_t node[XMSS_MAX_N];
+    hbs_xmss_hash_message(&hasher, node, signature + index_bytes(set), root, index, item->message,
+                          item->length);
+    for (size_t layer = 0; layer < set->layers; layer++)
+        sign_and_climb(&hasher, node, signature, index, layer);
+    return true;
+}
+
 /* ---- The life of a key ---- */
 
 static void set_index(const hbs_scheme *scheme, uint8_t *secret_key, uint64_t index) {
@@ -238,6 +274,7 @@ const hbs_instruments hbs_xmss_instruments = {
     .count_fewest = count_fewest,
     .mark = mark,
     .hash_message = hash_message,
+    .sign_with_single_leaf = sign_with_single_leaf,
     .count_without_hashing = count_without_hashing,
     .set_index = set_index,
     .period = period,

@@ -71,17 +71,19 @@ typedef struct {
     hbs_task task;
 } peak;
 
-static void close_peak(void *context, FILE *out) {
+static void describe_peak(void *context, FILE *out) {
     const hbs_isa isa = ((peak *)context)->isa;
     fprintf(out, "\"isa\":\"%s\",\"aes_rounds\":%" PRIu64 ",", hbs_isa_name(isa),
             hbs_aes_peak(isa).rounds);
-    free(context);
 }
 
 hbs_case hbs_aes_peak_open(hbs_isa isa) {
     peak *self = hbs_allocate(1, sizeof *self);
     const hbs_aes_loop loop = hbs_aes_peak(isa);
     *self = (peak){isa, {loop.run, loop.run, NULL, 1}}; /* an untimed run wakes the wide units */
-    return (hbs_case){
-        .context = self, .sample_count = 1, .tasks = &self->task, .close = close_peak};
+    return (hbs_case){.context = self,
+                      .sample_count = 1,
+                      .tasks = &self->task,
+                      .describe = describe_peak,
+                      .close = free};
 }

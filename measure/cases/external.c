@@ -131,12 +131,16 @@ static void supercop_pass(hbs_counter *counter, void *context, hbs_sample *sampl
     hbs_supercop_pass(counter, &((external *)context)->signer, samples);
 }
 
-static void close_external(void *context, FILE *out) {
-    external *self = context;
+static void describe_external(void *context, FILE *out) {
+    const external *self = context;
     hbs_print_text(out, "check", "round-trip");
     if (self->window)
         fprintf(out, "\"window\":{\"signatures\":%" PRIu64 ",\"per_round\":%zu},", self->window,
                 self->tasks[HBS_SIGN].repeats);
+}
+
+static void close_external(void *context) {
+    external *self = context;
     hbs_envelope_free(&self->fresh);
     hbs_envelope_free(&self->other);
     free(self);
@@ -151,6 +155,7 @@ hbs_case hbs_external_open(const char *argument, const hbs_run_options *options)
         return (hbs_case){.context = self,
                           .sample_count = HBS_SUPERCOP_PASS_SAMPLES,
                           .measure = supercop_pass,
+                          .describe = describe_external,
                           .close = close_external};
 
     self->fresh = hbs_envelope_new(&self->signer, options->message_bytes);
@@ -169,6 +174,9 @@ hbs_case hbs_external_open(const char *argument, const hbs_run_options *options)
     return (hbs_case){.context = self,
                       .sample_count = HBS_COUNT(self->tasks),
                       .tasks = self->tasks,
+                      .untimed = ~options->operations,
+                      .skipped = options->operations == 1U << HBS_KEYGEN ? ~options->operations : 0,
+                      .describe = describe_external,
                       .close = close_external,
                       .round_multiple = self->window ? HBS_ROUNDS_PER_WINDOW : 0};
 }

@@ -194,7 +194,7 @@ static void lay_out(hbs_job *job, size_t bytes, bool latency, uint64_t seed) {
     context->ad = context->nonce + LONGEST_KEY;
 }
 
-static void close_job(void *context, FILE *out) {
+static void describe_job(void *context, FILE *out) {
     hbs_job *job = context;
     const hbs_found found = job->found;
     if (found.set && found.set->library)
@@ -207,7 +207,10 @@ static void close_job(void *context, FILE *out) {
     hbs_print_text(out, "mode", job->named.field[MODE]);
     fprintf(out, "\"input_bytes\":%zu,\"ad_bytes\":%zu,\"inputs\":%zu,\"calls\":%zu,",
             job->context.bytes, job->context.ad_bytes, job->inputs, job->calls);
-    free(job->memory);
+}
+
+static void close_job(void *job) {
+    free(((hbs_job *)job)->memory);
     free(job);
 }
 
@@ -256,5 +259,9 @@ hbs_case hbs_primitive_open(const char *argument, const hbs_run_options *options
     } else {
         prepare_calls(job, path, options->seed);
     }
-    return (hbs_case){.context = job, .sample_count = 1, .measure = measure, .close = close_job};
+    return (hbs_case){.context = job,
+                      .sample_count = 1,
+                      .measure = measure,
+                      .describe = describe_job,
+                      .close = close_job};
 }

@@ -25,9 +25,11 @@ static uint64_t count_signature(hbs_target *target, uint64_t index, hbs_calls *c
 static void find_worst(hbs_target *target) {
     const hbs_scheme *scheme = &target->scheme;
     const uint64_t steps = hbs_instruments_of(scheme->family)->period(scheme);
-    for (size_t layer = 0; layer < scheme->layers; layer++) {
-        for (uint64_t step = 1; step <= steps; step++) {
-            const uint64_t index = (step << scheme->tree_height * layer) - 1;
+    const size_t height = scheme->layers * scheme->tree_height;
+    for (size_t below = 0; below < height && below < 64; below += scheme->tree_height) {
+        for (uint64_t step = 1; step <= steps && step <= scheme->signatures_per_key >> below;
+             step++) {
+            const uint64_t index = (step << below) - 1;
             hbs_calls calls = {0};
             if (count_signature(target, index, &calls) >
                 hbs_calls_total(&target->work[HBS_WORST_SIGN])) {
@@ -44,6 +46,8 @@ static void count_work(hbs_target *target) {
     hbs_signed_draw(&dry, &target->fresh, &target->random);
     hbs_signed_keygen(&dry, &target->fresh);
     target->counted[HBS_KEYGEN] = 1;
+    if (!hbs_target_times(target, HBS_SIGN))
+        return;
 
     for (uint64_t index = 0; index < target->window; index++)
         count_signature(target, index, &target->work[HBS_SIGN]);
@@ -55,6 +59,8 @@ static void count_work(hbs_target *target) {
 
 static void prepare_keygen(void *context) {
     hbs_target *target = context;
+    if (!target->window)
+        hbs_target_keep_last(target);
     hbs_signed_draw(&target->scheme, &target->fresh, &target->random);
 }
 
@@ -111,14 +117,22 @@ static void check_worst(void *context) {
 
 void hbs_target_open_stateful(hbs_target *target) {
     const hbs_scheme *scheme = &target->scheme;
-    target->window = hbs_window((unsigned)scheme->tree_height);
+    target->window = hbs_window_of(scheme);
     const size_t per_round = (size_t)(target->window / HBS_ROUNDS_PER_WINDOW);
     target->tasks[HBS_KEYGEN] = (hbs_task){prepare_keygen, keygen, sign_with_fresh_key, 1};
     target->tasks[HBS_SIGN] = (hbs_task){prepare_sign, sign, check_sign, per_round};
     target->tasks[HBS_WORST_SIGN] = (hbs_task){prepare_worst, sign_worst, check_worst, 1};
     target->task_count = HBS_TASKS;
 
-    count_work(target);
+    if (hbs_target_times(target, HBS_KEYGEN) || hbs_target_times(target, HBS_SIGN))
+        count_work(target);
+    if (!hbs_target_times(target, HBS_SIGN)) {
+        target->window = 0;
+        target->skipped |= 1U << HBS_SIGN | 1U << HBS_WORST_SIGN;
+        return;
+    }
+    if (!hbs_target_runs(target, HBS_KEYGEN))
+        keygen(target);
     hbs_signed_draw(scheme, &target->worst, &target->random);
     hbs_signed_keygen(scheme, &target->worst);
     hbs_signed_save_key(scheme, &target->worst);

@@ -1,19 +1,25 @@
 /* In each round, a stateless scheme makes one key and one signature. */
 #include "measure/cases/target.h"
 
+#include "measure/base/random.h"
+
 static void keygen(void *context) {
     hbs_target *target = context;
     hbs_signed_keygen(&target->scheme, &target->fresh);
 }
 
-/* Key generation is short enough to need a warm-up. Signing is not. */
+/* Most key generation is short enough to need a warm-up. Signing is not. */
 static void prepare_keygen(void *context) {
     hbs_target *target = context;
-    const hbs_signed spare = target->other;
-    target->other = target->fresh;
-    target->fresh = spare;
-    keygen(target);
+    hbs_target_keep_last(target);
+    if (hbs_target_times(target, HBS_KEYGEN) && !hbs_is_tall(&target->scheme))
+        keygen(target);
     hbs_signed_draw(&target->scheme, &target->fresh, &target->random);
+}
+
+static void draw_message(void *context) {
+    hbs_target *target = context;
+    hbs_random_fill(&target->random, target->fresh.message, target->fresh.message_bytes);
 }
 
 static void sign(void *context) {
@@ -21,15 +27,29 @@ static void sign(void *context) {
     hbs_signed_sign(&target->scheme, &target->fresh);
 }
 
+static void check_sign(void *context) {
+    hbs_target *target = context;
+    hbs_target_require_valid(target, hbs_signed_verify(&target->scheme, &target->fresh));
+}
+
 void hbs_target_open_stateless(hbs_target *target) {
     target->tasks[HBS_KEYGEN] = (hbs_task){prepare_keygen, keygen, NULL, 1};
-    target->tasks[HBS_SIGN] = (hbs_task){NULL, sign, NULL, 1};
+    target->tasks[HBS_SIGN] = hbs_target_runs(target, HBS_KEYGEN)
+                                  ? (hbs_task){NULL, sign, NULL, 1}
+                                  : (hbs_task){draw_message, sign, NULL, 1};
+    if (!hbs_target_times(target, HBS_VERIFY))
+        target->tasks[HBS_SIGN].check = check_sign;
     target->task_count = HBS_VERIFY + 1;
 
     hbs_signed_draw(&target->scheme, &target->fresh, &target->random);
-    hbs_scheme counting = hbs_counting_fewest(&target->scheme, &target->work[HBS_KEYGEN]);
-    hbs_signed_keygen(&counting, &target->fresh);
-    counting = hbs_counting_fewest(&target->scheme, &target->work[HBS_SIGN]);
-    hbs_signed_sign(&counting, &target->fresh);
-    target->counted[HBS_KEYGEN] = target->counted[HBS_SIGN] = 1;
+    if (hbs_target_times(target, HBS_KEYGEN) || hbs_target_times(target, HBS_SIGN)) {
+        const hbs_scheme counting = hbs_counting_fewest(&target->scheme, &target->work[HBS_KEYGEN]);
+        hbs_signed_keygen(&counting, &target->fresh);
+        target->counted[HBS_KEYGEN] = 1;
+    }
+    if (hbs_target_times(target, HBS_SIGN)) {
+        const hbs_scheme counting = hbs_counting_fewest(&target->scheme, &target->work[HBS_SIGN]);
+        hbs_signed_sign(&counting, &target->fresh);
+        target->counted[HBS_SIGN] = 1;
+    }
 }

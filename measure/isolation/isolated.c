@@ -22,6 +22,7 @@ typedef struct {
 
     /* Only the sandbox uses the rest. */
     hbs_counter counter;
+    hbs_sample *samples;  /* of the last measurement */
     uint64_t our_signals; /* the fingerprint before any foreign code ran */
     bool may_slice, ruled_out;
 } isolated;
@@ -35,6 +36,7 @@ static void open_inner(void *context, void *reply) {
     self->inner = self->open(self->argument, self->options);
     hbs_require(self->inner.sample_count <= REPLY_BYTES / sizeof(hbs_sample) ? HBS_OK
                                                                              : HBS_ERR_LENGTH);
+    self->samples = hbs_allocate(self->inner.sample_count, sizeof(hbs_sample));
     *(hbs_case *)reply = self->inner;
 }
 
@@ -43,7 +45,7 @@ static void open_inner(void *context, void *reply) {
  * slept too, so a habit is final only if it shows while the code runs whole. */
 static void measure_inner(void *context, void *reply) {
     isolated *self = context;
-    hbs_sample *samples = reply;
+    hbs_sample *samples = self->samples;
     const bool sliced = self->may_slice;
     if (sliced)
         hbs_counter_recalibrate(&self->counter);
@@ -63,14 +65,15 @@ static void measure_inner(void *context, void *reply) {
     self->may_slice = ordinary && !self->ruled_out;
     for (size_t i = 0; i < self->inner.sample_count; i++)
         samples[i].watched &= self->may_slice;
+    memcpy(reply, samples, self->inner.sample_count * sizeof *samples);
 }
 
-static void close_inner(void *context, void *reply) {
+static void describe_inner(void *context, void *reply) {
     const isolated *self = context;
     FILE *text = fmemopen(reply, DESCRIPTION_BYTES, "w");
     if (!text)
         hbs_fail(HBS_EXIT_USAGE, "%s", hbs_status_message(HBS_ERR_MEMORY));
-    self->inner.close(self->inner.context, text);
+    self->inner.describe(self->inner.context, text);
     fclose(text);
 }
 
@@ -90,15 +93,19 @@ static void measure(hbs_counter *counter, void *context, hbs_sample *samples) {
     }
 }
 
-static void close_isolated(void *context, FILE *out) {
+static void describe(void *context, FILE *out) {
     isolated *self = context;
     char description[DESCRIPTION_BYTES];
-    if (hbs_sandbox_call(&self->sandbox, close_inner, self, description, sizeof description))
+    if (hbs_sandbox_call(&self->sandbox, describe_inner, self, description, sizeof description))
         fputs(description, out);
     else
         hbs_print_text(out, "fault", self->sandbox.fault);
-    hbs_sandbox_close(&self->sandbox);
-    free(self);
+}
+
+/* What the inner case holds ends with its process. */
+static void close_isolated(void *context) {
+    hbs_sandbox_close(&((isolated *)context)->sandbox);
+    free(context);
 }
 
 hbs_case hbs_isolate(hbs_open_fn *open, const char *argument, const hbs_run_options *options,
@@ -111,6 +118,7 @@ hbs_case hbs_isolate(hbs_open_fn *open, const char *argument, const hbs_run_opti
     return (hbs_case){.context = self,
                       .sample_count = self->inner.sample_count,
                       .measure = measure,
+                      .describe = describe,
                       .close = close_isolated,
                       .round_multiple = self->inner.round_multiple,
                       .aes_tiers = self->inner.aes_tiers};

@@ -9,6 +9,7 @@
 /* What a run asks of every case. */
 typedef struct {
     bool supercop_method, try_perf;
+    unsigned operations; /* has bit i set if task i of a signature scheme is to be timed */
     size_t message_bytes;
     uint64_t seed;
     double case_seconds; /* for one measurement of a case that can fill any time */

@@ -2,19 +2,14 @@
 #ifndef HBS_CLOCKS_H
 #define HBS_CLOCKS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-/* What perf_event_open reports: the count, and for how long it was wanted and really counted. */
-typedef struct {
-    uint64_t cycles, time_enabled, time_running;
-} hbs_perf_reading;
+#include "measure/timing/perf.h"
 
 /* The times of these short loops give the core's clock, and show whether a sibling thread is busy.
  */
 typedef struct {
     void (*latency_loop)(void); /* one dependent chain, which a sibling hardly slows */
     uint64_t latency_cycles;
+    /* The rest is zero where a sibling is not watched. */
     void (*second_latency_loop)(void); /* a chain of as many cycles, on other execution ports */
     void (*width_loop)(void); /* independent instructions that need the whole issue width */
     uint64_t width_instructions;
@@ -31,7 +26,8 @@ typedef struct {
     double (*read_seconds)(void);                 /* wall time */
     double (*read_cpu_seconds)(void);             /* the time for which this thread has run */
     bool (*read_perf)(hbs_perf_reading *reading); /* NULL without a cycle counter */
-    hbs_probe_loops loops;                        /* all zero on an architecture without them */
+    const char *perf_state; /* as hbs_perf_open gave it, or NULL if it was not tried */
+    hbs_probe_loops loops;  /* all zero on an architecture without them */
     /* Calls the handler once after this time, in place of any earlier request. A time of 0 only
      * cancels. It is NULL if the system has no such timer. */
     void (*set_alarm)(double seconds, hbs_alarm_fn *handler, void *context);

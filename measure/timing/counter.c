@@ -49,6 +49,7 @@ hbs_sample hbs_counter_between(hbs_reading before, hbs_reading after) {
 
 typedef struct {
     hbs_counter *counter;
+    bool with_alarm;
     volatile sig_atomic_t running; /* whether the operation is, so that an alarm ends a slice */
 
     hbs_probe probe; /* these three are from the start of the present slice */
@@ -72,11 +73,12 @@ static void begin_slice(slicing *s, hbs_probe probe) {
     s->probe = probe;
     if (counter->slice_seconds != 0) {
         const double waited = counter->prober.core->waited_seconds;
-        if (!probe.quiet)
+        if (!probe.quiet && hbs_prober_can_tell(&counter->prober))
             s->probe = hbs_wait_for_quiet(&counter->prober);
         if (counter->prober.core->waited_seconds > waited) /* the caches have cooled meanwhile */
             s->sum.uncertain_ticks += counter->interruption.ticks;
-        set_alarm(s);
+        if (s->with_alarm)
+            set_alarm(s);
     }
     s->cpu_seconds = counter->prober.clocks.read_cpu_seconds();
     s->reading = hbs_counter_read(counter);
@@ -121,6 +123,10 @@ static hbs_probe end_slice(slicing *s, hbs_reading end, bool interrupted) {
     const hbs_sample added = interrupted ? counter->interruption : (hbs_sample){0};
     ticks -= counter->prober.timer_overhead +
              (clock != 0 ? added.estimated_cycles / clock : added.ticks);
+    /* Most operations that are shorter than a slice meet no interrupt, and nor does their median.
+     */
+    if (interrupted || s->interruptions > 1)
+        ticks *= 1 - counter->interrupts.share;
     const double core_cycles = slice.core_cycles - counter->perf_overhead - added.core_cycles;
 
     const bool ended_busy = counter->slice_seconds != 0 && s->probe.quiet && !probe.quiet;
@@ -159,13 +165,20 @@ static void run_in_slices(slicing *s, void (*run)(void *), void *context) {
     s->running = false;
     atomic_signal_fence(memory_order_seq_cst);
     const hbs_reading end = closing_reading(clocks);
-    if (s->counter->slice_seconds != 0)
+    if (s->with_alarm)
         clocks->set_alarm(0, NULL, NULL);
     end_slice(s, end, false);
 }
 
 hbs_sample hbs_counter_sample(hbs_counter *counter, void (*run)(void *), void *context) {
-    slicing s = {.counter = counter};
+    return hbs_counter_sample_again(counter, run, context, 0);
+}
+
+hbs_sample hbs_counter_sample_again(hbs_counter *counter, void (*run)(void *), void *context,
+                                    double earlier_ticks) {
+    const double slice_ticks = counter->slice_seconds * counter->ticks_per_second;
+    const bool fits = earlier_ticks > 0 && earlier_ticks < slice_ticks;
+    slicing s = {.counter = counter, .with_alarm = slice_ticks != 0 && !fits};
     run_in_slices(&s, run, context);
     return (hbs_sample){
         .ticks = hbs_greater(s.sum.ticks, 0),
@@ -178,16 +191,21 @@ hbs_sample hbs_counter_sample(hbs_counter *counter, void (*run)(void *), void *c
 }
 
 void hbs_counter_settle(hbs_counter *counter) {
-    if (counter->slice_seconds != 0 && !hbs_probe_core(&counter->prober).quiet)
+    if (counter->slice_seconds != 0 && hbs_prober_can_tell(&counter->prober) &&
+        !hbs_probe_core(&counter->prober).quiet)
         hbs_wait_for_quiet(&counter->prober);
 }
 
 /* ---- Calibration ---- */
 
-enum { CALIBRATING_LOOPS = 64, LEAST_TRIALS = 5, OVERHEAD_TRIALS = 31 };
+enum { CALIBRATING_CYCLES = 384000, LEAST_TRIALS = 5, OVERHEAD_TRIALS = 31 };
+
+static uint64_t calibrating_loops(const hbs_probe_loops *loops) {
+    return (CALIBRATING_CYCLES + loops->latency_cycles - 1) / loops->latency_cycles;
+}
 
 static void known_work(void *loops) {
-    for (int i = 0; i < CALIBRATING_LOOPS; i++)
+    for (uint64_t left = calibrating_loops(loops); left > 0; left--)
         ((const hbs_probe_loops *)loops)->latency_loop();
 }
 
@@ -196,16 +214,19 @@ static void known_work(void *loops) {
 void hbs_counter_recalibrate(hbs_counter *counter) {
     if (counter->slice_seconds == 0)
         return;
+    hbs_watch_interrupts(&counter->interrupts, &counter->prober.clocks, counter->ticks_per_second);
     hbs_counter trial = *counter;
+    trial.interrupts.share = 0;
     trial.slice_seconds = calibrating_slice_seconds;
     trial.interruption = (hbs_sample){.ticks = 1}; /* subtracts nothing, but shows a preemption */
-    slicing s = {.counter = &trial};
+    slicing s = {.counter = &trial, .with_alarm = true};
     run_in_slices(&s, known_work, &trial.prober.clocks.loops);
     const bool disturbed = s.sum.uncertain_ticks > 0 || s.unwatched_ticks > 0;
     if (!s.interruptions || s.clock_failed || (disturbed && counter->trial_count >= LEAST_TRIALS))
         return;
 
-    const double known = (double)(CALIBRATING_LOOPS * trial.prober.clocks.loops.latency_cycles);
+    const hbs_probe_loops *loops = &trial.prober.clocks.loops;
+    const double known = (double)(calibrating_loops(loops) * loops->latency_cycles);
     const size_t newest = counter->trial_count++ % HBS_INTERRUPTION_TRIALS;
     counter->estimated_trials[newest] = (s.sum.estimated_cycles - known) / (double)s.interruptions;
     counter->counted_trials[newest] = (s.sum.core_cycles - known) / (double)s.interruptions;

@@ -4,11 +4,11 @@
 #ifndef HBS_COUNTER_H
 #define HBS_COUNTER_H
 
-#include "measure/timing/quiet.h"
+#include "measure/timing/interrupts.h"
 
 #include <stddef.h>
 
-/* Time spent waiting, in other processes and in the timer's interruptions is in none of these. */
+/* Time spent waiting, in other processes and in interrupts is in none of these. */
 typedef struct {
     double ticks;
     double estimated_cycles; /* 0 if the ticks could not be converted */
@@ -35,17 +35,24 @@ typedef struct {
     hbs_sample interruption;
     double estimated_trials[HBS_INTERRUPTION_TRIALS], counted_trials[HBS_INTERRUPTION_TRIALS];
     size_t trial_count;
+
+    hbs_interrupts interrupts; /* the system's own, which lengthen every whole slice */
 } hbs_counter;
 
 hbs_counter hbs_counter_open(hbs_clocks clocks, hbs_core *core);
 
-/* Measures the cost of an interruption once more, since it changes with the host's load. */
+/* Measures the costs of interruptions once more, since they change with the host's load. */
 void hbs_counter_recalibrate(hbs_counter *counter);
 
 /* Waits unless the core is quiet now. Call it before warming an operation up. */
 void hbs_counter_settle(hbs_counter *counter);
 
 hbs_sample hbs_counter_sample(hbs_counter *counter, void (*run)(void *), void *context);
+
+/* The same for an operation that has taken these ticks before. If it fits into one slice, no
+ * alarm is set: in a virtual machine that leaves the guest, and undoes the operation's warm-up. */
+hbs_sample hbs_counter_sample_again(hbs_counter *counter, void (*run)(void *), void *context,
+                                    double earlier_ticks);
 
 /* For samples that are taken back to back, with no probe and with no overhead subtracted. */
 typedef struct {

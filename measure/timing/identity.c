@@ -168,6 +168,17 @@ static bool is_qemu(void) {
 }
 #endif
 
+bool hbs_arm_adds_in_one_cycle(void) {
+#if HBS_ARM && defined(__linux__)
+    const uint32_t implementer = read_midr() >> 24;
+    return implementer == 'A' || implementer == 'a';
+#elif HBS_ARM && defined(__APPLE__)
+    return true;
+#else
+    return false;
+#endif
+}
+
 const char *hbs_emulator(void) {
     const char *preloaded = getenv("LD_PRELOAD");
     if (preloaded && strstr(preloaded, "vgpreload"))

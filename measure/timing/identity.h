@@ -28,6 +28,9 @@ double hbs_least_width(hbs_identity id);
 enum { HBS_CORE_NAME_BYTES = 48 };
 const char *hbs_arm_core_name(char name[HBS_CORE_NAME_BYTES], uint32_t midr);
 
+/* Whether this is a core by Arm or Apple. Both document one cycle for an addition of registers. */
+bool hbs_arm_adds_in_one_cycle(void);
+
 /* The name of the emulator that runs this process, or NULL on real hardware. */
 const char *hbs_emulator(void);
 

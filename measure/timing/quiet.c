@@ -29,7 +29,7 @@ hbs_prober hbs_prober_open(hbs_clocks clocks, hbs_core *core) {
     /* Starting from the width that the features imply keeps a sibling that is busy throughout from
      * passing for a narrower core. */
     core->quiet_width = hbs_greater(core->quiet_width, clocks.loops.least_width);
-    for (size_t i = 0; i < CALIBRATING_PROBES; i++)
+    for (size_t i = 0; clocks.loops.width_loop && i < CALIBRATING_PROBES; i++)
         hbs_probe_core(&prober);
     return prober;
 }
@@ -61,13 +61,18 @@ hbs_probe hbs_probe_core(hbs_prober *prober) {
     if (!loops->latency_loop)
         return (hbs_probe){0};
     double latency_ticks = ticks_of(prober, loops->latency_loop);
-    double width_ticks = ticks_of(prober, loops->width_loop);
-    width_ticks = hbs_lesser(width_ticks, ticks_of(prober, loops->width_loop));
+    double width_ticks = 0;
+    if (loops->width_loop) {
+        width_ticks = ticks_of(prober, loops->width_loop);
+        width_ticks = hbs_lesser(width_ticks, ticks_of(prober, loops->width_loop));
+    }
     latency_ticks = hbs_lesser(latency_ticks, ticks_of(prober, loops->latency_loop));
-    if (latency_ticks < (double)LEAST_TICKS || width_ticks <= 0)
+    if (latency_ticks < (double)LEAST_TICKS)
         return (hbs_probe){0};
 
     const double cycles_per_tick = (double)loops->latency_cycles / latency_ticks;
+    if (width_ticks <= 0)
+        return (hbs_probe){cycles_per_tick, false};
     const double width = (double)loops->width_instructions / (width_ticks * cycles_per_tick);
 
     /* A sibling that keeps the multiplier busy makes the clock seem slower and the core wider, so a

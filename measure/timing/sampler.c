@@ -6,7 +6,21 @@
 
 #include <inttypes.h>
 
-static hbs_sample run_task(hbs_counter *counter, const hbs_task *task, void *context) {
+static const double seconds_between_summaries = 0.25;
+
+static void run_untimed(const hbs_task *task, void *context) {
+    for (size_t i = 0; i < task->repeats; i++) {
+        if (task->prepare)
+            task->prepare(context);
+        task->run(context);
+        if (task->check)
+            task->check(context);
+    }
+}
+
+/* The repeats of a task may differ, so only a single one is expected to be like the last. */
+static hbs_sample run_task(hbs_counter *counter, const hbs_task *task, void *context,
+                           hbs_sample last) {
     const double weight = 1 / (double)task->repeats;
     hbs_sample mean = {.watched = true};
     bool counted = true, converted = true;
@@ -14,7 +28,8 @@ static hbs_sample run_task(hbs_counter *counter, const hbs_task *task, void *con
         hbs_counter_settle(counter);
         if (task->prepare)
             task->prepare(context);
-        const hbs_sample sample = hbs_counter_sample(counter, task->run, context);
+        const hbs_sample sample = hbs_counter_sample_again(counter, task->run, context,
+                                                           task->repeats == 1 ? last.ticks : 0);
         if (task->check)
             task->check(context);
         mean.ticks += weight * sample.ticks;
@@ -31,11 +46,20 @@ static hbs_sample run_task(hbs_counter *counter, const hbs_task *task, void *con
 }
 
 void hbs_measure_case(hbs_counter *counter, const hbs_case *one, hbs_sample *samples) {
-    if (one->measure)
+    if (one->measure) {
         one->measure(counter, one->context, samples);
-    else
-        for (size_t i = 0; i < one->sample_count; i++)
-            samples[i] = run_task(counter, &one->tasks[i], one->context);
+        return;
+    }
+    for (size_t i = 0; i < one->sample_count; i++) {
+        const hbs_sample last = samples[i];
+        samples[i] = (hbs_sample){0};
+        if (one->skipped >> i & 1)
+            continue;
+        if (one->untimed >> i & 1)
+            run_untimed(&one->tasks[i], one->context);
+        else
+            samples[i] = run_task(counter, &one->tasks[i], one->context, last);
+    }
 }
 
 typedef struct {
@@ -47,6 +71,8 @@ typedef struct {
     size_t *order;
     hbs_sample **samples; /* the latest of each case */
     double quiet_width;   /* as it was known when the latest round began */
+    double opened;        /* the time before the warm-up, in seconds and in ticks */
+    uint64_t opened_ticks;
 } sampler;
 
 static void run_round(sampler *s) {
@@ -115,68 +141,81 @@ static double quiet_seconds(const hbs_counter *counter) {
            counter->prober.core->failed_seconds;
 }
 
-/* Its samples are thrown away, so it does not wait, and counts for nothing. */
+/* Its samples are thrown away, so it does not wait, and counts for nothing. Its length is fixed, so
+ * that a seed gives the same inputs on any machine. */
 static void warm_up(sampler *s) {
     hbs_core *core = s->counter->prober.core, before = *core;
-    const double start = s->counter->prober.clocks.read_seconds();
     core->wait_seconds = core->wait_factor = 0;
-    do
-        run_round(s);
-    while (s->counter->prober.clocks.read_seconds() - start < s->schedule.warm_up_seconds);
+    run_round(s);
     before.quiet_width = core->quiet_width;
     *core = before;
+}
+
+static void print_summary(const sampler *s, double seconds) {
+    const hbs_clocks *clocks = &s->counter->prober.clocks;
+    const hbs_core *core = s->counter->prober.core;
+    const double ticks_per_second =
+        (double)(clocks->read_timer() - s->opened_ticks) / (clocks->read_seconds() - s->opened);
+    for (size_t i = 0; i < s->count; i++) {
+        fputc('{', s->out);
+        s->cases[i].describe(s->cases[i].context, s->out);
+        fputs("\"event\":\"case\"}\n", s->out);
+    }
+    fprintf(s->out,
+            "{\"event\":\"end\",\"ticks_per_second\":%.0f,\"seconds\":%g,\"measured_seconds\":%g,"
+            "\"waited_seconds\":%g,\"interruption_cycles\":%.0f,\"interrupt_share\":%.4f,"
+            "\"quiet_width\":%.2f}\n",
+            ticks_per_second, seconds, core->measured_seconds, hbs_seconds_waited(core),
+            s->counter->interruption.estimated_cycles, s->counter->interrupts.share,
+            core->quiet_width);
+    fflush(s->out);
 }
 
 void hbs_sample_rounds(FILE *out, hbs_counter *counter, const hbs_case *cases, size_t count,
                        hbs_schedule schedule) {
     const hbs_clocks *clocks = &counter->prober.clocks;
-    const hbs_core *core = counter->prober.core;
-    sampler s = {out,
-                 counter,
-                 cases,
-                 count,
-                 schedule,
-                 hbs_allocate(count, sizeof(size_t)),
-                 (hbs_sample **)hbs_allocate(count, sizeof(hbs_sample *)),
-                 0};
+    sampler s = {.out = out,
+                 .counter = counter,
+                 .cases = cases,
+                 .count = count,
+                 .schedule = schedule,
+                 .order = hbs_allocate(count, sizeof(size_t)),
+                 .samples = (hbs_sample **)hbs_allocate(count, sizeof(hbs_sample *))};
     for (size_t i = 0; i < count; i++) {
         s.order[i] = i;
         s.samples[i] = hbs_allocate(cases[i].sample_count, sizeof(hbs_sample));
     }
     fprintf(out,
-            "{\"event\":\"counter\",\"timer\":\"%s\",\"perf\":%s,\"loop_cycles\":%" PRIu64
-            ",\"timer_overhead\":%.0f}\n",
-            clocks->timer_name, clocks->read_perf ? "true" : "false", clocks->loops.latency_cycles,
+            "{\"event\":\"counter\",\"timer\":\"%s\",\"perf\":%s,\"perf_state\":\"%s\",\"loop_"
+            "cycles\":%" PRIu64 ",\"timer_overhead\":%.0f}\n",
+            clocks->timer_name, clocks->read_perf ? "true" : "false",
+            clocks->perf_state ? clocks->perf_state : "", clocks->loops.latency_cycles,
             counter->prober.timer_overhead);
     fflush(out);
 
-    const double opened = clocks->read_seconds();
-    const uint64_t opened_ticks = clocks->read_timer();
+    s.opened = clocks->read_seconds();
+    s.opened_ticks = clocks->read_timer();
     if (!schedule.single_pass)
         warm_up(&s);
 
     const double start = quiet_seconds(counter);
-    double progress = 0;
+    double progress = 0, summarised = s.opened;
     for (size_t rounds = 1; progress < 1; rounds++) {
         run_round(&s);
-        progress = progress_of(&s, rounds, quiet_seconds(counter) - start);
+        const double seconds = quiet_seconds(counter) - start;
+        progress = progress_of(&s, rounds, seconds);
         print_round(&s, progress);
+        if (progress >= 1 || clocks->read_seconds() - summarised >= seconds_between_summaries) {
+            print_summary(&s, seconds);
+            summarised = clocks->read_seconds();
+        }
     }
-    const double seconds = quiet_seconds(counter) - start;
-    const double ticks_per_second =
-        (double)(clocks->read_timer() - opened_ticks) / (clocks->read_seconds() - opened);
 
     for (size_t i = 0; i < count; i++) {
-        fputc('{', out);
-        cases[i].close(cases[i].context, out);
-        fputs("\"event\":\"case\"}\n", out);
+        if (cases[i].close)
+            cases[i].close(cases[i].context);
         free(s.samples[i]);
     }
-    fprintf(out,
-            "{\"event\":\"end\",\"ticks_per_second\":%.0f,\"seconds\":%g,\"measured_seconds\":%g,"
-            "\"waited_seconds\":%g,\"interruption_cycles\":%.0f,\"quiet_width\":%.2f}\n",
-            ticks_per_second, seconds, core->measured_seconds, hbs_seconds_waited(core),
-            counter->interruption.estimated_cycles, core->quiet_width);
     free(s.order);
     free((void *)s.samples);
 }

@@ -23,27 +23,33 @@ typedef struct {
     const hbs_task *tasks;
     void (*measure)(hbs_counter *counter, void *context, hbs_sample *samples);
 
-    /* Writes members of JSON that describe the case, and frees its context. */
-    void (*close)(void *context, FILE *out);
+    /* These have bit i set if task i gives no sample. An untimed task still runs, because a later
+     * one needs what it makes, or checks an earlier one. */
+    unsigned untimed, skipped;
+
+    void (*describe)(void *context, FILE *out); /* writes members of JSON, after any round */
+    void (*close)(void *context);               /* frees the context; it may be NULL */
 
     size_t round_multiple; /* unless it is 0, the rounds of a run must be a multiple of this */
     unsigned aes_tiers;    /* has bit i set if the case is held against the AES peak of tier i */
 } hbs_case;
 
+/* `samples` holds zeros at first, and later those of the last measurement. */
 void hbs_measure_case(hbs_counter *counter, const hbs_case *one, hbs_sample *samples);
 
-/* After the warm-up, rounds go on until both `min_rounds` and `seconds` are reached, or until
- * `max_rounds`. Time spent waiting for a quiet core does not count. */
+/* After one round of warm-up, rounds go on until both `min_rounds` and `seconds` are reached, or
+ * until `max_rounds`. Time spent waiting for a quiet core does not count. */
 typedef struct {
-    double warm_up_seconds, seconds;
+    double seconds;
     size_t min_rounds, max_rounds;
     bool single_pass; /* if set, there is no warm-up, and each measurement reports its progress */
     uint64_t seed;
 } hbs_schedule;
 
 /* Measures the cases in an order that is shuffled anew for each round, and then closes them. It
- * writes lines of JSON: "counter", a "round" with the samples of each case in the order given, a
- * "case" for each, and "end". */
+ * writes lines of JSON: "counter", and for each round a "round" with the samples of each case in
+ * the order given. A summary follows: a "case" for each, and "end". A long run writes the summary
+ * so far every now and then, so that its rounds are of use however it ends. */
 void hbs_sample_rounds(FILE *out, hbs_counter *counter, const hbs_case *cases, size_t count,
                        hbs_schedule schedule);
 

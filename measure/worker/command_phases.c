@@ -48,7 +48,7 @@ static void sign(void *context) {
     pass *p = context;
     const hbs_scheme *marking = &p->marking;
     const bool stateful = marking->signatures_per_key;
-    const uint64_t window = stateful ? hbs_window((unsigned)marking->tree_height) : 1;
+    const uint64_t window = stateful ? hbs_window_of(marking) : 1;
     if (stateful)
         hbs_signed_save_key(marking, &p->signer);
     do {

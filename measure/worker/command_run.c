@@ -27,8 +27,14 @@ static void tell_of_waiting(void) {
         told = hbs_seconds();
 }
 
-/* Other people's code runs in a sandbox, and ours in the worker itself. */
-static hbs_case open_case(const char *argument, const hbs_run_options *options) {
+/* An argument that starts with "N=" has messages of that length. Other people's code runs in a
+ * sandbox, and ours in the worker itself. */
+static hbs_case open_case(const char *argument, hbs_run_options *options) {
+    const size_t digits = strspn(argument, "0123456789");
+    if (digits && argument[digits] == '=') {
+        options->message_bytes = strtoul(argument, NULL, 10);
+        argument += digits + 1;
+    }
     if (hbs_is_library(argument))
         return hbs_isolate(hbs_external_open, argument, options,
                            hbs_is_plugin_build(argument) ? hbs_plugin_timeout()
@@ -58,6 +64,7 @@ void hbs_command_run(char **arguments) {
     const hbs_run_options options = {
         .supercop_method = hbs_option(arguments, "supercop") != 0,
         .try_perf = hbs_option(arguments, "perf") != 0,
+        .operations = (unsigned)hbs_option(arguments, "operations"),
         .message_bytes = (size_t)hbs_option(arguments, "message_bytes"),
         .seed = (uint64_t)hbs_option(arguments, "seed"),
         .case_seconds = hbs_option(arguments, "case_seconds"),
@@ -75,12 +82,16 @@ void hbs_command_run(char **arguments) {
     while (names[count])
         count++;
     hbs_case *cases = hbs_allocate(count + HBS_ISA_COUNT, sizeof *cases);
-    for (size_t i = 0; i < count; i++)
-        cases[i] = open_case(names[i], &options);
+    hbs_run_options *own_options = hbs_allocate(count, sizeof options);
+    for (size_t i = 0; i < count; i++) {
+        own_options[i] = options;
+        cases[i] = open_case(names[i], &own_options[i]);
+    }
     count = add_aes_peaks(cases, count);
 
     hbs_counter counter = hbs_counter_open(hbs_real_clocks(options.try_perf), core);
     hbs_sample_rounds(stdout, &counter, cases, count, hbs_schedule_from(arguments));
+    free(own_options);
     free(cases);
 }
 

@@ -3,8 +3,6 @@
 #include "measure/checks/spec.h"
 #include "measure/worker/commands.h"
 
-static const double warm_up_seconds = 0.03;
-
 double hbs_option(char **arguments, const char *name) {
     const size_t length = strlen(name);
     for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
@@ -31,7 +29,6 @@ hbs_core hbs_core_from(char **arguments) {
 
 hbs_schedule hbs_schedule_from(char **arguments) {
     return (hbs_schedule){
-        .warm_up_seconds = warm_up_seconds,
         .seconds = hbs_option(arguments, "seconds"),
         .min_rounds = (size_t)hbs_option(arguments, "min_rounds"),
         .max_rounds = (size_t)hbs_option(arguments, "max_rounds"),

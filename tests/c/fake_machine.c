@@ -7,8 +7,11 @@
  *                  early (busy for the first 0.15 seconds)
  *   FAKE_MULTIPLIER the factor by which a multiplying sibling slows the latency loop
  *   FAKE_PREEMPTED yes: other processes take the CPU for two thirds of the time
+ *   FAKE_TICKS     yes: an interrupt takes 15 microseconds of every millisecond
  *   FAKE_CLOCK     changing: the clock wanders between 70% and 100%
- *   FAKE_PROBE     working, modest (the features understate the width), blind, or none
+ *   FAKE_PROBE     working, modest (the features understate the width), blind, none, or
+ *                  chain (only a latency loop, as on ARM)
+ *   FAKE_TIMER     coarse: it ticks at 25 MHz, and the rate above is in nanoseconds
  *   FAKE_SIGNALS   blocked: the operations block the alarm
  *   FAKE_PERF      absent, working, zero, multiplexed or failing
  *
@@ -17,6 +20,7 @@
 #include "measure/base/numbers.h"
 #include "measure/base/random.h"
 #include "measure/timing/machine.h"
+#include "measure/timing/probe_loops.h"
 #include "measure/timing/sampler.h"
 #include "measure/worker/commands.h"
 
@@ -41,9 +45,10 @@ static double number(const char *variable, double usual) {
 
 static struct {
     double now, cpu_time, cycles;
+    double timer_step;
     double rate, wide, clock; /* their product is the ticks of a cycle */
     bool busy, bursty, multiplying, alarm_blocked;
-    double sibling_change, clock_change, preemption, alarm;
+    double sibling_change, clock_change, preemption, tick, alarm;
     hbs_alarm_fn *handler;
     void *context;
     uint64_t random;
@@ -57,6 +62,11 @@ static void happen(void) {
     if (m.now >= m.preemption) {
         m.now += 6 * ms;
         m.preemption = m.now + 3 * ms;
+    }
+    if (m.now >= m.tick) {
+        m.tick = m.now + ms;
+        m.now += 0.015 * ms;
+        m.cpu_time += 0.015 * ms;
     }
     while (m.now >= m.sibling_change) {
         m.busy = !m.busy;
@@ -81,7 +91,7 @@ static void spend(double cycles, double slowdown) {
         const double slow = m.busy ? slowdown : 1, rate = m.rate * m.wide * m.clock;
         const double alarm = m.alarm_blocked ? INFINITY : m.alarm;
         const double next = hbs_lesser(hbs_lesser(m.sibling_change, m.clock_change),
-                                       hbs_lesser(m.preemption, alarm));
+                                       hbs_lesser(hbs_lesser(m.preemption, m.tick), alarm));
         const double ticks = hbs_lesser(cycles * slow * rate, hbs_greater(next - m.now, 0.001));
         m.now += ticks;
         m.cpu_time += ticks;
@@ -93,7 +103,7 @@ static void spend(double cycles, double slowdown) {
 
 static uint64_t read_timer(void) {
     spend(TIMER_COST, 1);
-    return (uint64_t)m.now;
+    return (uint64_t)(m.now / m.timer_step);
 }
 
 static double read_seconds(void) {
@@ -129,6 +139,12 @@ static void width_loop(void) {
     spend((double)WIDTH_INSTRUCTIONS / (double)WIDTH, m.multiplying ? 1.1 : 2);
 }
 
+static uint64_t chain_cycles = LATENCY_CYCLES;
+
+static void chain(void) {
+    spend((double)chain_cycles, 1);
+}
+
 static void set_alarm(double seconds, hbs_alarm_fn *handler, void *context) {
     m.alarm = seconds != 0 ? m.now + seconds * ticks_per_second : INFINITY;
     m.handler = handler;
@@ -139,19 +155,25 @@ static hbs_clocks switch_on(uint64_t seed) {
     m.random = seed;
     m.rate = number("FAKE_RATE", 0.4);
     m.wide = m.clock = 1;
+    m.timer_step = is("FAKE_TIMER", "coarse") ? 40 : 1;
     m.multiplying = is("FAKE_SIBLING", "multiplying");
     m.bursty = is("FAKE_SIBLING", "bursty") || m.multiplying;
     m.busy = is("FAKE_SIBLING", "busy") || is("FAKE_SIBLING", "early");
     m.sibling_change = m.bursty ? 0 : is("FAKE_SIBLING", "early") ? 150 * ms : INFINITY;
     m.clock_change = is("FAKE_CLOCK", "changing") ? 0 : INFINITY;
     m.preemption = is("FAKE_PREEMPTED", "yes") ? 0 : INFINITY;
+    m.tick = is("FAKE_TICKS", "yes") ? 0 : INFINITY;
     m.alarm = INFINITY;
 
     const double least_width = is("FAKE_PROBE", "blind")    ? 0
                                : is("FAKE_PROBE", "modest") ? 3
                                                             : WIDTH;
-    const hbs_probe_loops loops = {latency_loop, LATENCY_CYCLES,     second_latency_loop,
-                                   width_loop,   WIDTH_INSTRUCTIONS, least_width};
+    hbs_probe_loops loops = {latency_loop, LATENCY_CYCLES,     second_latency_loop,
+                             width_loop,   WIDTH_INSTRUCTIONS, least_width};
+    if (is("FAKE_PROBE", "chain")) {
+        hbs_lengthen_chain(read_timer, chain, &chain_cycles);
+        loops = (hbs_probe_loops){.latency_loop = chain, .latency_cycles = chain_cycles};
+    }
     return (hbs_clocks){
         .timer_name = "fake",
         .read_timer = read_timer,
@@ -219,8 +241,8 @@ int main(int argc, char **argv) {
         {start, run, NULL, 1}, {NULL, run, untimed, 1}, {untimed, run_unevenly, untimed, 4}};
     fake_case narrow = {0, 0}, wide = {1, 0};
     const hbs_case cases[] = {
-        {.context = &narrow, .sample_count = 3, .tasks = tasks, .close = describe},
-        {.context = &wide, .sample_count = 3, .tasks = tasks, .close = describe}};
+        {.context = &narrow, .sample_count = 3, .tasks = tasks, .describe = describe},
+        {.context = &wide, .sample_count = 3, .tasks = tasks, .describe = describe}};
 
     hbs_core core = hbs_core_from(argv);
     const hbs_schedule schedule = hbs_schedule_from(argv);

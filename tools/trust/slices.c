@@ -23,7 +23,8 @@ static void sample_whole(hbs_counter counter, hbs_signed *item) {
     const hbs_probe after = hbs_probe_core(&counter.prober);
     const double change = after.cycles_per_tick / before.cycles_per_tick - 1;
     if (before.quiet && after.quiet && change < clock_tolerance && -change < clock_tolerance)
-        printf("{\"whole\":%.0f}\n", sample.estimated_cycles);
+        printf("{\"whole\":%.0f,\"interrupt_share\":%g}\n", sample.estimated_cycles,
+               counter.interrupts.share);
 }
 
 int main(int argc, char **argv) {

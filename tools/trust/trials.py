@@ -108,11 +108,12 @@ def known_loops(cycles_per_second: float) -> list[Cells]:
 
 def slices() -> list[Cells]:
     """A sibling can come and go unseen within a whole run, which only adds cycles. So the whole
-    runs that count are those within 2% of their 5th percentile."""
+    runs that count are those within 2% of their 5th percentile. The system's own interrupts
+    are taken out of both, which the loops of known cycles check."""
     with worker.using(paths.worker().parent / "tools" / "trust" / "slices"):
         lines = list(worker.replies(SLICED, SLICED_SECONDS))
     sliced = [n["sliced"] for n in lines if "sliced" in n and n["uncertainty"] <= MOST_UNCERTAINTY]
-    whole = np.array([line["whole"] for line in lines if "whole" in line])
+    whole = np.array([n["whole"] * (1 - n["interrupt_share"]) for n in lines if "whole" in n])
     if not (sliced and len(whole)):
         return [_row("signing in slices, against whole runs", "never quiet", "", False)]
     undisturbed = whole[whole <= 1.02 * np.quantile(whole, 0.05)]

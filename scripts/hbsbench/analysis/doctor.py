@@ -6,10 +6,37 @@ from typing import Literal
 
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats.machine import Machine
-from hbsbench.formats.results import WAIT_FACTOR, Method
+from hbsbench.formats.results import WAIT_FACTOR, Method, PerfFault
 
 GOOD_QUIET_SHARE = 0.9
 _NOISE_REMEDY = "Stop other work, or measure on a machine that shares no core."
+_PERF_FAULTS: dict[PerfFault, tuple[str, str]] = {
+    "missing": (
+        "this machine has no cycle counter",
+        "measure on real hardware, or have the virtual machine given a PMU",
+    ),
+    "paranoid": (
+        "the kernel forbids the cycle counter to ordinary users",
+        "run `sudo sysctl kernel.perf_event_paranoid=2`",
+    ),
+    "blocked": (
+        "a container or a security policy forbids the cycle counter",
+        "have perf_event_open allowed, which in Docker CAP_PERFMON does",
+    ),
+    "stuck": (
+        "the cycle counter opens but counts nothing",
+        "have the hypervisor pass the counter on, or measure on real hardware",
+    ),
+    "multiplexed": ("another program shares the cycle counter", "stop other profilers"),
+    "other-core": (
+        "this kernel counts only on the CPU's other kind of core",
+        "choose one of those with --core, or use Linux 6.6 or later",
+    ),
+    "unsupported": (
+        "this build cannot read a cycle counter",
+        "build on Linux, with the kernel's headers installed",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -47,11 +74,10 @@ def _counter(method: Method) -> Finding:
     fact = f"{method.counter}, giving {method.unit}"
     if method.unit == "core-cycles":
         return Finding("counter", "ok", fact)
-    remedy = (
-        "For core-cycles, run `sudo sysctl kernel.perf_event_paranoid=2`, and stop other "
-        "profilers. A virtual machine or container must also be given the counters."
-    )
-    return Finding("counter", "warn", fact, remedy)
+    if not method.perf_fault:
+        return Finding("counter", "warn", fact)
+    cause, remedy = _PERF_FAULTS[method.perf_fault]
+    return Finding("counter", "warn", f"{fact}, because {cause}", f"For core-cycles, {remedy}.")
 
 
 def _turbo(machine: Machine) -> Finding:

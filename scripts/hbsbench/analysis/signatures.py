@@ -58,6 +58,10 @@ class Group:
         return list(dict.fromkeys(row.series.isa for row in self.rows if not row.series.name))
 
     @property
+    def message_bytes(self) -> int:
+        return self.rows[0].series.message_bytes
+
+    @property
     def tiers_chosen(self) -> bool:
         """Whether each hash took its best tier."""
         return any(row.series.isa_chosen for row in self.rows if not row.series.name)
@@ -101,8 +105,19 @@ class Analysis:
 
     @cached_property
     def groups(self) -> list[Group]:
+        """Each message length has groups of its own. SUPERCOP's method shows only one."""
+        by_length: dict[int, list[Series]] = defaultdict(list)
+        for series in self.result.series:
+            by_length[series.message_bytes if self.result.is_interleaved else 0].append(series)
+        return [group for series in by_length.values() for group in self._groups_of(series)]
+
+    @property
+    def has_several_lengths(self) -> bool:
+        return self.result.is_interleaved and len({s.message_bytes for s in self.result.series}) > 1
+
+    def _groups_of(self, all_series: list[Series]) -> list[Group]:
         members: dict[tuple[str, str, str | None], list[Series]] = defaultdict(list)
-        for series in sorted(self.result.series, key=lambda series: bool(series.name)):
+        for series in sorted(all_series, key=lambda series: bool(series.name)):
             key = series.parameter_set, series.engine, None if series.isa_chosen else series.isa
             if series.name:  # beside our rows of its scheme, and a library beside some in any case
                 hosts = [other for other in members if other[0] == series.parameter_set]

@@ -1,6 +1,11 @@
 """Where the project's own files are, and where a user's go."""
 
+import atexit
+import functools
 import os
+import shutil
+import tempfile
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -26,6 +31,21 @@ def worker() -> Path:
     return Path(os.environ.get("HBSBENCH_WORKER") or SOURCES / "build" / "hbs-worker").absolute()
 
 
+@functools.cache
+def _temporary_cache() -> Path:
+    folder = tempfile.mkdtemp(prefix="hbsbench-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
 def cache() -> Path:
+    """Without a home folder to write to, as in many containers, it lasts only for this command."""
     named = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    return (named if named.is_absolute() else Path("~/.cache").expanduser()) / "hbsbench"
+    if named.is_absolute():
+        return named / "hbsbench"
+    with suppress(RuntimeError, OSError):  # Path.home() raises the first if there is no such user.
+        usual = Path.home() / ".cache" / "hbsbench"
+        nearest = next(filter(Path.is_dir, [usual, *usual.parents[:2]]), None)
+        if nearest and os.access(nearest, os.W_OK):
+            return usual
+    return _temporary_cache()

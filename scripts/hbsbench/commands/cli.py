@@ -12,7 +12,7 @@ from typing import NoReturn
 import click
 from click.shell_completion import shell_complete
 
-from hbsbench.base import console
+from hbsbench.base import console, interrupts
 from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 
@@ -82,11 +82,12 @@ def _stop(message: str, status: int) -> NoReturn:
 
 
 def guarded(command: Callable[[], object]) -> None:
+    console.make_messages_harmless()
     if sys.stdout is None:
         _stop("standard output is closed; send it somewhere", HbsError.exit_status)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    interrupts.install()
     try:
         command()
         sys.stdout.flush()
@@ -100,8 +101,8 @@ def guarded(command: Callable[[], object]) -> None:
         _stop(f"{error.format_message().rstrip('.')} (see `{where} --help`)", error.exit_code)
     except HbsError as error:
         _stop(str(error), error.exit_status)
-    except KeyboardInterrupt:
-        _stop("interrupted; earlier files are as they were", 128 + signal.SIGINT)
+    except interrupts.Interrupted as interrupted:
+        _stop("interrupted; earlier files are as they were", 128 + interrupted.signal)
     except OSError as error:
         # Python flushes standard output once more as it exits, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

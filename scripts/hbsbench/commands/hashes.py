@@ -7,7 +7,7 @@ import click
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import HbsError
-from hbsbench.commands import options, plugins
+from hbsbench.commands import options, plugins, saving
 from hbsbench.commands.run import plan_of
 from hbsbench.formats import jobs, results
 from hbsbench.papers import measuring, primitives
@@ -102,11 +102,13 @@ def hashes(
     tiers = _isas(isas)
     if output:
         files.check_new_file(output, replace=force)
-    result = measuring.measure(chosen, tiers, plan_of(**schedule))
-    if output:
-        files.write(output, results.dumps(result))
-        console.tell(f"Wrote {output}")
+    with saving.keeping() as save:
+        result = measuring.measure(chosen, tiers, plan_of(**schedule))
+        save(result, output)
+        _show(result, form)
 
+
+def _show(result: results.Result, form: str) -> None:
     from hbsbench.papers import tables
     from hbsbench.papers.figures import Figures
     from hbsbench.render.document import comma_separated, terminal

@@ -4,18 +4,20 @@ import math
 import os
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from hbsbench.base import paths
-from hbsbench.formats.results import MIN_ROUNDS
+from hbsbench.formats.results import MIN_ROUNDS, OPERATIONS, Operation
 from hbsbench.running.selection import DEFAULT_ENGINE
 from hbsbench.toolchain import worker
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+MOST_MESSAGE_BYTES = 2**28
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -25,7 +27,54 @@ def examples(*lines: str) -> str:
 
 
 def _split(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    return [name.strip() for names in given for name in names.split(",")]
+    """A comma at the end is no further name."""
+    return [name.strip() for names in given for name in names.strip().removesuffix(",").split(",")]
+
+
+def _operations(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> list[Operation]:
+    typed = [name.lower() for name in _split(context, option, given)] or OPERATIONS
+    for name in typed:
+        if name not in OPERATIONS:
+            raise click.BadParameter(f"{name!r} is no operation; use {', '.join(OPERATIONS)}")
+    return [operation for operation in OPERATIONS if operation in typed]
+
+
+operations = click.option(
+    "--operation",
+    "operations",
+    multiple=True,
+    callback=_operations,
+    metavar="NAMES",
+    help=f"Measure only these of {', '.join(OPERATIONS)}.",
+)
+
+
+def size(text: str) -> int:
+    """Reads a number of bytes. k, KB and KiB are 1,024 of them, and M, MB and MiB are 2^20."""
+    match = re.fullmatch(
+        r"(\d[\d_]{0,19}(?:\.\d{1,9})?) ?(?:([km])i?)?b?", text.strip().lower(), re.ASCII
+    )
+    count = (
+        Fraction(match[1].replace("_", "")) * {None: 1, "k": 2**10, "m": 2**20}[match[2]]
+        if match
+        else None
+    )
+    if count is None or count.denominator != 1:
+        raise click.BadParameter(f"{text!r} is no size; give whole bytes, as in 59, 4k or 1M")
+    return int(count)
+
+
+def message_lengths(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> list[int]:
+    if grouped := next(filter(None, (re.search(r"\d+,0\d\d(?!\d)", text) for text in given)), None):
+        raise click.BadParameter(f"commas separate sizes, so write {grouped[0]} without one")
+    lengths = list(dict.fromkeys(map(size, _split(context, option, given))))
+    if max(lengths) > MOST_MESSAGE_BYTES:
+        raise click.BadParameter(f"{max(lengths):,} bytes are over the limit of 256M")
+    return lengths
 
 
 def _complete(_context: click.Context, option: click.Parameter, typed: str) -> list[str]:
@@ -180,7 +229,13 @@ def measuring(seconds: float) -> Callable[[Command], Command]:
             "--rounds",
             type=click.IntRange(MIN_ROUNDS, 1_000_000),
             metavar="N",
-            help="Measure this many rounds instead. XMSS takes a multiple of 16.",
+            help="Measure this many rounds instead. Stateful signing takes a multiple of 16.",
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(0, 2**32 - 1),
+            metavar="N",
+            help="Fix the keys, the messages and their order. [default: random]",
         ),
         counter,
     )

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError
-from hbsbench.commands import library_options, options, plugins
+from hbsbench.commands import library_options, options, plugins, saving
 from hbsbench.formats import cpus, results
 from hbsbench.running import hosts, libraries, openssl, selection
 from hbsbench.running.measuring import measure
@@ -21,9 +21,15 @@ from hbsbench.toolchain import worker
 
 
 def plan_of(
-    seconds: float, rounds: int | None, core: int | None, counter: str, no_wait: bool
+    seconds: float,
+    rounds: int | None,
+    core: int | None,
+    counter: str,
+    no_wait: bool,
+    seed: int | None,
 ) -> Plan:
     plan = Plan(seconds, wait=not no_wait, core=core, try_perf=counter == "auto")
+    plan = plan if seed is None else replace(plan, seed=seed)
     return replace(plan, min_rounds=rounds, max_rounds=rounds) if rounds else plan
 
 
@@ -61,6 +67,7 @@ def _check_supercop_method(context: click.Context, externals: list[libraries.Ext
         "hbsbench run --scheme sphincs256 --hash haraka,sha256 --format csv",
         "hbsbench run --scheme sphincs256 --engine paper,tuned --output run.json",
         "hbsbench run --scheme XMSS-SHA2_10_256,xmssmt-20/4-masked",
+        "hbsbench run --scheme xmss-20 --operation verify --message-bytes 59,1k,1M",
         "hbsbench run --scheme sphincs256 --hash sha256,openssl-sha256",
         "hbsbench run --scheme sphincs256 --hash haraka --library mine=./sign.so",
         "hbsbench run --scheme sphincs256 --hash haraka --method supercop",
@@ -71,11 +78,14 @@ def _check_supercop_method(context: click.Context, externals: list[libraries.Ext
 @options.output_format("table", "csv", "json", help="json is the result file.")
 @click.option(
     "--message-bytes",
-    type=click.IntRange(0, 2**28),
-    default=results.USUAL_MESSAGE_BYTES,
+    multiple=True,
+    callback=options.message_lengths,
+    default=[str(results.USUAL_MESSAGE_BYTES)],
     show_default=True,
-    metavar="N",
+    metavar="SIZES",
+    help="One or several, as in 59,1k,1M.",
 )
+@options.operations
 @click.option(
     "--method",
     type=click.Choice(["interleaved", "supercop"], case_sensitive=False),
@@ -110,7 +120,8 @@ def run(
     isas: list[str],
     engines: list[str],
     form: str,
-    message_bytes: int,
+    message_bytes: list[int],
+    operations: list[results.Operation],
     output: Path | None,
     force: bool,
     method: str,
@@ -139,7 +150,9 @@ def run(
     requests = library_options.requests(library_options.named_files(library), flags)
     plan = replace(
         plan_of(**flags),
-        message_bytes=message_bytes,
+        operations=operations,
+        message_bytes=message_bytes[0],
+        more_message_bytes=message_bytes[1:],
         supercop=method == "supercop",
         timeout=library_timeout,
         code_for=design.title if design else None,
@@ -164,16 +177,15 @@ def run(
         if keep_host:
             machine = result.machine.model_copy(update={"host": host.rpartition("@")[2]})
             result = result.model_copy(update={"machine": machine})
-        if outputs:  # at once, so that a host that stalls costs only its own
-            path = outputs[hosts_.index(host) if host else 0]
-            files.write(path, results.dumps(result))
-            console.tell(f"Wrote {path}")
+        # This is done at once, so that a host that stalls costs only its own result.
+        save(result, outputs[hosts_.index(host) if host else 0] if outputs else None)
         return result
 
     context = click.get_current_context()
     if hosts_:
         selection.targets(schemes, hashes, isas, engines, any_cpu=True)  # for a mistake in a name
-    _conclude(hosts.on_each(hosts_, work) if hosts_ else {"": work("")}, form)
+    with saving.keeping() as save:
+        _conclude(hosts.on_each(hosts_, work) if hosts_ else {"": work("")}, form)
 
 
 def _conclude(outcomes: Mapping[str, results.Result | HbsError], form: str) -> None:

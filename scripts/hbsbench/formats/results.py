@@ -23,6 +23,7 @@ from hbsbench.formats.targets import (
 FORMAT: Final = "hbsbench-result"
 VERSION: Final = 2
 MIN_ROUNDS = 10  # fewer give no 95% interval worth the name
+FEWEST_KEPT_ROUNDS = 2  # of a run that was cut short; one round gives no interval at all
 LEAST_PROCESSES = 3  # an interval over fewer would be too wide to be of use
 WAIT_FACTOR = 9  # waiting for a quiet core adds at most this many times the time measured
 ROUNDS_PER_WINDOW = 16  # stateful signing covers its window of indices in this many rounds
@@ -32,6 +33,9 @@ Operation = Literal["keygen", "sign", "verify"]
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
 Statistic = Literal["median", "mean", "stq2"]
 Core = Literal["quiet", "shared", "unknown"]
+PerfFault = Literal[
+    "missing", "paranoid", "blocked", "stuck", "multiplexed", "other-core", "unsupported"
+]
 Unit = Literal["core-cycles", "estimated-cycles", "ticks"]
 
 
@@ -42,6 +46,8 @@ class Calibration(Model):
     """The instructions a cycle that the probe sustained on the quiet core."""
     interruption_cycles: Count | None = None
     """The last process subtracted this many cycles for each interruption of an operation."""
+    interrupt_share: Mean | None = None
+    """It subtracted this share from long operations, for the system's own interrupts."""
 
 
 class Process(Model):
@@ -57,6 +63,8 @@ class Method(Model):
     """supercop is our worker, sampling as SUPERCOP does. supercop-import is SUPERCOP itself."""
     counter: Text
     """The source of the samples: perf, or the name of the timer."""
+    perf_fault: PerfFault | None = None
+    """Why the core's cycle counter was not used, if it was tried. See docs/method.md."""
     unit: Unit
     timer: Text
     """The source of the ticks."""
@@ -76,11 +84,14 @@ class Method(Model):
     """The seed of the keys, the messages and the order within each round."""
     code_for: Text | None = None
     """The run used only the instructions of this other CPU."""
+    cut_short: Literal["SIGINT", "SIGTERM", "SIGHUP"] | None = None
+    """This signal ended the run, and these are the rounds that it had finished."""
 
     @model_validator(mode="after")
     def _check(self) -> "Method":
-        if self.name == "interleaved" and self.rounds < MIN_ROUNDS:
-            raise ValueError(f"rounds is {self.rounds}, and must be at least {MIN_ROUNDS}")
+        least = FEWEST_KEPT_ROUNDS if self.cut_short else MIN_ROUNDS
+        if self.name == "interleaved" and self.rounds < least:
+            raise ValueError(f"rounds is {self.rounds}, and must be at least {least}")
         if self.processes and sum(process.rounds for process in self.processes) != self.rounds:
             raise ValueError(f"the rounds of the processes do not add up to {self.rounds}")
         counts_cycles = self.counter == "perf"
@@ -192,6 +203,8 @@ class Series(Target):
     samples: Samples
     other_lengths: list[Length] = []
     """SUPERCOP's method measures these message lengths too."""
+    single_leaf: bool = False
+    """The signatures that were verified came from a few real leaves, without key generation."""
     window: Window | None = None
     worst: Worst | None = None
     phases: Phases | None = None
@@ -285,7 +298,9 @@ class Result(Model):
         for field, (samples, statistic) in self.sampled().items():
             self._check_samples(field, samples, statistic)
 
-        if len({(s.spec, s.name, s.operation) for s in self.series}) < len(self.series):
+        if len({(s.spec, s.name, s.operation, s.message_bytes) for s in self.series}) < len(
+            self.series
+        ):
             raise ValueError("series lists an operation of a target twice")
         if any((s.statistic == "stq2") == self.is_interleaved for s in self.series):
             raise ValueError(f"series has a statistic that is not the {self.method.name} method's")
@@ -310,7 +325,15 @@ class Result(Model):
     @property
     def messages(self) -> list[str]:
         """The notices and the failures, as sentences."""
-        return [*self.notices, *(f"Left out: {failure.reason}." for failure in self.failures)]
+        found = [*self.notices, *(f"Left out: {failure.reason}." for failure in self.failures)]
+        if sets := ", ".join(dict.fromkeys(s.scheme for s in self.series if s.single_leaf)):
+            found.append(
+                f"No whole key was generated for {sets}: the signatures that were verified come "
+                "from a few real leaves with arbitrary siblings. Verifying them is the same work."
+            )
+        if signal := self.method.cut_short:
+            found.append(f"This run was cut short by {signal}, and holds only its finished rounds.")
+        return found
 
     def _check_samples(self, field: str, samples: Samples, statistic: Statistic) -> None:
         if statistic == "mean" and any(p.rounds % ROUNDS_PER_WINDOW for p in self.method.processes):

@@ -26,6 +26,8 @@ class Kernels(Model):
     sha512_wide: Text | None = None
     """The back end of H and T in SLH-DSA's SHA2 sets with n > 16."""
     sha512_narrow: Text | None = None
+    chains: Text | None = None
+    """The back end of LMS's chains with SHA-256."""
 
 
 class Sizes(Model):
@@ -44,6 +46,11 @@ class Library(Model):
     file: Text
     """The file's name, without its folder."""
     sha256: Text | None = None
+    algorithm: Text | None = None
+    """The library's own name for this parameter set: liboqs's, or the prefix of its symbols."""
+    interoperates: Text | None = None
+    """Our scheme that accepted its signature, and whose signature it accepted. Without one, nothing
+    shows which scheme the library implements."""
 
 
 class Plugin(Model):
@@ -79,7 +86,7 @@ class Winner(Implementation):
 class Trees(Model):
     """The trees of a stateful scheme."""
 
-    height: Annotated[int, Field(ge=1, le=64, strict=True)]
+    height: Annotated[int, Field(ge=1, le=200, strict=True)]
     """The height of all layers together."""
     layers: Positive
 
@@ -107,8 +114,11 @@ class Target(Model):
     """This is true if the hash chose its best tier itself."""
     standard: Text | None = None
     """The standard parameter set that this is."""
-    form: Literal["sponge", "generic"] | None = None
-    """How SLH-DSA uses a hash outside the standard: as SPHINCS+-Haraka does, or by folding H."""
+    status: Literal["standard", "draft", "research"] | None = None
+    """Whether the set with this hash is in a standard, in a draft of one, or in neither."""
+    form: Literal["sponge", "generic", "digest"] | None = None
+    """How a scheme uses a hash outside the standard: as SPHINCS+-Haraka does, by folding H, or in
+    SHAKE256's place."""
     trees: Trees | None = None
     kernels: Kernels | None = None
     sizes: Sizes

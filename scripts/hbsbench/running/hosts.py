@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeVar
 
-from hbsbench.base import console
+from hbsbench.base import console, interrupts
 from hbsbench.base.errors import HbsError
 from hbsbench.toolchain import building, worker
 
@@ -121,6 +121,8 @@ def on_each(hosts: Sequence[str], work: Callable[[str], Outcome]) -> dict[str, O
                 return work(host)
         except HbsError as error:
             return error
+        except interrupts.WorkerInterrupted:
+            return HbsError("it was interrupted before it had finished enough rounds")
 
     with ThreadPoolExecutor(len(hosts)) as pool, ExitStack() as stops:
         stops.callback(worker.stop_all)

@@ -1,13 +1,14 @@
 """Measuring signature schemes: from targets, through the worker, to a result."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from statistics import fmean
 from typing import Any
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import OPERATIONS, ROUNDS_PER_WINDOW, Failure, Result
+from hbsbench.formats.results import OPERATIONS, ROUNDS_PER_WINDOW, Failure, Operation, Result
 from hbsbench.formats.targets import Description, Target
 from hbsbench.running import estimates, selection
 from hbsbench.running.libraries import External
@@ -31,6 +32,7 @@ def complete(
     assemble_: Callable[[Sequence[Process]], Result],
     noun: str,
     multiple: int = 1,
+    estimated_seconds: float = 0,
 ) -> Result:
     """Runs the worker's cases with a progress bar, until no row lacks quiet samples or the time for
     waiting is up."""
@@ -41,27 +43,34 @@ def complete(
         rows = (samples.read(result.method, *entry) for entry in result.sampled().values())
         return any(row.core == "shared" for row in rows)
 
-    with console.progress(f"Measuring {console.plural(len(arguments), noun)}") as advance:
+    description = f"Measuring {console.plural(len(arguments), noun)}"
+    with console.progress(description, estimated_seconds) as advance:
         run = Run(arguments, plan, advance)
         return assemble_(run.complete(multiple, lacks_quiet))
 
 
-def round_multiple(targets: Sequence[Target]) -> int:
-    return ROUNDS_PER_WINDOW if any(target.trees for target in targets) else 1
+def round_multiple(targets: Sequence[Target], operations: Sequence[Operation] = OPERATIONS) -> int:
+    stateful = "sign" in operations and any(target.trees for target in targets)
+    return ROUNDS_PER_WINDOW if stateful else 1
 
 
 def measure(targets: Sequence[Target], plan: Plan, externals: Sequence[External] = ()) -> Result:
     """A library or plug-in that fails is left out, and the result lists it among its failures."""
+    seconds = 0.0
     estimates.announce_run(targets, plan.min_rounds, plan.message_bytes, supercop=plan.supercop)
     cases = [(t.spec, t) for t in targets] + [(e.argument, e.target) for e in externals]
-    check_room(plan, len(cases) * (len(OPERATIONS) + 2))
-    descriptions = {target.spec: selection.description(target) for _, target in cases}
+    everyone = [target for _, target in cases]
+    arguments = [argument for argument, _ in cases]
+    arguments += [f"{n}={argument}" for n in plan.more_message_bytes for argument, _ in cases]
+    check_room(plan, len(arguments) * (len(plan.operations) + 2))
+    descriptions = {target.spec: selection.description(target) for target in everyone}
     return complete(
-        [argument for argument, _ in cases],
+        arguments,
         plan,
-        lambda processes: assemble(processes, [t for _, t in cases], plan, descriptions),
+        lambda processes: assemble(processes, everyone, plan, descriptions),
         "target",
-        round_multiple([target for _, target in cases]),
+        round_multiple(everyone, plan.operations),
+        seconds,
     )
 
 
@@ -71,22 +80,33 @@ def _mean_work(case: Case, task: int) -> dict[str, float] | None:
     return {key: round(fmean(w[key] for w in works), 1) for key in works[0]} if works else None
 
 
+def _untimed(case: Case, plan: Plan) -> set[int]:
+    """A case has a task for each operation, and perhaps one more for the worst case of signing. A
+    run that was cut short may lack a whole window, and then has no figure for stateful signing."""
+    timed = set(plan.operations)
+    if "window" in case.lines[0] and len(case.rounds) % ROUNDS_PER_WINDOW:
+        timed.discard("sign")
+    return {task for task, operation in enumerate([*OPERATIONS, "sign"]) if operation not in timed}
+
+
 def _interleaved_series(case: Case, recorder: Recorder, message_bytes: int) -> list[dict[str, Any]]:
-    """There is a column for each operation, and perhaps one more for a worst case."""
     line = case.lines[0]
-    tasks: list[dict[str, Any]] = [
-        {"work": _mean_work(case, task), "samples": recorder.samples(column)}
-        for task, column in enumerate(case.columns)
-    ]
+    tasks: dict[int, dict[str, Any]] = {
+        task: {"work": _mean_work(case, task), "samples": recorder.samples(column)}
+        for task, column in case.timed_columns.items()
+    }
     series: dict[str, dict[str, Any]] = {
         operation: {"operation": operation, "message_bytes": message_bytes, "statistic": "median"}
-        | task
-        for operation, task in zip(OPERATIONS, tasks, strict=False)
+        | tasks[task]
+        for task, operation in enumerate(OPERATIONS)
+        if task in tasks
     }
-    if "window" in line:
+    if "sign" in series and "window" in line:
         series["sign"] |= {"statistic": "mean", "window": line["window"]}
-    if "worst_index" in line:
-        series["sign"]["worst"] = {"index": line["worst_index"], **tasks[-1]}
+        if "worst_index" in line:
+            series["sign"]["worst"] = {"index": line["worst_index"], **tasks[len(OPERATIONS)]}
+    if "single_leaf" in line:
+        series["verify"]["single_leaf"] = True
     return list(series.values())
 
 
@@ -96,36 +116,48 @@ def assemble(
     plan: Plan,
     descriptions: Mapping[str, Description | None] | None = None,
 ) -> Result:
-    """Makes a result of what the processes printed. There is a target for each of their cases."""
+    """Makes a result of what the processes printed. They had a case for each target, at each of the
+    plan's message lengths in turn."""
     named, peaks = cases_of(processes)
-    cases = list(zip(targets, named, strict=True))
-    for target, case in cases:
-        if target.plugin and case.fault:  # it loses its rows in every scheme
-            active.refuse(target.hash, f"in {target.scheme}, {case.fault}")
-    cases = [(t, case) for t, case in cases if not (t.plugin and t.hash in active.refusals)]
-    failures = [
-        Failure(kind="library", name=t.name, reason=f"{t.name} {files.printable(case.fault)}")
-        for t, case in cases
-        if case.fault
+    cases = [
+        (t, n, case) for (n, t), case in zip(product(plan.lengths, targets), named, strict=True)
     ]
-    cases = [(target, case) for target, case in cases if not case.fault]
+    faults = {t.model_dump_json(): (t, case.fault) for t, _, case in cases if case.fault}
+    for target, fault in faults.values():
+        if target.plugin:  # it loses its rows in every scheme
+            active.refuse(target.hash, f"in {target.scheme}, {fault}")
+    failures = [
+        Failure(kind="library", name=t.name, reason=f"{t.name} {files.printable(fault)}")
+        for t, fault in faults.values()
+        if not t.plugin
+    ]
+    cases = [
+        (t, n, case)
+        for t, n, case in cases
+        if t.model_dump_json() not in faults and not (t.plugin and t.hash in active.refusals)
+    ]
     if not cases:
         reasons = [*(failure.reason for failure in failures), *active.refusals.values()]
         raise CheckFailed(f"nothing was measured: {'; '.join(reasons)}")
 
-    recorder = Recorder(processes, [*peaks, *(case for _, case in cases)], plan)
+    for _, _, case in cases:
+        case.untimed = set() if plan.supercop else _untimed(case, plan)
+    if not any(case.timed_columns for _, _, case in cases):
+        raise CheckFailed("nothing was measured: the run ended before a whole window was signed")
+    recorder = Recorder(processes, [*peaks, *(case for _, _, case in cases)], plan)
     series = []
-    for target, case in cases:
+    for target, length, case in cases:
         if plan.supercop:
             pooled = supercop_method.pooled(iter(case.columns))
             operations = supercop_method.series_of_pass(list(map(recorder.samples, pooled)))
         else:
-            operations = _interleaved_series(case, recorder, plan.message_bytes)
+            operations = _interleaved_series(case, recorder, length)
         facts = {
             "check": case.lines[0]["check"],
             "description": (descriptions or {}).get(target.spec),
         }
-        series += [dict(target) | facts | entry for entry in operations]
+        wanted = (entry for entry in operations if entry["operation"] in plan.operations)
+        series += [dict(target) | facts | entry for entry in wanted]
     aes_peaks = [
         {key: peak.lines[0][key] for key in ("isa", "aes_rounds")}
         | {"samples": recorder.samples(peak.columns[0])}

@@ -1,6 +1,6 @@
 """The pass that samples where each operation's time goes. See docs/report.md."""
 
-from hbsbench.base import console
+from hbsbench.base import console, interrupts
 from hbsbench.formats.results import WAIT_FACTOR, Phases, Result, Series
 from hbsbench.toolchain import worker
 
@@ -31,17 +31,23 @@ def record(result: Result, samples: int = SAMPLES, *, wait: bool = True) -> Resu
         "quiet_width": (method.calibration and method.calibration.quiet_width) or 0,
         "wait_factor": WAIT_FACTOR if wait else 0,
     }
-    lengths = {series.spec: series.message_bytes for series in result.series if _is_ours(series)}
+    cases = dict.fromkeys((s.spec, s.message_bytes) for s in result.series if _is_ours(s))
     found = {}
-    with console.progress("Sampling phases") as advance:
-        for done, (spec, length) in enumerate(lengths.items(), 1):
-            arguments = worker.options(options | {"message_bytes": length})
-            for reply in worker.replies("phases", *arguments, "--", spec):
-                found[spec, reply["operation"]] = _fields(reply)
-            advance(done / len(lengths))
+    unfinished = (interrupts.WorkerInterrupted,) if interrupts.are_deferred() else ()
+    try:
+        with console.progress("Sampling phases") as advance:
+            for done, (spec, length) in enumerate(cases, 1):
+                arguments = worker.options(options | {"message_bytes": length})
+                for reply in worker.replies("phases", *arguments, "--", spec):
+                    found[spec, length, reply["operation"]] = _fields(reply)
+                advance(done / len(cases))
+    except unfinished as interrupted:
+        interrupts.hold(interrupted.signal)
+        notices = [*result.notices, "The run was cut short before its phases were sampled."]
+        return result.model_copy(update={"notices": notices})
 
     series = [
-        one.model_copy(update=found[one.spec, one.operation]) if _is_ours(one) else one
-        for one in result.series
+        s.model_copy(update=found[s.spec, s.message_bytes, s.operation]) if _is_ours(s) else s
+        for s in result.series
     ]
     return result.model_copy(update={"series": series})

@@ -3,11 +3,20 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from hbsbench.base import interrupts
 from hbsbench.base.console import Advance, no_progress
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import LEAST_PROCESSES, MIN_ROUNDS, USUAL_MESSAGE_BYTES, WAIT_FACTOR
+from hbsbench.formats.results import (
+    FEWEST_KEPT_ROUNDS,
+    LEAST_PROCESSES,
+    MIN_ROUNDS,
+    OPERATIONS,
+    USUAL_MESSAGE_BYTES,
+    WAIT_FACTOR,
+    Operation,
+)
 from hbsbench.toolchain import worker
 
 TIMEOUT = 20.0
@@ -26,7 +35,10 @@ class Plan:
     processes: int = 8
     """The rounds are spread over this many processes, as far as they suffice."""
     wait: bool = True
+    operations: Sequence[Operation] = OPERATIONS
     message_bytes: int = USUAL_MESSAGE_BYTES
+    more_message_bytes: Sequence[int] = ()
+    """Every target is measured with messages of these lengths too."""
     core: int | None = None
     try_perf: bool = True
     seed: int = field(default_factory=lambda: secrets.randbits(32))
@@ -36,6 +48,10 @@ class Plan:
     code_for: str | None = None
     window: int = 0
     """Unless 0, a stateful library signs at most this many indices with one key."""
+
+    @property
+    def lengths(self) -> list[int]:
+        return [self.message_bytes, *self.more_message_bytes]
 
     @property
     def has_fixed_rounds(self) -> bool:
@@ -50,6 +66,9 @@ class Process:
     cases: Sequence[int]
     """The numbers of its cases. The worker reports on these in order, and then on the AES peaks."""
     lines: Sequence[worker.Reply]
+    """These end with one summary: a line for each case, and the line "end"."""
+    cut_short: str | None = None
+    """The name of the signal that ended the run in this process, or just after it."""
 
     def events(self, kind: str) -> list[worker.Reply]:
         return [line for line in self.lines if line["event"] == kind]
@@ -62,6 +81,22 @@ class Process:
     def faults(self) -> dict[int, str]:
         lines = zip(self.cases, self.events("case"), strict=False)
         return {number: line["fault"] for number, line in lines if line.get("fault")}
+
+
+_NO_PROCESS = Process(0, [], [])
+
+
+def _up_to_last_summary(lines: Sequence[worker.Reply]) -> list[worker.Reply]:
+    """Leaves out the earlier summaries, and what a worker that was stopped printed after them."""
+    kept: list[worker.Reply] = []
+    summary: list[worker.Reply] = []
+    pending: list[worker.Reply] = []
+    for line in lines:
+        pending.append(line)
+        if line["event"] == "end":
+            kept += (one for one in pending if one["event"] not in ("case", "end"))
+            summary, pending = [one for one in pending if one["event"] in ("case", "end")], []
+    return kept + summary
 
 
 @dataclass(frozen=True)
@@ -91,6 +126,7 @@ class Run:
     ) -> None:
         self.processes: list[Process] = []
         self._arguments, self._plan, self._advance = dict(enumerate(arguments)), plan, advance
+        self._latest = _NO_PROCESS
         self._rounds, self._seconds, self._done = 0, 0.0, 0.0
         self._carried = {
             "core": -1 if plan.core is None else plan.core,
@@ -111,6 +147,7 @@ class Run:
             "supercop": int(plan.supercop),
             "perf": int(plan.try_perf),
             "seed": plan.seed + (number << 32),
+            "operations": sum(1 << OPERATIONS.index(operation) for operation in plan.operations),
             "message_bytes": plan.message_bytes,
             "timeout": plan.timeout,
             "window": plan.window,
@@ -121,15 +158,22 @@ class Run:
         }
         lines, done = [], self._done
         command = ["run", *worker.options(options), "--", *self._arguments.values()]
-        with worker.using(program.in_layout(layout)), closing(worker.replies(*command)) as replies:
-            for line in replies:
-                lines.append(line)
-                if "progress" in line:
-                    self._done = min(done + part * line["progress"], 1)
-                self._advance(self._done, WAITING if line["event"] == "waiting" else "")
-
-        process = Process(layout, list(self._arguments), lines)
+        try:
+            with (
+                worker.using(program.in_layout(layout)),
+                closing(worker.replies(*command)) as replies,
+            ):
+                for line in replies:
+                    lines.append(line)
+                    if "progress" in line:
+                        self._done = min(done + part * line["progress"], 1)
+                    self._advance(self._done, WAITING if line["event"] == "waiting" else "")
+        finally:
+            process = self._latest = Process(
+                layout, list(self._arguments), _up_to_last_summary(lines)
+            )
         self.processes.append(process)
+        self._latest = _NO_PROCESS
         rounds, end = process.events("round"), process.event("end")
         for failed in process.faults:
             del self._arguments[failed]
@@ -146,16 +190,37 @@ class Run:
         limit = max(self._wait_seconds, self._wait_factor * self._carried["measured_seconds"])
         return self._carried["waited_seconds"] < limit
 
+    def _keep_finished_rounds(self, multiple: int) -> bool:
+        """Takes the whole windows of the process that was stopped, or all its rounds if the run has
+        no other. Returns whether the run has enough for a result."""
+        rounds = self._latest.events("round")
+        whole = len(rounds) - len(rounds) % multiple
+        if count := whole or (0 if self.processes else len(rounds)):
+            others = [line for line in self._latest.lines if line["event"] != "round"]
+            self.processes.append(replace(self._latest, lines=others + rounds[:count]))
+        return self._rounds + count >= (1 if self._plan.supercop else FEWEST_KEPT_ROUNDS)
+
     def complete(self, multiple: int = 1, lacks_quiet: Callable[[], bool] = bool) -> list[Process]:
         """Each process takes a multiple of `multiple` rounds. While a row lacks quiet samples, more
-        processes follow, and their whole time counts as waiting."""
+        processes follow, and their whole time counts as waiting. While signals are deferred, one
+        that comes gives the rounds so far."""
+        try:
+            self._start_all(multiple, lacks_quiet)
+        except interrupts.WorkerInterrupted as interrupted:
+            if not (interrupts.are_deferred() and self._keep_finished_rounds(multiple)):
+                raise
+            interrupts.hold(interrupted.signal)
+            self.processes[-1] = replace(self.processes[-1], cut_short=interrupted.signal.name)
+        return self.processes
+
+    def _start_all(self, multiple: int, lacks_quiet: Callable[[], bool]) -> None:
         plan = self._plan
         if plan.has_fixed_rounds:
             shares = _fixed_shares(plan, multiple)
             for share in shares:
                 if self._arguments:
                     self._start(share, 1 / len(shares))
-            return self.processes
+            return
 
         least = -(-plan.min_rounds // min(plan.processes, LEAST_PROCESSES))
         most = max(plan.max_rounds // plan.processes, least)
@@ -174,4 +239,3 @@ class Run:
             self._start(_Share(plan.seconds / plan.processes, least, most), 0)
             self._carried["waited_seconds"] += self._seconds - before
         self._advance(1, "")
-        return self.processes

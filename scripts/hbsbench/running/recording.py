@@ -45,10 +45,16 @@ class Case:
     """How each process described it."""
     rounds: list[list[Sample]] = field(default_factory=list)
     fault: str = ""
+    untimed: set[int] = field(default_factory=set)
+    """The tasks whose samples are empty."""
 
     @property
     def columns(self) -> list[Column]:
         return list(zip(*self.rounds, strict=True))
+
+    @property
+    def timed_columns(self) -> dict[int, Column]:
+        return {task: one for task, one in enumerate(self.columns) if task not in self.untimed}
 
 
 def cases_of(processes: Sequence[Process]) -> tuple[list[Case], list[Case]]:
@@ -92,11 +98,18 @@ def _choose_unit(had_perf: bool, samples: Sequence[Sample]) -> tuple[Unit, list[
     raise CheckFailed("the timer is too coarse to measure with; try another machine")
 
 
+def _perf_fault(counter: worker.Reply, unit: Unit) -> str | None:
+    """A counter that worked at first, and not throughout, was taken by another program."""
+    if unit == "core-cycles":
+        return None
+    return "multiplexed" if counter["perf"] else counter.get("perf_state") or None
+
+
 class Recorder:
     def __init__(self, processes: Sequence[Process], kept: Iterable[Case], plan: Plan) -> None:
         self._machine = processes[0].event("machine")
         counter, end = processes[0].event("counter"), processes[-1].event("end")
-        samples = [sample for case in kept for one in case.rounds for sample in one]
+        samples = [sample for case in kept for one in case.timed_columns.values() for sample in one]
         self._unit, self._notices = _choose_unit(counter["perf"], samples)
         self._supercop = plan.supercop
         if plan.supercop:  # it never converts its ticks
@@ -108,6 +121,7 @@ class Recorder:
         self._method = {
             "name": "supercop" if plan.supercop else "interleaved",
             "counter": "perf" if self._unit == "core-cycles" else counter["timer"],
+            "perf_fault": _perf_fault(counter, self._unit),
             "unit": self._unit,
             "timer": counter["timer"],
             "ticks_per_second": end["ticks_per_second"],
@@ -122,12 +136,14 @@ class Recorder:
             "core": core if core >= 0 else None,
             "seed": plan.seed,
             "code_for": plan.code_for,
+            "cut_short": processes[-1].cut_short,
         }
         if all(sample.estimated_cycles for sample in samples):
             self._method["calibration"] = {
                 "loop_cycles": counter["loop_cycles"],
                 "quiet_width": float(end["quiet_width"]),
                 "interruption_cycles": end["interruption_cycles"],
+                "interrupt_share": float(end.get("interrupt_share", 0)),
             }
 
     def _value(self, sample: Sample) -> int:

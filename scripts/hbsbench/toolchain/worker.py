@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
-from hbsbench.base import paths
+from hbsbench.base import interrupts, paths
 from hbsbench.base.errors import CheckFailed, HbsError
 
 Reply = dict[str, Any]
@@ -56,7 +56,7 @@ _chosen: ContextVar[Program | None] = ContextVar("worker", default=None)
 
 
 def stop_all() -> None:
-    """Ends the workers of other threads, which Ctrl-C does not interrupt."""
+    """Ends the workers of every thread."""
     for process in list(_running):
         process.kill()
 
@@ -95,6 +95,8 @@ def replies(*arguments: object, inputs: Sequence[bytes] = ()) -> Generator[Reply
             ) from error
 
         _running.add(process)
+        if interrupts.received():
+            process.kill()
         with process:
             assert process.stdout
             try:
@@ -110,8 +112,10 @@ def replies(*arguments: object, inputs: Sequence[bytes] = ()) -> Generator[Reply
 
 
 def _check_exit(status: int, complaint: str) -> None:
-    if status == -signal.SIGINT:
-        raise KeyboardInterrupt
+    if status and (number := interrupts.received()):
+        raise interrupts.WorkerInterrupted(number)
+    if -status in interrupts.SIGNALS:
+        raise interrupts.WorkerInterrupted(-status)
     if status < 0:
         raise CheckFailed(
             f"the worker died ({signal.strsignal(-status)}) and nothing was written; "
