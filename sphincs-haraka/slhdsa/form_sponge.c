@@ -76,7 +76,7 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
     }
     sponge s = begin(hasher, hasher->key.constants);
     absorb(&s, address->bytes, sizeof *address);
-    absorb(&s, values, count * n);
+    absorb(&s, values, slhdsa_values_bytes(hasher->set, count));
     squeeze(&s, out, n);
 }
 
@@ -87,7 +87,12 @@ static void hash_message(const slhdsa_hasher *hasher, uint8_t *out, size_t lengt
     sponge s = begin(hasher, hasher->key.constants);
     absorb(&s, first, hasher->set->n);
     absorb(&s, second, hasher->set->n);
+    _Static_assert(sizeof s <= sizeof *message->save, "a saved state must fit");
+    if (message->resume)
+        memcpy(&s, message->resume, sizeof s);
     absorb(&s, message->bytes, message->length);
+    if (message->save)
+        memcpy(message->save, &s, sizeof s);
     squeeze(&s, out, length);
 }
 

@@ -39,18 +39,23 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
         begin(hasher, &digest, count);
     hbs_digest_absorb(&digest, address,
                       set->form == SLHDSA_SHA2 ? HBS_COMPRESSED_ADDRESS_BYTES : sizeof *address);
-    hbs_digest_absorb(&digest, values, count * set->n);
+    hbs_digest_absorb(&digest, values, slhdsa_values_bytes(set, count));
     hbs_digest_finish(&digest, out, set->n);
 }
 
 /* ---- Messages ---- */
 
-/* Absorbs M' of Algorithm 22, for pure signing, and finishes the digest. */
+/* Absorbs M', and finishes the digest. */
 static void finish_with(hbs_digest *digest, uint8_t *out, size_t length,
                         const slhdsa_message *message) {
-    hbs_digest_absorb(digest, (const uint8_t[]){0, (uint8_t)message->context_length}, 2);
+    if (message->resume)
+        *digest = *message->resume;
+    hbs_digest_absorb(digest, message->head, message->head_length);
     hbs_digest_absorb(digest, message->context, message->context_length);
+    hbs_digest_absorb(digest, message->oid, message->oid_length);
     hbs_digest_absorb(digest, message->bytes, message->length);
+    if (message->save)
+        *message->save = *digest;
     hbs_digest_finish(digest, out, length);
 }
 

@@ -9,6 +9,28 @@ static hbs_kernel_use *list_kernels(const hbs_scheme *scheme, hbs_kernel_use *us
     return uses;
 }
 
+/* The PRG makes the secrets, so only F and H count. */
+static void facts(const hbs_scheme *scheme, hbs_facts *out) {
+    (void)scheme;
+    const size_t n = sizeof(hbs_node), height = (size_t)LAYERS * TREE_HEIGHT;
+    const double tree = (WOTS_CHAINS * CHAIN_VALUES - 1) * TREE_LEAVES + TREE_LEAVES - 1;
+    const double climb = hbs_mean_verifying_steps(n, 4) + WOTS_CHAINS - 1 + TREE_HEIGHT;
+    const hbs_work work = {
+        .keygen = tree,
+        .sign = (2 << HORST_HEIGHT) - 1 + LAYERS * tree,
+        .verify = HORST_OPENINGS * (1 + HORST_PATH) + HORST_CAP - 1 + LAYERS * climb,
+    };
+    *out = (hbs_facts){
+        .parameters =
+            {{"n", n}, {"h", height}, {"d", LAYERS}, {"tau", HORST_HEIGHT}, {"k", HORST_OPENINGS}},
+        .security_bits = 8 * n,
+        .log2_signatures = 50,
+        .few_time = {height, HORST_HEIGHT, HORST_OPENINGS, HORST_OPENINGS},
+        .calls = work,
+        .blocks = work,
+    };
+}
+
 /* ---- Phases ---- */
 
 static const hbs_prg *marked;
@@ -52,6 +74,7 @@ static void hash_message(const hbs_scheme *scheme, const uint8_t *message, size_
 }
 
 const hbs_instruments hbs_sphincs256_instruments = {
+    .facts = facts,
     .answers = answers,
     .list_kernels = list_kernels,
     .mark = mark,
