@@ -70,7 +70,14 @@ $(USING_OPENSSL:%=$(BUILD)/static/%.o): $(BUILD)/static/%.o: %.c $(BUILD)/%.o
 
 $(eval $(call layout_rules,$(STATIC_WORKER),STATIC_OBJECTS,STATIC_LIBS))
 
-$(BUILD)/static-workers: $(STATIC_WORKER) $(addprefix $(STATIC_WORKER)-layout,1 2 3)
+STATIC_LAYOUTS := 1 2 3
+$(BUILD)/static-workers: $(STATIC_WORKER) $(addprefix $(STATIC_WORKER)-layout,$(STATIC_LAYOUTS))
+
+# These commands link each layout. hbsbench adds the plug-ins of a run, which it cannot load there.
+static_link = $(call quoted,$(CC) $(CFLAGS) $(LDFLAGS) $(foreach o,$(STATIC_OBJECTS),$(1) $(o)) $(STATIC_LIBS))
+$(BUILD)/static-links: $(STATIC_OBJECTS) $(STATIC_LAYOUTS:%=$(BUILD)/measure/padding-%.o) FORCE
+	@printf '%s\n' $(call static_link,) \
+		$(foreach n,$(STATIC_LAYOUTS),$(call static_link,$(BUILD)/measure/padding-$(n).o)) > $@
 
 # ---- For `model`: the assembly of each object that it may run, and how to link the rest ----
 

@@ -31,7 +31,7 @@ RUN = ["run", "--scheme", "sphincs256", *QUICK]
 
 def test_list():
     names = json.loads(succeeds("list", "--format", "json"))
-    assert (len(names["schemes"]), names["hashes"]) == (1 + 22 + 77 + 24, HASHES)
+    assert (len(names["schemes"]), names["hashes"]) == (1 + 22 + 77 + 36, HASHES)
     assert {"sphincs256", "xmssmt-20/4-masked", "XMSS-SHA2_10_256"} < set(names["schemes"])
     assert names["isas"] == list(filter(has_tier, ISAS))
     assert "\nisas     portable\n" in succeeds("list", HBSBENCH_DISABLE="aes")
@@ -186,7 +186,7 @@ def test_doctor_tells_a_fit_machine_from_an_unfit_one(fit):
         ([*RUN, "--hash", "qqq"], "use chacha12, haraka"),
         ([*RUN, "--hash", "haraka:aesni\n:paper"], "unknown hash"),
         ([*RUN, "--hash", ""], "unknown hash ''"),
-        ([*RUN, "--isa", "avx-512"], "did you mean avx512?"),
+        ([*RUN, "--isa", "avx-521"], "did you mean avx512?"),
         ([*RUN, "--isa", "avx512"], "lacks the avx512 tier; use portable"),
         ([*RUN, "--engine", "tunde"], "did you mean tuned?"),
         ([*RUN, "--format", "xml"], "--format"),

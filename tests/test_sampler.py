@@ -7,6 +7,7 @@ from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats.results import Result
 from hbsbench.formats.targets import Target
 from hbsbench.render import run
+from hbsbench.running import estimates, facts
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import WAITING, Plan, Run
 from hbsbench.toolchain import worker
@@ -14,6 +15,13 @@ from support import BUILD, made_up_result
 
 FORTY_ROUNDS = Plan(seconds=0, min_rounds=40, max_rounds=40, seed=1)
 SHORT, LONG, VERY_LONG = 25_000, 20_000_000, 500_000_000  # from 10 microseconds to over a second
+
+
+@pytest.fixture(autouse=True)
+def _no_facts(monkeypatch):
+    """The simulated machine only measures."""
+    monkeypatch.setattr(estimates, "announce_run", lambda *_: 0)
+    monkeypatch.setattr(facts, "security_notices", lambda _: [])
 
 
 def machine(**traits):

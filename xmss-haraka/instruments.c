@@ -1,4 +1,5 @@
 /* Tells the worker how to check, describe, count and profile XMSS. */
+#include "merkle/wots.h"
 #include "xmss-haraka/answers.h"
 #include "xmss-haraka/key.h"
 #include "xmss-haraka/leaves.h"
@@ -81,14 +82,18 @@ static void count_calls(hbs_scheme *copy, hbs_calls *calls) {
 
 /* ---- Counting the fewest calls in chains and trees, from the jobs that an engine gets ---- */
 
-/* Counts calls of a keyed function whose input has `constant` bytes that are already hashed. */
-static void count_hash(const xmss_params *params, size_t constant, size_t varying, uint64_t times) {
+/* Returns the blocks, or the calls of H, in a keyed function whose input has `constant` bytes that
+ * are already hashed. */
+static size_t blocks_in(const xmss_params *params, size_t constant, size_t varying) {
     const size_t prefix = params->set.prefix_bytes + constant;
-    if (params->set.standard)
-        tally->blocks += times * (hbs_digest_blocks(&params->digest, prefix + varying) -
-                                  prefix / params->digest.block_bytes);
-    else
-        tally->h += times * varying / sizeof(hbs_node);
+    if (!params->set.standard)
+        return varying / sizeof(hbs_node);
+    return hbs_digest_calls(&params->digest, prefix, prefix + varying, params->set.n);
+}
+
+static void count_hash(const xmss_params *params, size_t constant, size_t varying, uint64_t times) {
+    *(params->set.standard ? &tally->blocks : &tally->h) +=
+        times * blocks_in(params, constant, varying);
 }
 
 /* Counts the derivation of `secrets`, and then `steps` hashes of `values` values each. */
@@ -150,6 +155,41 @@ static void count_without_hashing(hbs_scheme *copy, hbs_calls *calls, hbs_fill_f
     tally = calls;
     fill_root = fill;
     xmss_params_of(copy)->engine = &engine;
+}
+
+/* ---- The same work by formula ---- */
+
+static hbs_work work_at(const hbs_scheme *scheme, size_t secret, size_t prf, size_t f, size_t h) {
+    const xmss_set *set = &xmss_params_of(scheme)->set;
+    const size_t key = set->masked ? 0 : prf;
+    const double step = (double)(key + prf + f), node = (double)(key + 2 * prf + h);
+    const double chains = (double)set->chains, ltree = (chains - 1) * node;
+    const double all_steps = chains * ((double)secret + WOTS_STEPS * step);
+    const double last_steps = hbs_mean_verifying_steps(set->n, 4) * step;
+    return hbs_stateful_work(scheme, (hbs_part_costs){.leaf = all_steps + ltree,
+                                                      .node = node,
+                                                      .one_time_sign = all_steps - last_steps,
+                                                      .one_time_verify = last_steps + ltree});
+}
+
+static void facts(const hbs_scheme *scheme, hbs_facts *out) {
+    const xmss_params *params = xmss_params_of(scheme);
+    const xmss_set *set = &params->set;
+    const size_t n = set->n, address = sizeof(hbs_node);
+    *out = (hbs_facts){
+        .parameters = {{"n", n}, {"h", set->height}, {"d", set->layers}},
+        .security_bits = set->digest == HBS_SHAKE128 ? 128 : 8 * n,
+        .log2_signatures = set->height,
+        .calls = work_at(scheme, 1, 1, 1, 1),
+        .blocks = work_at(scheme, blocks_in(params, 2 * n, address), blocks_in(params, n, address),
+                          set->masked ? 1 : blocks_in(params, 0, 2 * n),
+                          set->masked ? 1 : blocks_in(params, 0, 3 * n)),
+    };
+    /* The RFC's OIDs come first, in each of the two lists. */
+    if (set->standard && set->oid > (set->layers == 1 ? 12 : 32))
+        out->source = "SP 800-208";
+    else if (set->standard)
+        out->source = set->digest == HBS_SHA256 ? "RFC 8391 and SP 800-208" : "RFC 8391";
 }
 
 /* ---- Phases ---- */
@@ -264,6 +304,7 @@ static size_t make_leaves(const hbs_scheme *scheme, void *workspace) {
 }
 
 const hbs_instruments hbs_xmss_instruments = {
+    .facts = facts,
     .answers = answers,
     .closeness = closeness,
     .copy_hashing = copy_hashing,

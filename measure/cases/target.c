@@ -10,13 +10,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static const double calls_of_a_tall_set = 1 << 23;
+
 void hbs_target_require_valid(const hbs_target *target, bool valid) {
     if (!valid)
         hbs_refuse(&target->scheme, "made a signature that does not verify while it was timed");
-}
-
-bool hbs_is_tall(const hbs_scheme *scheme) {
-    return scheme->tree_height >= 15;
 }
 
 static bool sign_with_single_leaf(hbs_target *target, bool again) {
@@ -107,7 +105,7 @@ static void choose_tasks(hbs_target *target, const hbs_run_options *options) {
     const bool signs = options->operations >> HBS_SIGN & 1;
     const bool verifies = options->operations >> HBS_VERIFY & 1;
     target->timed = options->operations | (unsigned)signs << HBS_WORST_SIGN;
-    if (verifies && !signs && hbs_is_tall(&target->scheme)) {
+    if (verifies && !signs && target->tall) {
         target->random = options->seed;
         target->leaf = hbs_signed_new(&target->scheme, options->message_bytes);
         hbs_signed_draw(&target->scheme, &target->leaf, &target->random);
@@ -137,6 +135,8 @@ hbs_case hbs_target_open(const char *argument, const hbs_run_options *options) {
     memset(target->fresh.signature, 1, scheme->signature_bytes);
     memset(target->other.signature, 1, scheme->signature_bytes);
     target->tasks[HBS_VERIFY] = (hbs_task){prepare_verify, verify, check_verify, 1};
+    const hbs_work calls = hbs_facts_of(scheme).blocks;
+    target->tall = calls.keygen + calls.sign > calls_of_a_tall_set;
     choose_tasks(target, options);
     (scheme->signatures_per_key ? hbs_target_open_stateful : hbs_target_open_stateless)(target);
     /* The seed comes in only now, so that every process of a run finds the same costliest index. */

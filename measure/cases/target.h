@@ -20,6 +20,7 @@ static inline uint64_t hbs_window(unsigned tree_height) {
 typedef struct {
     hbs_scheme scheme;
     const char *check;
+    bool tall; /* a key and a signature take so long that none is made without need */
     uint64_t random;
     hbs_task tasks[HBS_TASKS];
     size_t task_count;
@@ -62,9 +63,6 @@ static inline void hbs_target_keep_last(hbs_target *target) {
     target->other = target->fresh;
     target->fresh = spare;
 }
-
-/* Whether one key takes so long that none is made without need. */
-bool hbs_is_tall(const hbs_scheme *scheme);
 
 /* Takes a TARGET (spec.h). */
 hbs_open_fn hbs_target_open;

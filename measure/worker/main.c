@@ -4,13 +4,14 @@
  *   info                          names, and the machine
  *   describe TARGET...            the tier, kernels and sizes of each, or that it has no such hash
  *   describe-anywhere TARGET...   the same on a CPU with every tier of this architecture
- *   details TARGET                its family, longest context and kernel symbols, on such a CPU
+ *   details (NAME | TARGET)...    whose name it is; or its facts and kernel symbols, on such a CPU
  *   probe TIMEOUT PREFIX PATH     the interface of a shared library
  *   vet PATH                      what is wrong with a compiled plug-in, if anything
- *   kat TARGET INDEX              reads a seed and a message; prints progress, key and signature
- *   verify TARGET                 reads a public key, a signature, a message and a context
+ *   kat TARGET INDEX [INTERFACE]  reads a seed and a message, and with an interface a context and
+ *                                 randomness; prints progress, key and signature
+ *   verify TARGET [INTERFACE]     reads a public key, a signature, a message and a context
  *   checksums TARGET              SUPERCOP's two
- *   pace TARGET                   the seconds of an XMSS leaf and of a message byte, for estimates
+ *   pace TARGET                   the seconds of a hash call, a leaf and a message byte
  *   footprint TARGET              the largest heap and the deepest stack of any operation
  *   check TARGET                  how it passed the check that comes before timing
  *   count TARGET                  the hash calls of each operation on seeded inputs

@@ -54,12 +54,20 @@ class Library(Model):
 
 
 class Plugin(Model):
-    """A user's own hash. See docs/plugins.md."""
+    """A user's own hash, or one that ships as a plug-in. See docs/plugins.md."""
 
     file: Text
     """The file's name, without its folder."""
     sha256: Text
+    """Of the file. If it includes headers of its own or links files, of all their digests."""
+    outputs: Text | None = None
+    """A digest of its outputs on fixed inputs, which changes only if the hash does."""
     interface: Positive
+    label: Text | None = None
+    """Its name in tables."""
+    shipped: bool = False
+    gives: Literal["digest", "sponge"] | None = None
+    """What it gives beyond F and H: a hash of any length, or an AES permutation."""
     form: Literal["single", "batched", "vector"]
     """The best form that the plug-in has, which is the one that ran."""
     known_answers: bool
@@ -139,7 +147,7 @@ class Target(Model):
             family=family,
             own_hash="chacha12" if family == "sphincs256" else "sha256",
             scheme_label=labels.of(self.parameter_set),
-            hash_label=labels.of(self.hash),
+            hash_label=(self.plugin and self.plugin.label) or labels.of(self.hash),
         )
 
     @property

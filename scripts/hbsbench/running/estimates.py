@@ -1,37 +1,42 @@
-"""Telling the user how long XMSS will take, from the time of a few leaves on this machine."""
+"""Telling the user how long the work will take, from its hash calls and their pace here."""
 
 from collections.abc import Sequence
 
 from hbsbench.base import console
 from hbsbench.base.errors import CheckFailed
 from hbsbench.formats import supercop_method
-from hbsbench.formats.results import ROUNDS_PER_WINDOW
+from hbsbench.formats.results import LEAST_PROCESSES, ROUNDS_PER_WINDOW, Operation
 from hbsbench.formats.targets import Target, Trees
+from hbsbench.running import facts
+from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 TALL = 16  # a tree this high always gets an estimate
-LONG_SECONDS = 90
+TALL_CALLS = 2**23  # as in measure/cases/target.c
+LONG_SECONDS = 30
+SLOW_PACE = {"seconds_per_call": 300e-9, "seconds_per_byte": 10e-9}
+"""Only work that would be long at this pace is worth timing a few calls for."""
 
 
 def is_tall(target: Target) -> bool:
     return bool(target.trees and target.trees.tree_height >= TALL)
 
 
-def _duration(seconds: float) -> str:
-    for unit, length in (("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return f"{max(seconds, 2):.0f} seconds"
-
-
-def _seconds(target: Target, leaves: float, message_bytes: float = 0) -> float:
+def _pace(target: Target) -> worker.Reply:
     try:
-        pace = worker.ask("pace", target.spec)
+        return worker.ask("pace", target.spec)
     except CheckFailed:
         if target.plugin:  # left for the run to report, so that the other rows survive
-            return 0
+            return dict.fromkeys([*SLOW_PACE, "seconds_per_leaf"], 0)
         raise
-    return float(leaves * pace["seconds_per_leaf"] + message_bytes * pace["seconds_per_byte"])
+
+
+def _seconds(pace: worker.Reply, calls: float, message_bytes: float) -> float:
+    return float(calls * pace["seconds_per_call"] + message_bytes * pace["seconds_per_byte"])
+
+
+def seconds(target: Target, operation: Operation, message_bytes: int = 0) -> float:
+    return _seconds(_pace(target), facts.of(target).blocks[operation], message_bytes)
 
 
 def keygen_leaves(trees: Trees, index: int = 0) -> int:
@@ -41,41 +46,58 @@ def keygen_leaves(trees: Trees, index: int = 0) -> int:
     return trees.layers * tree + sum(used)
 
 
-def _run_seconds(target: Target, rounds: int, message_bytes: int) -> float:
-    """This roughly follows the rounds of measure/cases/stateful.c. Each signature is also
-    verified."""
-    trees = target.trees
-    assert trees
-    signatures = (rounds + 1) * max(1024, 1 << trees.tree_height) / ROUNDS_PER_WINDOW
-    signing = max(trees.tree_height - 6, 0) / 2 + 1 + (trees.layers > 1)
-    leaves = (rounds + 2) * keygen_leaves(trees) + signatures * (signing + 0.8 * trees.layers)
-    return _seconds(target, leaves, 2 * signatures * message_bytes)
+def _calls_in_a_round(target: Target, calls: dict[str, float], plan: Plan) -> dict[str, float]:
+    """Gives how often each operation runs. This roughly follows measure/cases/target.c."""
+    if plan.supercop:
+        timings = supercop_method.TIMINGS + 1
+        signing = dict.fromkeys(["sign", "verify"], timings * len(supercop_method.LENGTHS))
+        return {"keygen": timings, **signing}
+    timed, tall = plan.operations, calls["keygen"] + calls["sign"] > TALL_CALLS
+    needs_key = "verify" in timed and ("sign" in timed or not tall)
+    signatures = float("sign" in timed or needs_key)
+    if target.trees and "sign" in timed:
+        window = min(max(1024, 2**target.trees.tree_height), 2**target.trees.height)
+        signatures = window / ROUNDS_PER_WINDOW
+    keys = float("keygen" in timed or needs_key)
+    if "keygen" in timed and not (tall or target.trees):
+        keys += 1
+    return {"keygen": keys, "sign": signatures, "verify": signatures + 2}
 
 
-def _supercop_seconds(target: Target) -> float:
-    """Each pass makes 17 keys, and signs and verifies 17 messages of each length."""
-    assert target.trees
-    calls = supercop_method.PASSES * (supercop_method.TIMINGS + 1)
-    signing = len(supercop_method.LENGTHS) * (3 + 0.5 * target.trees.layers)
-    leaves = keygen_leaves(target.trees) + signing
-    return _seconds(target, calls * leaves, 2 * calls * sum(supercop_method.LENGTHS))
-
-
-def announce_run(
-    targets: Sequence[Target], min_rounds: int, message_bytes: int, *, supercop: bool
-) -> None:
-    rounds = -(-min_rounds // ROUNDS_PER_WINDOW) * ROUNDS_PER_WINDOW
-    seconds = sum(
-        _supercop_seconds(t) if supercop else _run_seconds(t, rounds, message_bytes)
-        for t in targets
-        if t.trees
+def _work(target: Target, calls: dict[str, float], plan: Plan, rounds: int) -> tuple[float, float]:
+    """Gives the hash calls and the message bytes of a run. Each process also warms up, and may make
+    a key to sign with."""
+    times = _calls_in_a_round(target, calls, plan)
+    processes = 0 if plan.supercop else min(plan.processes, rounds // LEAST_PROCESSES)
+    if target.trees and "sign" in plan.operations:
+        processes = min(processes, rounds // ROUNDS_PER_WINDOW)
+    lengths = supercop_method.LENGTHS if plan.supercop else plan.lengths
+    rounds = (rounds + processes) * len(plan.lengths)
+    keys = processes * len(plan.lengths) * ("sign" in plan.operations) * (bool(target.trees) + (not times["keygen"]))
+    return (
+        rounds * sum(times[name] * calls[name] for name in times) + keys * calls["keygen"],
+        rounds * (2 * times["sign"] + times["verify"]) * sum(lengths) / len(lengths),
     )
-    if seconds > LONG_SECONDS or any(map(is_tall, targets)):
-        extent = f"{supercop_method.PASSES} passes" if supercop else f"{rounds} rounds"
-        console.tell(f"Estimate: about {_duration(seconds)} for {extent}.")
+
+
+def announce_run(targets: Sequence[Target], plan: Plan, multiple: int) -> float:
+    """Prints the time of a run's fewest rounds if that is long, and gives it, or else 0."""
+    rounds = supercop_method.PASSES if plan.supercop else -(-plan.min_rounds // multiple) * multiple
+    known = zip(targets, facts.of_all(targets), strict=True)
+    works = [(target, _work(target, about.blocks, plan, rounds)) for target, about in known]
+    if sum(_seconds(SLOW_PACE, *work) for _, work in works) < LONG_SECONDS:
+        return 0
+    total = sum(_seconds(_pace(target), *work) for target, work in works)
+    if total < LONG_SECONDS:
+        return 0
+    total = total if plan.has_fixed_rounds else max(total, plan.seconds)
+    extent = f"{rounds} {'passes' if plan.supercop else 'rounds'}"
+    quicker = "" if list(plan.operations) == ["verify"] or plan.supercop else " --operation verify is quickest."
+    console.tell(f"Estimate: about {console.duration(total)} for {extent}.{quicker}")
+    return total
 
 
 def announce_keygen(target: Target, index: int) -> None:
     assert target.trees
-    seconds = _seconds(target, keygen_leaves(target.trees, index))
-    console.tell(f"Estimate: about {_duration(seconds)} to make the key.")
+    total = keygen_leaves(target.trees, index) * _pace(target)["seconds_per_leaf"]
+    console.tell(f"Estimate: about {console.duration(total)} to make the key.")

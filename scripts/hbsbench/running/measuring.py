@@ -10,7 +10,7 @@ from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.formats import supercop_method
 from hbsbench.formats.results import OPERATIONS, ROUNDS_PER_WINDOW, Failure, Operation, Result
 from hbsbench.formats.targets import Description, Target
-from hbsbench.running import estimates, selection
+from hbsbench.running import estimates, facts, selection
 from hbsbench.running.libraries import External
 from hbsbench.running.processes import Plan, Process, Run
 from hbsbench.running.recording import Case, Recorder, cases_of
@@ -56,22 +56,24 @@ def round_multiple(targets: Sequence[Target], operations: Sequence[Operation] = 
 
 def measure(targets: Sequence[Target], plan: Plan, externals: Sequence[External] = ()) -> Result:
     """A library or plug-in that fails is left out, and the result lists it among its failures."""
-    seconds = 0.0
-    estimates.announce_run(targets, plan.min_rounds, plan.message_bytes, supercop=plan.supercop)
     cases = [(t.spec, t) for t in targets] + [(e.argument, e.target) for e in externals]
     everyone = [target for _, target in cases]
     arguments = [argument for argument, _ in cases]
     arguments += [f"{n}={argument}" for n in plan.more_message_bytes for argument, _ in cases]
     check_room(plan, len(arguments) * (len(plan.operations) + 2))
     descriptions = {target.spec: selection.description(target) for target in everyone}
-    return complete(
+    multiple = round_multiple(everyone, plan.operations)
+    seconds = estimates.announce_run(targets, plan, multiple)
+    notices = facts.security_notices(targets)
+    result = complete(
         arguments,
         plan,
         lambda processes: assemble(processes, everyone, plan, descriptions),
         "target",
-        round_multiple(everyone, plan.operations),
+        multiple,
         seconds,
     )
+    return result.model_copy(update={"notices": result.notices + notices})
 
 
 def _mean_work(case: Case, task: int) -> dict[str, float] | None:
@@ -152,12 +154,12 @@ def assemble(
             operations = supercop_method.series_of_pass(list(map(recorder.samples, pooled)))
         else:
             operations = _interleaved_series(case, recorder, length)
-        facts = {
+        about = {
             "check": case.lines[0]["check"],
             "description": (descriptions or {}).get(target.spec),
         }
         wanted = (entry for entry in operations if entry["operation"] in plan.operations)
-        series += [dict(target) | facts | entry for entry in wanted]
+        series += [dict(target) | about | entry for entry in wanted]
     aes_peaks = [
         {key: peak.lines[0][key] for key in ("isa", "aes_rounds")}
         | {"samples": recorder.samples(peak.columns[0])}
