@@ -73,7 +73,12 @@ def _work(target: Target, calls: dict[str, float], plan: Plan, rounds: int) -> t
         processes = min(processes, rounds // ROUNDS_PER_WINDOW)
     lengths = supercop_method.LENGTHS if plan.supercop else plan.lengths
     rounds = (rounds + processes) * len(plan.lengths)
-    keys = processes * len(plan.lengths) * ("sign" in plan.operations) * (bool(target.trees) + (not times["keygen"]))
+    keys = (
+        processes
+        * len(plan.lengths)
+        * ("sign" in plan.operations)
+        * (bool(target.trees) + (not times["keygen"]))
+    )
     return (
         rounds * sum(times[name] * calls[name] for name in times) + keys * calls["keygen"],
         rounds * (2 * times["sign"] + times["verify"]) * sum(lengths) / len(lengths),
@@ -92,7 +97,11 @@ def announce_run(targets: Sequence[Target], plan: Plan, multiple: int) -> float:
         return 0
     total = total if plan.has_fixed_rounds else max(total, plan.seconds)
     extent = f"{rounds} {'passes' if plan.supercop else 'rounds'}"
-    quicker = "" if list(plan.operations) == ["verify"] or plan.supercop else " --operation verify is quickest."
+    quicker = (
+        ""
+        if list(plan.operations) == ["verify"] or plan.supercop
+        else " --operation verify is quickest."
+    )
     console.tell(f"Estimate: about {console.duration(total)} for {extent}.{quicker}")
     return total
 
