@@ -12,11 +12,12 @@ from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats import cpus, modelled, published
 from hbsbench.formats.machine import Machine
 from hbsbench.formats.results import Result
-from hbsbench.render import machines, table6
+from hbsbench.render import machines, table6, three_cpus
 from hbsbench.running import selection
 from support import (
     BUILD,
     QUICK,
+    ROOT,
     hbsbench,
     made_up_result,
     refused,
@@ -24,6 +25,7 @@ from support import (
     rows_of,
     script,
     succeeds,
+    watched,
 )
 
 INTEL, AMD = "GenuineIntel", "AuthenticAMD"
@@ -186,27 +188,62 @@ def columns(*documents):
     return [
         (column.cpu, column.kind, column.entries["sign", "Haraka"].cycles.value)
         for column in sheet
-        if ("sign", "Haraka") in column.entries
+        if ("sign", "Haraka") in column.entries and column.cpu.startswith("Haswell")
     ]
 
 
-def test_a_measurement_takes_the_models_place_and_nothing_is_pooled():
-    assert [column[:2] for column in columns()] == [
-        ("Haswell", "published"),
-        ("Haswell", "modelled"),
-        ("Skylake", "published"),
-        ("Skylake", "modelled"),
-        ("Ice Lake", "modelled"),
-    ]
+def test_a_quiet_measurement_takes_the_models_place_and_nothing_is_pooled():
+    assert [column[1] for column in columns()] == ["published", "published", "modelled"]
+    assert "modelled" in [column[1] for column in columns(on(0x3C))]
     ticks = on(0x3C, haraka=(1, 4, 1))
     ticks["method"]["unit"] = "ticks"
-    found = columns(
-        on(0x3C), on(0x3C, day=2, haraka=(1, 2, 1)), on(0x3C, "cc 2", haraka=(1, 3, 1)), ticks
-    )
-    assert found[1:5] == [
+    runs = on(0x3C), on(0x3C, day=2, haraka=(1, 2, 1)), on(0x3C, "cc 2", haraka=(1, 3, 1)), ticks
+    assert columns(*map(watched, runs)) == [
+        ("Haswell", "published", 34_938_076),
+        ("Haswell", "published", 33_640_796),
         *(("Haswell (i7)", "measured", n) for n in (2, 3, 4)),
-        ("Skylake", "published", 23_312_354),
     ]
+
+
+def three(*documents):
+    found = three_cpus.columns(analysed(*documents), modelled.committed())
+    return {(column.cpu, column.kind, column.source): column for column in found}
+
+
+def test_the_three_cpus_have_published_and_modelled_columns():
+    found = three()
+    assert [key[:2] for key in found] == [
+        *(
+            (cpu, kind)
+            for cpu in ("Haswell", "Skylake")
+            for kind in ("published", "published", "modelled")
+        ),
+        ("Ice Lake", "modelled"),
+    ]
+    later = found["Skylake", "published", "later code"]
+    assert later.speedup(("sign", "simpira")) == 43_495_454 / 28_408_658
+    assert later.speedup(("verify", "haraka")) is None
+    assert len(found["Ice Lake", "modelled", ""].cycles) == 12
+
+
+def test_among_the_three_only_quiet_rows_replace_the_model_and_no_speedup_mixes_kinds():
+    assert three(on(0x5E)) == three(watched(on(0x97))) == three()
+    before, found = three(), three(watched(on(0x5E), shared=[4]))  # Haraka's signing
+    measured, model = found["Skylake", "measured", "quiet"], found["Skylake", "modelled", ""]
+    assert set(before) < set(found)
+    assert (measured.speedup(("keygen", "haraka")), measured.speedup(("sign", "haraka"))) == (
+        3,
+        None,
+    )
+    assert ("keygen", "haraka") not in model.cycles
+    for place in (("sign", "haraka"), ("keygen", "areion")):
+        assert model.speedup(place) == before["Skylake", "modelled", ""].speedup(place)
+
+
+def test_the_readme_has_the_table_of_the_three_cpus():
+    lines = (ROOT / "paper-tables" / "table6-cpus.md").read_text().splitlines()
+    table = "\n".join(line for line in lines if line.startswith("|"))
+    assert table in (ROOT / "README.md").read_text(), "copy it from paper-tables/table6-cpus.md"
 
 
 def test_tables_merges_files_and_quotes_the_models_error(tmp_path):
@@ -218,6 +255,6 @@ def test_tables_merges_files_and_quotes_the_models_error(tmp_path):
         "Skylake (i7)",
         "Alder Lake (i7)",
         "20,000,000 (-14%)",
-        "the model is off by up to",
+        "the model is off by",
     ):
         assert phrase in text

@@ -1,16 +1,19 @@
 """The model's parts, each against something that is known without it."""
 
 import ctypes
+import json
 import re
 import shutil
 
 import libhbs
 import pytest
-from hbsbench.formats import cpus, modelled
+from hbsbench.analysis.signatures import Analysis
+from hbsbench.base.paths import MEASURED, MODELLED
+from hbsbench.formats import cpus, modelled, results
 from hbsbench.model import assembly, counting, mca
-from hbsbench.render import model as tables
+from hbsbench.render import model, model_error
 from hbsbench.running import selection
-from support import compile_c, require, rows_of, succeeds
+from support import compile_c, hbsbench, made_up_result, refused, require, rows_of, succeeds
 
 pytestmark = pytest.mark.skipif(
     not libhbs.has_tier("aesni"), reason="this CPU lacks the aesni tier"
@@ -102,16 +105,50 @@ def test_the_command(llvm, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("factor", "verdict"), [(1.2, "every cell is met"), (1.3, "is missed in 6 of 6")]
+    ("errors", "verdict"),
+    [
+        ([0, -7, 14], "7.0% in the median and 14.0% at worst, which meets"),
+        ([0, 1, -16], "misses the target of 15% at worst"),
+        ([8, 8, 0], "misses the target of 7% in the median."),
+    ],
 )
-def test_a_miss_is_reported_as_a_miss(factor, verdict):
-    (model,) = (m for m in modelled.committed() if m.cpu == "Haswell")
-    paper = tables.published.table6().machines[0].cycles
-    scaled = [
-        entry.model_copy(
-            update={"cycles": {op: n * factor for op, n in paper[entry.target.hash].items()}}
+def test_a_miss_is_reported_as_a_miss(errors, verdict):
+    row = modelled.checks()[0].rows[0]
+    rows = [row.model_copy(update={"measured": 100, "modelled": 100 + e}) for e in errors]
+    assert verdict in model_error.verdict("Zen 3", rows)
+
+
+def test_a_committed_check_has_every_quiet_row_of_its_committed_run():
+    paths = sorted(MODELLED.glob("check-*.json"))
+    assert paths
+    for path in paths:
+        check = modelled.load_check(path)
+        run = Analysis(results.load(MEASURED / path.name.removeprefix("check-")))
+        assert (check.run_created, check.cpu) == (
+            run.result.created,
+            run.result.machine.microarchitecture,
         )
-        for entry in model.signatures
-        if entry.target.hash in paper
-    ]
-    assert verdict in tables.error_note([model.model_copy(update={"signatures": scaled})])
+        assert [(row.target.hash, row.operation, row.measured) for row in check.rows] == [
+            (row.series.hash, row.section, round(row.cycles.value))
+            for row in run.rows
+            if row.sampled.core == "quiet"
+        ]
+
+
+def test_a_run_that_cannot_judge_the_model_is_refused(tmp_path):
+    def against(document):
+        (tmp_path / "run.json").write_text(json.dumps(document))
+        return hbsbench("model", "--against", tmp_path / "run.json")
+
+    document = made_up_result()
+    refused(against(document), "Made-up CPU", "does not know", "Zen 3")
+    document["machine"] |= {"vendor": "GenuineIntel", "family": 6, "model": 0x5E}
+    refused(against(document), "no quiet", "hbsbench table6")
+
+
+def test_areions_table_3_is_instructions_over_cycles():
+    document, records = model.instructions_per_cycle(modelled.committed())
+    assert [row[2] for row in document.tables[0].sections[0]] == ["0.66", "0.46", "0.92", "0.52"]
+    rates = {r["row"]: r["value"] for r in records if r["cpu"] == "Ice Lake"}
+    # Areion-256 has 30 AES instructions, and 20 of them follow each other, with 3 cycles each.
+    assert 30 / (20 * 3 + 15) < rates["Areion-256"] < 70 / (20 * 3)

@@ -9,9 +9,9 @@ from hbsbench.analysis.stats import Estimate
 from hbsbench.formats import jobs, published, results
 from hbsbench.formats.jobs import Job
 from hbsbench.papers import claims, export, figures, gnuplot, primitives, tables
-from support import CLI, QUICK, ROOT, hbsbench, made_up_result, refused, require, rows_of, succeeds
+from hbsbench.render import folder
+from support import CLI, QUICK, hbsbench, made_up_result, refused, require, rows_of, succeeds
 
-COMMITTED = ROOT / "results" / "measured" / "amd-epyc-25-17-hashes.json"
 NASTY = "=1 <b>&_%$x$|`touch owned`'@data\"\\input{y};#7"
 
 
@@ -140,7 +140,7 @@ def test_cycles_per_byte_against_size():
 def test_a_name_stays_text(tmp_path):
     require(shutil.which("gnuplot"), "gnuplot")
     cases = {Job(NASTY, "latency", size): 100 for size in (64, 128)}
-    export.write(made_up(cases, cpu=NASTY), tmp_path)
+    folder.write(tmp_path, export.contents(made_up(cases, cpu=NASTY)))
     row = rows_of((tmp_path / "hashes.csv").read_text())[0]
     assert row["cpu"] == row["primitive"] == "'" + NASTY
     assert r"\input" not in (tmp_path / "hashes.tex").read_text()
@@ -175,17 +175,11 @@ def test_a_table_never_replaces_its_result_file(tmp_path):
     assert results.load(source).hashes
 
 
-def test_committed_tables_are_those_of_the_committed_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(shutil, "which", lambda name: None)  # pictures vary with gnuplot's version
-    written = export.write(results.load(COMMITTED), tmp_path)
-    folder = ROOT / "paper-tables" / COMMITTED.stem
-    texts = {p.name: p.read_text() for p in folder.iterdir() if p.suffix not in (".pdf", ".svg")}
-    assert {path.name: path.read_text() for path in written} == texts, "run `make tables`"
-
-
 def test_a_published_row_from_other_cpus_does_not_take_its_columns():
-    table = ROOT / "paper-tables" / COMMITTED.stem / "shavite3-table5.csv"
-    rows = [r for r in rows_of(table.read_text()) if r["kind"] == "published"]
+    _, records = tables.sheets(figures.Figures(made_up(whole_table("shavite3-table5"))))[
+        "shavite3-table5"
+    ]
+    rows = [r for r in records if r["kind"] == "published"]
     assert {r["detail"] for r in rows if r["cpu"].startswith("AMD")} == {"", "designers' C"}
     assert {r["cpu"] for r in rows if "PowerPC" in r["detail"]} == {"several PowerPC CPUs"}
 

@@ -9,8 +9,8 @@ from html.parser import HTMLParser
 import pytest
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats import modelled, results
-from hbsbench.report import charts, page
-from support import QUICK, ROOT, hbsbench, made_up_result, refused, require, succeeds
+from hbsbench.report import charts, findings, page
+from support import QUICK, ROOT, hbsbench, made_up_result, refused, require, succeeds, watched
 
 NASTY = "=<script>x</script> & _a_ 5% \"q\" 'r' `s` {{7*7}} $x$"
 SHORT_NASTY = '_<b>&% id="a" url(#b) `c`'
@@ -76,23 +76,52 @@ def shown(runs):
 
 
 def test_it_shows_what_the_files_hold(shown):
-    assert shown.of("h2") == ["Across machines", NASTY, "Other"]
+    assert shown.of("h2") == ["Findings", "Across machines", NASTY, "Other"]
     assert shown.of("h3") == [
         *["Table 6 of the Haraka v2 paper", "Many machines"],
+        "Warnings",
         *(title for title in CHARTS if "per byte" not in title),
         *["Tables", "Machine and method"],
-        *["Costs", "Spread of the samples", "Tables", "Machine and method"],
+        *["Warnings", "Costs", "Spread of the samples", "Tables", "Machine and method"],
     ]
     assert {"×3.00", "×2.00", "×2.50", "Haswell, published", "run 1, measured"} <= set(
         shown.of("text")
     )
 
 
+def test_it_opens_with_its_findings_and_folds_the_rest(shown):
+    top, _, rest = shown.html.partition("</section>")
+    assert Page(top).tags.count("svg") == 3
+    assert Page(top).of("li")[:3] == [
+        f"The 16 measured figures here come from 3 runs on {NASTY} and Other, but the core was not "
+        "watched in 16 of them, so those may be far too high.",
+        "SPHINCS-256, paper engine on aesni: ChaCha12 generates keys in 3,000,000 estimated-cycles "
+        "(run 3, on Other).",
+        "SPHINCS-256, paper engine on portable: Haraka signs most cheaply, in 20,000,000 "
+        f"estimated-cycles, at 2.00 times the speed of ChaCha12 (run 2, on {NASTY}).",
+    ]
+    unfolded = re.sub(r'<details class="topic".*?(?=<h2>|</main>)', "", rest, flags=re.DOTALL)
+    assert set(Page(unfolded).tags) == {"h2"}
+    assert "open" not in dict(shown.attributes)
+
+
+def test_findings_tell_a_tie_and_another_winner_and_stop_at_ten():
+    def said(*made_up):
+        return findings.sentences([charts.Run(1, Analysis(r)) for r in valid(*made_up)])
+
+    assert "(level with Haraka)" in said(result(haraka=(1, 40_000_000, 1)))[1]
+    assert "; ChaCha12 verifies most cheaply." in said(result(haraka=(1, 9, 2_000_000)))[1]
+    assert "a quiet core throughout" in said(watched(result()))[0]
+    assert len(said(*[result()] * 12)) == 10
+
+
 def test_names_stay_text(shown):
     assert not {"script", "b"} & set(shown.tags)
     assert NASTY in shown.of("td")
     assert SHORT_NASTY in shown.of("td")
-    assert shown.of("text").count(SHORT_NASTY) == 7  # three operations in two charts, and a legend
+    assert (
+        shown.of("text").count(SHORT_NASTY) == 10
+    )  # three operations in three charts, and a legend
 
 
 def test_ids_are_distinct_and_every_reference_is_to_one(shown):

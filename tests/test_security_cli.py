@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
+from hbsbench.security import store
 from support import (
     ROOT,
     cold_start,
@@ -127,13 +128,13 @@ def test_a_drawing_replaces_no_file_unasked(tmp_path):
 
 def test_a_wrong_count_fails_the_check(tmp_path):
     path = tmp_path / STORED.name
-    path.write_text(STORED.read_text().replace(": 35,", ": 34,"))
+    path.write_text(store.dumps(store.load(STORED)).replace(": 35,", ": 34,"))
     refused(hbsbench("security", "check", path), "counts 35, not 34", status=1)
 
 
 @pytest.mark.slow
 def test_cells_that_are_missing_are_shown_as_not_run(tmp_path):
-    (tmp_path / STORED.name).write_text(STORED.read_text())
+    (tmp_path / STORED.name).write_text(store.dumps(store.load(STORED)))
     succeeds("security", "tables", "--store", tmp_path, "--out", tmp_path / "out")
     rows = rows_of((tmp_path / "out" / "table8.csv").read_text())
     assert [row["upper"] for row in rows if row["status"] != "not run"] == ["35"]

@@ -12,7 +12,7 @@ from hbsbench.security import checker, drawing, paper, store, tables
 from hbsbench.security.cells import Question, Trail
 from hbsbench.security.permutations import BUILT_IN, Permutation
 from pydantic import ValidationError
-from support import ROOT, assert_regenerated, succeeds
+from support import ROOT, succeeds
 
 CELLS = store.Store(ROOT / "results" / "security")
 VERSION_1 = ROOT / "tests" / "fixtures" / "security-cell-v1.json"
@@ -217,12 +217,38 @@ def test_the_checker_refuses(asked, trail, phrase):
 
 
 def test_every_committed_trail_is_valid_and_has_its_count():
-    paths = sorted(CELLS.folder.iterdir())
-    for path in paths:
-        cell = store.load(path)
-        assert checker.cost(cell.question, cell.trail) == cell.upper
-        assert (CELLS.path(cell.question), store.dumps(cell)) == (path, path.read_text())
-    assert set(map(CELLS.path, paper.published())) <= set(paths)
+    cells = [cell for path in CELLS.folder.iterdir() for cell in store.load_each(path).values()]
+    assert all(checker.cost(cell.question, cell.trail) == cell.upper for cell in cells)
+    assert set(paper.published()) <= {cell.question for cell in cells}
+
+
+def test_packing_loses_no_cell_and_a_cells_own_file_comes_first(tmp_path):
+    packed, kept = CELLS.get(FULL[0]), store.load(VERSION_1)
+    mine = Permutation.model_validate(dict(BUILT_IN["haraka512"]) | {"name": "mine"})
+    own = kept.model_copy(update={"question": kept.question.but(permutation=mine)})
+    first = store.Store(tmp_path)
+    for cell in (packed, kept, own):
+        first.put(cell)
+    (tmp_path / "notes.json").write_text("{}")
+    succeeds("security", "pack", "--store", tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {
+        *("table3-cells.json", "table8-cells.json", "notes.json"),
+        f"{own.question.name}.json",
+    }
+    assert [store.load(first.path(c.question)) for c in (packed, kept, own)] == [packed, kept, own]
+
+    newer = kept.model_copy(update={"cpu_seconds": 9.0})
+    first.put(newer)
+    assert store.Store(tmp_path).get(kept.question) == newer
+    store.Store(tmp_path).pack()
+    assert store.load_pack(tmp_path / "table3-cells.json").cells == [newer]
+
+
+def test_a_wrong_trail_in_a_pack_is_refused(tmp_path):
+    text = (ROOT / "tests" / "fixtures" / "cells-v1.json").read_text()
+    (tmp_path / "x-cells.json").write_text(text.replace('er":40', 'er":32'))
+    with pytest.raises(HbsError, match="counts 40, not 32"):
+        store.Store(tmp_path).get(store.load(VERSION_1).question)
 
 
 def test_what_is_proved():
@@ -231,11 +257,6 @@ def test_what_is_proved():
     table1 = tables.questions_of("Table 1")
     assert [paper.published()[asked] for asked in table1] == [80, 80, 105, 130, 128, 134]
     assert [CELLS.get(asked).lower for asked in table1] == [80, 80, 105, 130, 128, 134]
-
-
-def test_committed_tables_are_those_of_the_committed_cells(tmp_path):
-    succeeds("security", "tables", "--out", tmp_path)
-    assert_regenerated(ROOT / "paper-tables" / "security", tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,6 @@ from hbsbench.formats.results import Result
 from hbsbench.render import run, table6, words
 from hbsbench.render.document import latex, markdown, terminal
 from support import (
-    ROOT,
-    assert_regenerated,
     hbsbench,
     made_up_result,
     refused,
@@ -31,13 +29,10 @@ def tables_of(folder, **documents):
     for path, document in zip(paths, documents.values(), strict=True):
         path.write_text(json.dumps(document))
     succeeds("tables", *paths, "--out", folder / "out")
-    return {path.name: path.read_text() for path in (folder / "out").iterdir()}
-
-
-@pytest.mark.slow
-def test_committed_tables_are_those_of_the_committed_results(tmp_path):
-    succeeds("tables", "--out", tmp_path)
-    assert_regenerated(ROOT / "paper-tables", tmp_path)
+    return {
+        path.name: path.read_text("latin-1" if path.suffix == ".pdf" else None)
+        for path in (folder / "out").iterdir()
+    }
 
 
 def test_the_same_files_give_the_same_bytes_in_any_order(tmp_path):

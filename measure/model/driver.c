@@ -40,17 +40,16 @@ static void signatures(const char *target) {
     hbs_signed_keygen(&scheme, &item);
     print_counts("keygen", 1);
 
-    const int repeats = scheme.signatures_per_key ? STATEFUL_SIGNATURES : 1;
+    const uint64_t capacity = scheme.signatures_per_key ? scheme.signatures_per_key : 1;
+    const int repeats = capacity < STATEFUL_SIGNATURES ? (int)capacity : STATEFUL_SIGNATURES;
     start();
     for (int i = 0; i < repeats; i++)
         hbs_signed_sign(&scheme, &item);
     print_counts("sign", repeats);
 
-    /* A random signature takes as long to reject as a true one to accept. Only its index must be
-     * in range: XMSS has that first, and SPHINCS-256 in the eight bytes after the first 32. */
+    /* Another message gives other digits, and rejecting it takes as long as accepting a true one. */
     start();
     for (int i = 0; i < VERIFICATIONS; i++) {
-        hbs_random_fill(&random, item.signature + 40, scheme.signature_bytes - 40);
         hbs_signed_draw(&scheme, &item, &random);
         hbs_signed_verify(&scheme, &item);
     }

@@ -65,6 +65,7 @@ def papers(output: Path | None, force: bool, out: Path, **schedule: Any) -> None
     from hbsbench.analysis.signatures import Analysis
     from hbsbench.papers import claims
     from hbsbench.papers.figures import Figures
+    from hbsbench.render import folder
     from hbsbench.render.document import terminal
     from hbsbench.report import export, page
 
@@ -73,9 +74,9 @@ def papers(output: Path | None, force: bool, out: Path, **schedule: Any) -> None
     report = out / f"{output.stem}.html"
     for path in (output, signatures):
         files.check_new_file(path, replace=force)
-    export.check_outputs([output, signatures], out)
+    export.check_outputs([output, signatures], out, force=force, with_table6=True)
     page.check_output(report, [output, signatures], replace=force)
-    files.check_new_file(out / output.stem / "claims.md", replace=True)
+    folder.check(out / output.stem, ["claims.md"], force=force)
 
     missing = {p.name: p.remedy for p in primitives.catalogue().values() if not p.present}
     for remedy in dict.fromkeys(missing.values()):
@@ -87,7 +88,7 @@ def papers(output: Path | None, force: bool, out: Path, **schedule: Any) -> None
     files.write(output, results.dumps(result))
     signed = _measure_signatures(plan)
     files.write(signatures, results.dumps(signed))
-    export.write_tables({output: Analysis(result), signatures: Analysis(signed)}, out)
+    export.write_tables({output: Analysis(result), signatures: Analysis(signed)}, out, force)
     files.write(report, page.html([result, signed]))
     if judged := claims.document(Figures(result)):
         console.show(*terminal(judged[0]))

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from hbsbench.base import console, files, paths
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.commands import options
+from hbsbench.commands.tables import force_tables
 from hbsbench.formats import documents
 from hbsbench.security import store as storing
 from hbsbench.security.cells import ATTACK_MODES, SBOX_MODES, Question
@@ -62,7 +63,7 @@ _time_limit = click.option(
     metavar="SECONDS",
     help="The CPU time for each cell. A cell that runs out of it gets an interval.",
 )
-_out = click.option(
+_folder = click.option(
     "--out",
     type=options.PATH,
     default=paths.LOCAL_TABLES / "security",
@@ -70,6 +71,7 @@ _out = click.option(
     metavar="DIR",
     help="Write the tables and figures here.",
 )
+_out = options.stacked(_folder, force_tables)
 _cycles = click.option(
     "--cycles",
     type=options.PATH,
@@ -240,17 +242,20 @@ def attack(**flags: Any) -> None:
 @_store(LOCAL_STORE)
 @_cycles
 @_out
-def reproduce(everything: bool, time_limit: float, store: Store, cycles: Path, out: Path) -> None:
+def reproduce(
+    everything: bool, time_limit: float, store: Store, cycles: Path, out: Path, force: bool
+) -> None:
     """Solve the papers' quick cells, and write their tables."""
     from rich.text import Text
 
-    from hbsbench.render.document import terminal
+    from hbsbench.render import folder
+    from hbsbench.render.document import FORMS, terminal
     from hbsbench.security import batch, outputs, paper, tables
 
-    files.check_new_file(out / "table1.md", replace=True)
+    folder.check(out, [f"{stem}.{form}" for stem in outputs.TABLES for form in FORMS], force=force)
     measured, questions = outputs.load_cycles(cycles), list(paper.published())
     batch.solve([q for q in questions if everything or paper.is_quick(q)], store, time_limit)
-    outputs.write(store, measured, out)
+    folder.write(out, outputs.contents(store, measured), force=force, sources=[cycles])
     console.show(
         *terminal(tables.document("Table 1", store))[:2],
         *terminal(tables.document("Table 3", store)),
@@ -268,16 +273,33 @@ def reproduce(everything: bool, time_limit: float, store: Store, cycles: Path, o
 @_store(PROJECT_STORE, "the project's own")
 @_cycles
 @_out
-def write_tables(store: Store, cycles: Path, out: Path) -> None:
+def write_tables(store: Store, cycles: Path, out: Path, force: bool) -> None:
     """Write the tables and figures of stored cells, and list them.
 
     Every trail is checked, and nothing is solved.
     """
+    from hbsbench.render import folder
     from hbsbench.security import outputs
 
+    _require_folder(store)
+    made = outputs.contents(store, outputs.load_cycles(cycles))
+    print(*folder.write(out, made, force=force, sources=[cycles]), sep="\n")
+
+
+def _require_folder(store: Store) -> None:
     if not store.folder.is_dir():
         raise HbsError(f"{store.folder} is not a folder; give one that holds solved cells")
-    print(*outputs.write(store, outputs.load_cycles(cycles), out), sep="\n")
+
+
+@security.command(epilog=options.examples("hbsbench security pack --store results/security"))
+@_store(LOCAL_STORE)
+def pack(store: Store) -> None:
+    """Move stored cells into one file for each table, and list those files.
+
+    Cells of your own permutations keep their own files.
+    """
+    _require_folder(store)
+    print(*store.pack(), sep="\n")
 
 
 @security.command(epilog=options.examples("hbsbench security check results/security/*.json"))
@@ -285,7 +307,8 @@ def write_tables(store: Store, cycles: Path, out: Path) -> None:
 def check(cell_files: tuple[Path, ...]) -> None:
     """Check the trails of stored cells, and their counts."""
     for path in cell_files:
-        print(f"{path}: the trail is valid, and counts {storing.load(path, CheckFailed).upper}")
+        for place, cell in storing.load_each(path, CheckFailed).items():
+            print(f"{place}: the trail is valid, and counts {cell.upper}")
 
 
 @security.command(

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from hbsbench.base import paths
-from hbsbench.commands import options
+from hbsbench.commands import options, show
 from hbsbench.formats import cpus, documents, modelled, results
+
+force_tables = click.option(
+    "--force", is_flag=True, help="Also replace files in --out that hbsbench did not write."
+)
 
 
 def load_all(chosen: Sequence[Path]) -> tuple[dict[Path, results.Result], list[modelled.Modelled]]:
@@ -26,23 +31,29 @@ def load_all(chosen: Sequence[Path]) -> tuple[dict[Path, results.Result], list[m
 
 @click.command(
     epilog=options.examples(
-        "hbsbench tables", "hbsbench tables results/local/*.json --out my-tables"
+        "hbsbench tables",
+        "hbsbench tables results/local/*.json --out my-tables",
+        "hbsbench tables run.json --rows sha256,haraka --baseline sha256 --scale thousands",
     )
 )
 @click.argument("result_files", nargs=-1, type=options.PATH, metavar="[FILE]...")
 @options.tables_folder
-def tables(result_files: tuple[Path, ...], out: Path) -> None:
+@force_tables
+@show.choices
+def tables(result_files: tuple[Path, ...], out: Path, force: bool, **flags: Any) -> None:
     """Write the tables and charts of result files, and list them.
 
-    Tables come as Markdown, LaTeX and CSV, and charts as SVG. Without a FILE, it takes the
-    project's own results. A model's file takes the place of the project's model of that CPU.
-    Nothing is measured.
+    Tables come as Markdown, LaTeX and CSV, and charts as SVG and PDF, with a paragraph of method
+    for each run. Without a FILE, it takes the project's own results. A model's file takes the place
+    of the project's model of that CPU. Nothing is measured.
     """
     runs, models = load_all(result_files)
+    view = show.view_of(runs, **flags)
 
     from hbsbench.analysis.signatures import Analysis
-    from hbsbench.report.export import write_tables
+    from hbsbench.render import folder
+    from hbsbench.report import export
 
     analyses = {path: Analysis(result) for path, result in runs.items()}
-    for path in write_tables(analyses, out, models):
-        print(path)
+    made = export.contents(analyses, models, view)
+    print(*folder.write(out, made, force=force, sources=[*result_files, *runs]), sep="\n")

@@ -36,6 +36,11 @@ def table6() -> PublishedTable:
     return PublishedTable.model_validate_json(files.read(paths.PUBLISHED / "haraka-v2-table6.json"))
 
 
+def later() -> PublishedTable:
+    """Kölbl's figures for signing with his later code."""
+    return PublishedTable.model_validate_json(files.read(paths.PUBLISHED / "sphincs-later.json"))
+
+
 Value = float | tuple[float, float] | str | None
 """A cell holds a figure, a range, a constant or nothing."""
 
@@ -67,7 +72,9 @@ class HashTable(Model):
     id: Text
     name: Text
     caption: Text
-    unit: Literal["cycles per byte", "cycles", "Gbit/s", "calls", "hexadecimal"]
+    unit: Literal[
+        "cycles per byte", "cycles", "Gbit/s", "calls", "hexadecimal", "instructions per cycle"
+    ]
     decimals: Count
     columns: list[HashColumn]
     notes: list[Text]
@@ -91,6 +98,11 @@ PAPERS = ("haraka-v2", "haraka-slides", "areion", "hashing-with-aes-ni", "shavit
 @cache
 def papers() -> list[Paper]:
     return [Paper.model_validate_json(files.read(paths.PUBLISHED / f"{p}.json")) for p in PAPERS]
+
+
+def areion_table3() -> HashTable:
+    """It stands apart from its paper's other tables, as it is modelled and not measured."""
+    return HashTable.model_validate_json(files.read(paths.PUBLISHED / "areion-table3.json"))
 
 
 def hash_table(id_: str) -> HashTable:

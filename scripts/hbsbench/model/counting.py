@@ -17,7 +17,7 @@ from hbsbench.model.assembly import Block
 from hbsbench.running import selection
 from hbsbench.toolchain import building, worker
 
-WIDE_BACKENDS = ("avx512", "vaes512")
+WIDE_BACKENDS = ("avx512", "vaes512", "vaes256")
 
 Profile = dict[Block, float]
 """The executions of each block in one operation."""

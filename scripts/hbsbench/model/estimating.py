@@ -1,18 +1,19 @@
 """From block counts and block cycles to a modelled result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from hbsbench.base import console, parallel
 from hbsbench.base.errors import HbsError
-from hbsbench.formats import modelled, published
+from hbsbench.formats import modelled
 from hbsbench.formats.cpus import Design
-from hbsbench.formats.jobs import Job
+from hbsbench.formats.jobs import MODES, Job
 from hbsbench.formats.modelled import Modelled
-from hbsbench.formats.results import OPERATIONS
+from hbsbench.formats.results import OPERATIONS, Operation
 from hbsbench.formats.targets import Target
 from hbsbench.model import counting, mca
+from hbsbench.model.assembly import Block
 from hbsbench.model.counting import Profile
-from hbsbench.render import table6
+from hbsbench.render import table6, three_cpus
 from hbsbench.running import selection
 from hbsbench.toolchain import worker
 
@@ -22,30 +23,41 @@ SCHEMES = ("sphincs256", "xmss-10", "xmss-10-masked", "slhdsa-128f")
 def _targets(
     design: Design, schemes: Sequence[str], hashes: Sequence[str], engines: Sequence[str]
 ) -> list[Target]:
-    """Those of Table 6 are always among them, since they tell the model's error."""
+    """Those of Table 6 are always among them, for the table of the three CPUs."""
     engines = engines or worker.info()["engines"]
     chosen = selection.targets(schemes or SCHEMES, hashes, [design.isa], engines, any_cpu=True)
     if any(target.hash.startswith("openssl-") for target in chosen):
         raise HbsError("OpenSSL's code cannot be modelled; use sha256 or shake256")
-    if any(machine.name == design.title for machine in published.table6().machines):
-        names = [table6.SCHEME], table6.HASHES, [table6.ISA], [table6.ENGINE]
-        chosen += selection.targets(*names, any_cpu=True)
+    names = [table6.SCHEME], three_cpus.HASHES, [table6.ISA], [table6.ENGINE]
+    chosen += selection.targets(*names, any_cpu=True)
     return list(dict.fromkeys(chosen))
+
+
+def _total(profile: Profile, cycles: Mapping[Block, float]) -> float:
+    return sum(count * cycles[block] for block, count in profile.items())
+
+
+def _signatures(
+    simulator: mca.Simulator, profiles: Mapping[Target, Sequence[Profile]]
+) -> dict[Target, dict[Operation, int]]:
+    cycles = simulator.cycles({b: None for some in profiles.values() for p in some for b in p})
+    return {
+        target: {op: round(_total(p, cycles)) for op, p in zip(OPERATIONS, some, strict=True)}
+        for target, some in profiles.items()
+    }
 
 
 def _modelled(
     design: Design, signatures: dict[Target, list[Profile]], hashes: dict[Job, Profile]
 ) -> Modelled:
     simulator = mca.Simulator(design)
-    latencies = [profile for job, profile in hashes.items() if job.mode == "latency"]
-    others = [profile for job, profile in hashes.items() if job.mode != "latency"]
-    others += [profile for profiles in signatures.values() for profile in profiles]
-    free = simulator.cycles({block: None for profile in others for block in profile})
-    chained = simulator.cycles({block: None for p in latencies for block in p}, chained=True)
-
-    def total(profile: Profile, latency: bool = False) -> float:
-        return sum(count * (chained if latency else free)[b] for b, count in profile.items())
-
+    by_mode = {
+        mode: simulator.cycles(
+            {block: None for job, p in hashes.items() if job.mode == mode for block in p},
+            chained=mode == "latency",
+        )
+        for mode in MODES
+    }
     build = worker.info()["build"]
     latency, per_cycle = simulator.aes_figures(corrected=False)
     return Modelled.model_validate(
@@ -63,13 +75,8 @@ def _modelled(
                 "corrected": simulator.needs_correction,
             },
             "signatures": [
-                {
-                    "target": target,
-                    "cycles": dict(
-                        zip(OPERATIONS, (round(total(p)) for p in profiles), strict=True)
-                    ),
-                }
-                for target, profiles in signatures.items()
+                {"target": target, "cycles": cycles}
+                for target, cycles in _signatures(simulator, signatures).items()
             ],
             "hashes": [
                 {
@@ -77,12 +84,21 @@ def _modelled(
                     "mode": job.mode,
                     "input_bytes": job.bytes,
                     "inputs": job.inputs,
-                    "cycles": round(total(profile, job.mode == "latency"), 2),
+                    "cycles": round(_total(profile, by_mode[job.mode]), 2),
+                    "instructions": sum(len(block) * count for block, count in profile.items()),
                 }
                 for job, profile in hashes.items()
             ],
         }
     )
+
+
+def cycles_of(design: Design, targets: Sequence[Target]) -> dict[Target, dict[Operation, int]]:
+    mca.program()
+    with console.progress("Counting basic blocks") as advance, counting.counter() as counter:
+        found = parallel.each(counter.of_target, targets, advance)
+    console.tell(f"Simulating {design.title}")
+    return _signatures(mca.Simulator(design), dict(zip(targets, found, strict=True)))
 
 
 def estimate(

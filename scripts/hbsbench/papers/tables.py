@@ -5,16 +5,16 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from hbsbench.formats import jobs, published
+from hbsbench.formats import jobs, modelled, published
 from hbsbench.formats.jobs import AESENC, READINGS, Job
 from hbsbench.formats.published import HashRow, HashTable, Paper, Value
 from hbsbench.formats.results import Result
 from hbsbench.papers import claims, pi
 from hbsbench.papers.figures import Figure, Figures
-from hbsbench.render import words
+from hbsbench.render import model, words
 from hbsbench.render.document import Cells, Document, Record, Table, without_empty_columns
 
-MOST_ROWS = 30  # so that a table and its notes fit on a page
+FEW_ROWS = 30  # up to this many need no rules between them
 ALL = "hashes"
 CLAIMS = "claims"
 _OPTIONAL = ("md5", "sha1", "sha256", "sha512", "sha3-256", "hmac-sha256", "sha256-compress")
@@ -27,27 +27,6 @@ class Sheet(NamedTuple):
 
     document: Document
     records: list[Record]
-
-
-def _paged(
-    title: str, header: Sequence[Cells], sections: Sequence[Sequence[Cells]], text_columns: int = 2
-) -> list[Table]:
-    pages: list[list[Sequence[Cells]]] = [[]]
-    for whole in sections:
-        for at in range(0, len(whole), MOST_ROWS):
-            section = whole[at : at + MOST_ROWS]
-            if sum(map(len, pages[-1])) + len(section) > MOST_ROWS:
-                pages.append([])
-            pages[-1].append(section)
-    return [
-        Table(
-            f"{title} ({n} of {len(pages)})" if len(pages) > 1 else title,
-            header,
-            page,
-            text_columns,
-        )
-        for n, page in enumerate(pages, 1)
-    ]
 
 
 def _published_cell(value: Value, decimals: int) -> str:
@@ -139,8 +118,7 @@ def _beside(figures: Figures, paper: Paper, table: HashTable) -> Sheet:
     unit = _measured_unit(figures, table.unit)
     one_column = any(row.mode for row in table.rows)
     modes = [""] if one_column else reading.modes
-    kind = "published" if len(table.columns) + 5 * len(modes) < 10 else "publ."  # to fit a page
-    header: list[Cells] = [[""], [""], *([kind, *c.name.split()] for c in table.columns)]
+    header: list[Cells] = [[""], [""], *(["published", *c.name.split()] for c in table.columns)]
     if counts_calls:
         header.append(["derived", "calls"])
     header += [cells for mode in modes for cells in _measured_header(*filter(None, [mode]))]
@@ -165,14 +143,14 @@ def _beside(figures: Figures, paper: Paper, table: HashTable) -> Sheet:
     by_detail = [list(section) for _, section in groupby(rows, lambda cells: cells[1])]
     by_label = [list(section) for _, section in groupby(rows, lambda cells: cells[0])]
     sections = min(by_detail, by_label, key=len)
-    if len(rows) <= MOST_ROWS and len(sections) > len(rows) / 2:
+    if len(rows) <= FEW_ROWS and len(sections) > len(rows) / 2:
         sections = [rows]
     title = f"{table.name}: {table.caption}. Published in {table.unit}, measured in {unit}"
     notes = [*_credit(paper, table), *_not_run(figures, table), *filter(None, [reading.note])]
     shown = figures.found(jobs.of_table(table))
     notes += figures.notes(shown)
     first = 2 + len(table.columns)
-    tables = _paged(title, *without_empty_columns(header, sections, first))
+    tables = [Table(title, *without_empty_columns(header, sections, first))]
     return Sheet(Document(tables, notes, figures.alerts(shown)), records)
 
 
@@ -213,9 +191,8 @@ def _figure9(figures: Figures) -> Sheet:
         "the byte order of shuffle-xor and the constants after the 40th are our choice. "
         + jobs.MIX_CAVEAT
     )
-    tables = _paged(
-        f"{title}, in {_measured_unit(figures, unit)}", *without_empty_columns(header, sections, 3)
-    )
+    title += f", in {_measured_unit(figures, unit)}"
+    tables = [Table(title, *without_empty_columns(header, sections, 3), key_columns=3)]
     return Sheet(
         Document(tables, [note, *figures.notes(shown)], figures.alerts(shown)),
         list(map(figures.record, shown)),
@@ -237,7 +214,9 @@ def everything(figures: Figures) -> Sheet:
         ]
         for f in shown
     ]
-    tables = _paged(f"Primitives, in {figures.unit}", *without_empty_columns(header, [rows], 3), 3)
+    headings, sections = without_empty_columns(header, [rows], 3)
+    keys = headings.index(["inputs"]) + 1
+    tables = [Table(f"Primitives, in {figures.unit}", headings, sections, 3, keys)]
     return Sheet(
         Document(tables, figures.notes(shown), figures.alerts(shown)),
         list(map(figures.record, shown)),
@@ -267,6 +246,8 @@ def sheets(figures: Figures) -> dict[str, Sheet]:
                 found[table.id] = _constants(paper, table)
         if paper is published.papers()[0] and has_all(figures, jobs.FIGURE9):
             found["haraka-figure9"] = _figure9(figures)
+    if "areion-table8" in found:
+        found["areion-table3"] = Sheet(*model.instructions_per_cycle(modelled.committed()))
     if judged := claims.document(figures):
         found[CLAIMS] = Sheet(*judged)
     return found | {ALL: everything(figures)}

@@ -4,9 +4,9 @@ figures behind them. Every string is plain text here, and is escaped for each fo
 import csv
 import io
 import re
-import textwrap
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rich import box
 from rich.console import RenderableType
@@ -15,9 +15,12 @@ from rich.text import Text
 from tabulate import tabulate
 
 from hbsbench.base.console import PAGE_WIDTH
+from hbsbench.base.signs import as_printed
+from hbsbench.render import fitting, tex
 
 _HYPHEN = re.compile(r"(?<=[a-z]{8}-)")  # after a long word
 FORMS = ("md", "tex", "csv")
+SIGNATURE = "<!-- Written by hbsbench, which may replace this file. -->"
 
 Cells = Sequence[str]
 Record = Mapping[str, str | int | float | None]
@@ -31,6 +34,13 @@ class Table:
     sections: Sequence[Sequence[Cells]]
     text_columns: int = 2
     """This many columns are aligned left, and the rest right."""
+    key_columns: int | None = None
+    """This many columns name a row, if those are not the text columns. A table that is cut to fit
+    a page repeats them."""
+    key: str = ""
+    """This ends its label in LaTeX."""
+    alone: "Document | None" = None
+    """These notes and alerts replace the document's where the table stands alone, as in LaTeX."""
 
     def aligned_left(self) -> list[bool]:
         return [i < self.text_columns for i in range(len(self.header))]
@@ -53,6 +63,13 @@ def without_empty_columns(
     return [header[i] for i in kept], [[[r[i] for i in kept] for r in s] for s in sections]
 
 
+def _as_printed(table: Table) -> Table:
+    def each(rows: Sequence[Cells]) -> list[Cells]:
+        return [list(map(as_printed, cells)) for cells in rows]
+
+    return replace(table, header=each(table.header), sections=list(map(each, table.sections)))
+
+
 def _grid(table: Table) -> Grid:
     """A table that is too wide for the page breaks its headings at hyphens, and then closes up."""
     rows = [row for section in table.sections for row in section]
@@ -65,7 +82,8 @@ def _grid(table: Table) -> Grid:
     if width(header) > PAGE_WIDTH:
         header = [[part for line in lines for part in _HYPHEN.split(line)] for lines in header]
     padding = (0, int(width(header) <= PAGE_WIDTH), 0, 0)
-    grid = Grid(box=box.HORIZONTALS, show_edge=False, padding=padding, pad_edge=False)
+    rules = box.Box(as_printed(str(box.HORIZONTALS)), ascii=True)  # or rich draws upright ones too
+    grid = Grid(box=rules, show_edge=False, padding=padding, pad_edge=False)
     for lines, left in zip(header, table.aligned_left(), strict=True):
         grid.add_column(Text("\n".join(lines)), justify="left" if left else "right")
     for section in table.sections:
@@ -76,15 +94,15 @@ def _grid(table: Table) -> Grid:
 
 
 def terminal(document: Document) -> list[RenderableType]:
-    items: list[RenderableType] = [Text(alert, style="bold") for alert in document.alerts]
+    items: list[RenderableType] = [Text(as_printed(a), style="bold") for a in document.alerts]
     for table in document.tables:
-        items += [Text(table.title, style="bold"), _grid(table)]
-    return [*items, *map(Text, document.notes)]
+        items += [Text(as_printed(table.title), style="bold"), _grid(_as_printed(table))]
+    return [*items, *(Text(as_printed(note)) for note in document.notes)]
 
 
 def _markdown_text(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", text)
-    return re.sub(r"^(\d*)([-+=]|[.)](?= ))", r"\1\\\2", text)  # would start a list
+    return re.sub(r"^(\d*)([-+=](?!\d)|[.)](?= ))", r"\1\\\2", text)  # would start a list
 
 
 def markdown(document: Document) -> str:
@@ -101,66 +119,46 @@ def markdown(document: Document) -> str:
     return "\n\n".join([*blocks, *map(_markdown_text, document.notes)]) + "\n"
 
 
-_LATEX = str.maketrans(
-    {c: "\\" + c for c in "&%$#_{}"}
-    | {c: "{" + c + "}" for c in "[]*"}  # would be read as options of a line break
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        '"': r"\texttt{\char34}",
-        "×": r"$\times$",
-        "±": r"$\pm$",
-        "–": "--",
-        "†": r"\dag{}",
-    }
-)
+def markdown_file(document: Document) -> str:
+    return f"{SIGNATURE}\n\n{markdown(document)}"
 
 
-def _latex_row(cells: Cells) -> str:
-    return "    " + " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+def _typeset(table: Table, document: Document, label: str) -> tex.Table:
+    """A column that only says the same of every row's core becomes a note."""
+    rows = [row for section in table.sections for row in section]
+    columns = [
+        fitting.Column(heading, [row[i] for row in rows], i < table.text_columns)
+        for i, heading in enumerate(table.header)
+    ]
+    alone = table.alone or document
+    notes, keys = list(alone.notes), table.key_columns or table.text_columns
+    of_core = [column for column in columns if list(column.heading) == ["core"]]
+    cores = {cell for column in of_core for cell in column.cells if cell}
+    if len(cores) == 1:
+        notes.append(f"Core: {cores.pop()} for every measured figure.")
+        keys -= sum(column in of_core for column in columns[:keys])
+        columns = [column for column in columns if column not in of_core]
+    panels = fitting.panels(columns, keys if keys < len(columns) else 1)
+    sections = [len(section) for section in table.sections]
+    return tex.Table(table.title, label, panels, sections, " ".join(alone.alerts), " ".join(notes))
 
 
-def latex(document: Document) -> str:
-    """Each table is a float of its own, so each repeats the notes."""
-    notes = textwrap.fill(
-        " ".join(document.notes).translate(_LATEX),
-        96,
-        break_long_words=False,
-        break_on_hyphens=False,
-        initial_indent="    ",
-        subsequent_indent="    ",
-    )
-    lines = [r"% Needs \usepackage{booktabs}."]
+def latex(document: Document, name: str = "hbsbench") -> str:
+    """Each table has its notes under it. Its label is tab:NAME, followed by its key if it has one,
+    and by a number where that would repeat."""
+    seen: Counter[str] = Counter()
+    tables = []
     for table in document.tables:
-        depth = max(map(len, table.header))
-        headings = [[""] * (depth - len(lines)) + list(lines) for lines in table.header]
-        lines += [
-            r"\begin{table}",
-            r"  \centering\footnotesize\setlength{\tabcolsep}{4pt}",
-            rf"  \caption{{{table.title.translate(_LATEX)}}}",
-            *(
-                rf"  \parbox{{\linewidth}}{{\bfseries {alert.translate(_LATEX)}}}\par\smallskip"
-                for alert in document.alerts
-            ),
-            rf"  \begin{{tabular}}{{{''.join('rl'[left] for left in table.aligned_left())}}}",
-            r"    \toprule",
-            *map(_latex_row, zip(*headings, strict=True)),
-        ]
-        for section in table.sections:
-            lines += [r"    \midrule", *map(_latex_row, section)]
-        lines += [
-            r"    \bottomrule",
-            r"  \end{tabular}",
-            r"  \par\smallskip\parbox{\linewidth}{\footnotesize",
-            notes + "}",
-            r"\end{table}",
-        ]
-    return "\n".join(lines) + "\n"
+        label = "-".join(filter(None, [name, table.key]))
+        seen[label] += 1
+        tables.append(
+            _typeset(table, document, label + (f".{n}" if (n := seen[label]) > 1 else ""))
+        )
+    if all(table.fits_a_page for table in tables):
+        return tex.file([line for table in tables for line in table.as_float()], "booktabs")
+    # A float could land in the middle of a longtable, so there are none beside one.
+    lines = [line for table in tables for line in table.as_longtable()]
+    return tex.file(lines, "booktabs,longtable")
 
 
 def _csv_cell(value: str | int | float | None) -> str:
@@ -182,5 +180,5 @@ def comma_separated(records: Sequence[Record]) -> str:
 
 def forms(stem: str, document: Document, records: Sequence[Record]) -> dict[str, str]:
     """The text of each file, by its name."""
-    texts = markdown(document), latex(document), comma_separated(records)
+    texts = markdown_file(document), latex(document, stem), comma_separated(records)
     return {f"{stem}.{form}": text for form, text in zip(FORMS, texts, strict=True)}

@@ -10,9 +10,8 @@ from hbsbench.formats import cpus, modelled, published
 from hbsbench.formats.cpus import Design
 from hbsbench.formats.modelled import Modelled
 from hbsbench.formats.results import OPERATIONS, USUAL_MESSAGE_BYTES, Core, Operation, Series
-from hbsbench.formats.targets import Plugin, Target
-from hbsbench.render import model as model_tables
-from hbsbench.render import plugins, table6, words
+from hbsbench.formats.targets import UNKNOWN, Plugin, Target
+from hbsbench.render import model_error, plugins, table6, words
 from hbsbench.render.document import Document, Record, Table
 
 Sheet = tuple[str, str]
@@ -57,14 +56,18 @@ def _sheet(target: Target) -> Sheet:
 
 
 def _published() -> Iterator[tuple[Sheet, Column]]:
-    paper = published.table6()
-    for machine in paper.machines:
-        column = Column("published", machine.name, paper.unit, cpus.design_named(machine.name))
-        for name, cycles in machine.cycles.items():
-            for op in OPERATIONS:
-                entry = Entry(Estimate.exact(cycles[op]), paper.scheme, name, table6.ISA)
-                column.entries[op, words.name(name)] = entry
-        yield (table6.SCHEME, table6.ENGINE), column
+    designs = {design.title: design for design in cpus.DESIGNS.values()}
+    sources = (published.table6(), "", table6.ISA), (published.later(), "later code", UNKNOWN)
+    for paper, detail, isa in sources:
+        for machine in paper.machines:
+            column = Column(
+                "published", machine.name, paper.unit, designs.get(machine.name), detail
+            )
+            for name, cycles in machine.cycles.items():
+                for op, count in cycles.items():
+                    entry = Entry(Estimate.exact(count), paper.scheme, name, isa)
+                    column.entries[op, words.name(name)] = entry
+            yield (table6.SCHEME, table6.ENGINE), column
 
 
 def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
@@ -111,7 +114,7 @@ def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
 
 
 def _modelled(model: Modelled) -> Iterator[tuple[Sheet, Column]]:
-    columns: dict[Sheet, Column] = {}
+    columns: dict[tuple[Sheet, str], Column] = {}
     design = cpus.design_named(model.cpu)
     for found in model.signatures:
         target = found.target
@@ -124,13 +127,14 @@ def _modelled(model: Modelled) -> Iterator[tuple[Sheet, Column]]:
                 target.isa,
                 indices=modelled.INDICES if target.trees and op == "sign" else None,
             )
-            columns.setdefault(_sheet(target), new).entries[op, words.variant_name(target)] = entry
-    return iter(columns.items())
+            column = columns.setdefault((_sheet(target), target.isa), new)
+            column.entries[op, words.variant_name(target)] = entry
+    return ((sheet, column) for (sheet, _), column in columns.items())
 
 
 def sheets(runs: Sequence[Analysis], models: Sequence[Modelled]) -> dict[Sheet, list[Column]]:
     """The runs are in the order of time. Haswell, Skylake and Ice Lake come first, and a figure is
-    modelled only where it has not been measured on that tier."""
+    modelled only where it has no quiet measurement on that tier."""
     found: dict[Sheet, list[Column]] = {}
     for sheet, column in [*_published(), *_measured(runs)]:
         found.setdefault(sheet, []).append(column)
@@ -138,7 +142,8 @@ def sheets(runs: Sequence[Analysis], models: Sequence[Modelled]) -> dict[Sheet, 
         others = found.setdefault(sheet, [])
         for other in (c for c in others if c.kind == "measured" and c.design == column.design):
             for place, entry in other.entries.items():
-                if place in column.entries and column.entries[place].isa == entry.isa:
+                same = place in column.entries and column.entries[place].isa == entry.isa
+                if same and entry.core == "quiet" and other.unit != "ticks":
                     del column.entries[place]
         others += [column] if column.entries else []
     order = [*cpus.DESIGNS.values(), None]
@@ -153,10 +158,20 @@ def sheets(runs: Sequence[Analysis], models: Sequence[Modelled]) -> dict[Sheet, 
 def _deviation(column: Column, columns: Sequence[Column], place: Place) -> float | None:
     """Gives the deviation from the published figure for the same CPU. Ticks are not cycles."""
     papers = [c for c in columns if c.kind == "published" and c.design == column.design]
-    if column in papers or column.unit == "ticks" or not papers:
+    if column in papers or column.unit == "ticks" or not (papers and column.design):
         return None
     ours, theirs = column.entries.get(place), papers[0].entries.get(place)
     return ours.cycles.value / theirs.cycles.value - 1 if ours and theirs else None
+
+
+def _errors(sheet: Sheet) -> dict[str, dict[Place, float]]:
+    """Gives the model's error on each CPU where it was checked, on the tier where it is worst."""
+    found: dict[str, dict[Place, float]] = {}
+    for cpu, rows in model_error.rows_by_cpu(modelled.checks()).items():
+        for row in sorted(rows, key=lambda row: abs(row.error)):
+            if _sheet(row.target) == sheet:
+                found.setdefault(cpu, {})[row.operation, words.variant_name(row.target)] = row.error
+    return found
 
 
 def _table(sheet: Sheet, columns: Sequence[Column]) -> Table:
@@ -187,16 +202,18 @@ def _table(sheet: Sheet, columns: Sequence[Column]) -> Table:
     labels = dict.fromkeys(
         label for c in sorted(columns, key=lambda c: -len(c.entries)) for _, label in c.entries
     )
+    errors = _errors(sheet) if any(column.kind == "modelled" for column in columns) else {}
     sections = [
         [
             ["" if i else op, label, *(cell(column, (op, label)) for column in columns)]
+            + [model_error.signed(some.get((op, label))) for some in errors.values()]
             for i, label in enumerate(labels)
         ]
         for op in OPERATIONS
     ]
     return Table(
         f"{words.name(sheet[0])}, {sheet[1]} engine",
-        [[""], ["hash"], *map(heading, columns)],
+        [[""], ["hash"], *map(heading, columns), *(["model's", "error on", x] for x in errors)],
         sections,
     )
 
@@ -206,12 +223,12 @@ def document(runs: Sequence[Analysis], models: Sequence[Modelled]) -> Document:
     columns = [column for some in found.values() for column in some]
     used = {entry.source for column in columns for entry in column.entries.values()}
     notes = [
-        table6.source_note(published.table6()),
-        "A percentage is the deviation from the published figure for that CPU. No figure pools "
+        f"{table6.source_note(published.table6())} {table6.later_note()}",
+        "A percentage in brackets is the deviation from Table 6 for that CPU. No figure pools "
         "runs: it is from the latest of its column, and a quiet one is preferred. CSV has the "
-        "intervals. XMSS signing is the mean over the indices that its heading gives.",
+        "intervals. Stateful signing is the mean over the indices that its heading gives.",
     ]
-    notes += [model_tables.provenance(models)] if any(c.kind == "modelled" for c in columns) else []
+    notes += [model_error.provenance(models)] if any(c.kind == "modelled" for c in columns) else []
     notes += [
         " ".join([f"({number})", words.provenance(run), *words.warnings(run)])
         for number, run in enumerate(runs, 1)
@@ -232,7 +249,7 @@ def document(runs: Sequence[Analysis], models: Sequence[Modelled]) -> Document:
 
 
 def records(runs: Sequence[Analysis], models: Sequence[Modelled]) -> list[Record]:
-    error = model_tables.error_note(models)
+    error = model_error.summary(models)
     return [
         {
             "kind": column.kind,

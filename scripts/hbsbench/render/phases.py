@@ -35,7 +35,8 @@ def tables(group: Group) -> list[Table]:
         for operation, rows in sampled(group).items()
     ]
     header = [[""], ["hash"], ["core"], *([name] for name in NAMES.values())]
-    return [Table(f"Phases of {words.title(group)}", header, sections, 3)] if sections else []
+    title = f"Phases of {words.title(group)}"
+    return [Table(title, header, sections, 3, key="phases")] if sections else []
 
 
 def alerts(groups: Sequence[Group]) -> list[str]:

@@ -1,6 +1,8 @@
 """The tables of one run: for each scheme, engine and tier, its hashes by operations."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from hbsbench.analysis import stats
@@ -10,6 +12,7 @@ from hbsbench.formats.results import OPERATIONS, Series
 from hbsbench.formats.targets import EXTERNAL
 from hbsbench.render import phases, plugins, schemes, words
 from hbsbench.render.document import Document, Record, Table, without_empty_columns
+from hbsbench.render.view import USUAL, View
 
 LEAST_TIME_DIFFERENCE = 0.03
 
@@ -22,32 +25,38 @@ def _differs_in_time(row: Row) -> bool:
     return apart and abs(by_time.value / by_cycles.value - 1) > LEAST_TIME_DIFFERENCE
 
 
-def table(analysis: Analysis, group: Group, *, name_tiers: bool = False) -> Table:
+def table(
+    analysis: Analysis, group: Group, view: View = USUAL, *, name_tiers: bool = False
+) -> Table:
     """Rows name their tiers if those differ, or if asked to. Otherwise the title names the one."""
     name_tiers = name_tiers or len(group.isas) > 1
     external = any(row.series.name for row in group.rows)
     what = "code" if group.engine == EXTERNAL else "hash or code" if external else "hash"
-    header = [[""], [what], ["tier"], ["core"], ["measured", analysis.result.method.unit], ["95%"]]
-    header += [["speed-up", "over", words.baseline_name(group)], ["95%"]]
+    view = view.scaled_for(group)
+    header = [[""], [what], ["tier"], ["core"]]
+    header += [["measured", *view.unit(analysis.result.method.unit)], ["95%"]]
+    header += [["speed-up", "over", view.labels.get(group.baseline) or words.baseline_name(group)]]
+    header += [["95%"] if view.intervals else ["its", "core"]]
     header += [["in", "time"], ["× AES", "limit"]]
 
     def spread(row: Row, ratio: Estimate) -> str:
         """No interval holds if the baseline's core was worse than the row's, so that is said."""
-        return (
-            words.interval(ratio) if row.speedup_core == row.sampled.core else str(row.speedup_core)
-        )
+        if row.speedup_core != row.sampled.core:
+            return str(row.speedup_core)
+        return words.interval(ratio) if view.intervals else ""
 
     def cells(row: Row, label: str) -> list[str]:
-        series, ratio, multiple = row.series, row.speedup, row.aes_limit_multiple
+        series, ratio, multiple = row.series, view.speedup(row), row.aes_limit_multiple
+        cost, in_time = view.cost(row), None if view.time else row.time_speedup
         return [
             label,
             words.label(group, series, with_tier=False),
             series.isa if name_tiers and not series.name else "",
             row.sampled.core,
-            words.figure(row.cycles),
-            words.margin(row.cycles),
+            view.figure(cost),
+            words.margin(cost) if view.intervals else "",
             *([words.factor(ratio), spread(row, ratio)] if ratio else ["", ""]),
-            words.factor(row.time_speedup) if row.time_speedup and _differs_in_time(row) else "",
+            words.factor(in_time) if in_time and _differs_in_time(row) else "",
             words.figure(multiple, 2) if multiple else "",
         ]
 
@@ -58,11 +67,12 @@ def table(analysis: Analysis, group: Group, *, name_tiers: bool = False) -> Tabl
     ]
     title = f"{words.title(group)}, on {analysis.result.machine.title}"
     text_columns = 4 if name_tiers else 3
-    return Table(title, *without_empty_columns(header, sections, 2), text_columns)
+    key = re.sub(r"\W", "-", f"{group.scheme}-{group.engine}")
+    return Table(title, *without_empty_columns(header, sections, 2), text_columns, 2, key)
 
 
 def work_table(group: Group) -> Table:
-    """The hash calls and the sizes of XMSS or SLH-DSA."""
+    """The hash calls and the sizes of XMSS, LMS or SLH-DSA."""
     header = [["hash"], *(["calls", operation] for operation in OPERATIONS)]
     header += [["bytes", "public"], ["bytes", "secret"], ["bytes", "signature"]]
     rows = []
@@ -80,6 +90,7 @@ def work_table(group: Group) -> Table:
         header,
         [rows],
         1,
+        key="work",
     )
 
 
@@ -104,8 +115,8 @@ def _stateful_notes(groups: Sequence[Group]) -> list[str]:
     signers = [row.series for group in groups for row in group.of("sign").values()]
     if any(series.trees and series.statistic == "stq2" for series in signers):
         return [
-            "XMSS signs with a copy of a new key, so sign is the cost at index 0 with that copy, "
-            "and not the mean over a key's life."
+            "A stateful scheme signs with a copy of a new key, so sign is the cost at index 0 "
+            "with that copy, and not the mean over a key's life."
         ]
     windows: dict[object, str] = {}
     for series in signers:  # the first hash speaks for the others
@@ -156,7 +167,7 @@ def winners_table(analysis: Analysis) -> Table:
     return Table("What SUPERCOP measured", header, [rows], text_columns=3)
 
 
-def notes(analysis: Analysis, groups: Sequence[Group]) -> list[str]:
+def notes(analysis: Analysis, groups: Sequence[Group], view: View = USUAL) -> list[str]:
     """Explains the columns of these groups' tables."""
     found = words.research_note(groups) + _stateful_notes(groups) + _slhdsa_notes(groups)
     found += _origins(groups) + phases.notes(groups)
@@ -175,29 +186,38 @@ def notes(analysis: Analysis, groups: Sequence[Group]) -> list[str]:
     multiples = [row.aes_limit_multiple for group in groups for row in group.rows]
     if any(multiple and multiple.value < 1 for multiple in multiples):
         found.append("Below 1, a kernel skips rounds that are constant or reach no output.")
-    if any(_differs_in_time(row) for group in groups for row in group.rows):
+    if not view.time and any(_differs_in_time(row) for group in groups for row in group.rows):
         found.append("A speed-up in time is shown where two rows ran at different clocks.")
-    ratios = [row.speedup for group in groups for row in group.rows if row.speedup]
-    if any(ratio.low <= 1 <= ratio.high for ratio in ratios):
+    ties = [
+        f"{words.hash_name(row.series)} in {words.name(row.section)}"
+        for group in groups
+        for row in group.rows
+        if (ratio := view.speedup(row)) and ratio.low <= 1 <= ratio.high
+    ]
+    if ties and view.intervals:
         found.append("A speed-up whose interval includes 1 shows no difference.")
+    elif ties:
+        found.append(f"No difference from the baseline is shown for {words.listed(ties)}.")
     return found
 
 
-def document(analysis: Analysis) -> Document:
+def document(analysis: Analysis, view: View = USUAL) -> Document:
+    def around(groups: Sequence[Group]) -> Document:
+        said = [view.provenance(analysis), *notes(analysis, groups, view)]
+        alerts = words.alerts(analysis, groups) + phases.alerts(groups)
+        return Document([], said + words.warnings(analysis), alerts)
+
     tables = []
     last_of_scheme = {group.scheme: group for group in analysis.groups}
     for group in analysis.groups:
-        tables += [table(analysis, group), *phases.tables(group)]
+        own = [table(analysis, group, view), *phases.tables(group)]
         if (group.of(WORST) or _counts_slhdsa(group)) and group is last_of_scheme[group.scheme]:
-            tables.append(work_table(group))
+            own.append(work_table(group))
+        tables += [replace(one, alone=around([group])) for one in own]
     tables += schemes.tables(analysis)
     if analysis.result.supercop:
         tables.append(winners_table(analysis))
-    return Document(
-        tables,
-        [words.provenance(analysis), *notes(analysis, analysis.groups), *words.warnings(analysis)],
-        words.alerts(analysis, analysis.groups) + phases.alerts(analysis.groups),
-    )
+    return replace(around(analysis.groups), tables=tables)
 
 
 def _spread(column: str, estimate: Estimate | None) -> Record:
@@ -229,7 +249,7 @@ def _supercop_columns(row: Row) -> Record:
     }
 
 
-def records(analysis: Analysis, groups: Sequence[Group]) -> list[Record]:
+def records(analysis: Analysis, groups: Sequence[Group], view: View = USUAL) -> list[Record]:
     """The rows of `run --format csv`."""
     result = analysis.result
     return [
@@ -270,6 +290,7 @@ def records(analysis: Analysis, groups: Sequence[Group]) -> list[Record]:
             "speedup_core": row.speedup_core,
             "samples_used": len(row.sampled.cycles.values),
             "time_speedup": row.time_speedup.value if row.time_speedup else None,
+            **({"label": words.hash_name(row.series)} if view.labels else {}),
         }
         for group in groups
         for row in group.rows

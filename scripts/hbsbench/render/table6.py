@@ -1,17 +1,18 @@
 """Table 6 of the Haraka v2 paper as published, beside the same experiment as measured."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from hbsbench.analysis import samples, signatures
 from hbsbench.analysis.signatures import Analysis, Group
 from hbsbench.analysis.stats import Estimate
-from hbsbench.formats import cpus
+from hbsbench.formats import cpus, published
 from hbsbench.formats.published import PublishedMachine, PublishedTable
 from hbsbench.formats.results import OPERATIONS, USUAL_MESSAGE_BYTES, Operation, Series
 from hbsbench.render import run, words
 from hbsbench.render.document import Document, Record, Table
+from hbsbench.render.view import USUAL, View
 
 SCHEME, ENGINE, ISA = "sphincs256", "paper", "aesni"
 BASE, NEW = HASHES = ("chacha12", "haraka")
@@ -90,17 +91,17 @@ Column = tuple[list[str], list[list[str]]]
 """A heading, and for each operation the cells of both hashes and of their ratio."""
 
 
-def _published_column(paper: PublishedTable, machine: PublishedMachine) -> Column:
+def _published_column(paper: PublishedTable, machine: PublishedMachine, view: View) -> Column:
     cells = [
-        [words.count(machine.cycles[name][op]) for name in HASHES]
+        [view.count(machine.cycles[name][op]) for name in HASHES]
         + [words.factor(published_speedup(machine, op))]
         for op in OPERATIONS
     ]
-    return [machine.name, paper.kind, paper.unit], cells
+    return [machine.name, paper.kind, *view.unit(paper.unit)], cells
 
 
 def _measured_columns(
-    experiment: Experiment, mark: str, twin: PublishedMachine | None
+    experiment: Experiment, mark: str, twin: PublishedMachine | None, view: View
 ) -> list[Column]:
     result = experiment.analysis.result
     how = {"supercop": "SUPERCOP method", "supercop-import": "SUPERCOP"}.get(result.method.name)
@@ -113,7 +114,7 @@ def _measured_columns(
         lines = [["", "", "", ""] for _ in range(len(HASHES) + 1)]
         for line, name in zip(lines, HASHES, strict=False):
             if row := rows.get(name):
-                line[:3] = words.figure(row.cycles), words.margin(row.cycles), row.sampled.core
+                line[:3] = view.figure(row.cycles), words.margin(row.cycles), row.sampled.core
                 if twin and result.method.unit != "ticks":
                     line[3] = f"{row.cycles.value / twin.cycles[name][op] - 1:+.0%}"
         if NEW in rows and (ratio := rows[NEW].speedup):
@@ -121,12 +122,13 @@ def _measured_columns(
             lines[-1][3] = f"{ratio.value / published_speedup(twin, op) - 1:+.0%}" if twin else ""
         return lines
 
-    headings = [[*heading, result.kind + mark, result.method.unit], ["95%"], ["core"]]
+    headings = [[*heading, result.kind + mark, *view.unit(result.method.unit)], ["95%"], ["core"]]
     headings += [["against", "published"]] if twin else []
     sections = list(map(cells, OPERATIONS))
     return [
         (text, [[line[i] for line in lines] for lines in sections])
         for i, text in enumerate(headings)
+        if view.intervals or text != ["95%"]
     ]
 
 
@@ -138,17 +140,19 @@ def _twin(paper: PublishedTable, experiment: Experiment) -> PublishedMachine | N
     return next((m for m in paper.machines if alike and design and m.name == design.title), None)
 
 
-def table(paper: PublishedTable, experiments: Sequence[Experiment]) -> Table:
-    """A run on a Haswell or a Skylake stands beside that published column."""
+def table(paper: PublishedTable, experiments: Sequence[Experiment], view: View = USUAL) -> Table:
+    """A run on a Haswell or a Skylake stands beside that published column. The rows, the baseline
+    and the unit are the paper's in any view."""
+    view = replace(view, time=False, scale=None) if view.time else view
     columns = []
     for machine in (*paper.machines, None):
-        columns += [_published_column(paper, machine)] if machine else []
+        columns += [_published_column(paper, machine, view)] if machine else []
         for number, experiment in enumerate(experiments, 1):
             if _twin(paper, experiment) == machine:
                 mark = f" ({number})" if len(experiments) > 1 else ""
-                columns += _measured_columns(experiment, mark, machine)
+                columns += _measured_columns(experiment, mark, machine, view)
 
-    labels = [*map(words.name, HASHES), "speed-up"]
+    labels = [*(view.labels.get(name, words.name(name)) for name in HASHES), "speed-up"]
     sections = [
         [
             ["" if i else op, label, *(cells[n][i] for _, cells in columns)]
@@ -169,6 +173,12 @@ def source_note(paper: PublishedTable) -> str:
     )
 
 
+def later_note() -> str:
+    source = published.later().source
+    author = source.authors[0].split()[-1]
+    return f"{author} published those of {source.method}, in {source.table}."
+
+
 def code_note(experiment: Experiment) -> str:
     if not experiment.code:
         return f"The measured column runs the {ENGINE} engine on {ISA}, as the paper's code did."
@@ -181,19 +191,22 @@ def code_note(experiment: Experiment) -> str:
     )
 
 
-def document(paper: PublishedTable, experiments: Sequence[Experiment]) -> Document:
+def document(
+    paper: PublishedTable, experiments: Sequence[Experiment], view: View = USUAL
+) -> Document:
     notes, alerts = [source_note(paper)], []
     for number, experiment in enumerate(experiments, 1):
         mark = [f"({number})"] if len(experiments) > 1 else []
-        said = [code_note(experiment), words.provenance(experiment.analysis)]
+        provenance = words.provenance(experiment.analysis, intervals=view.intervals)
+        said = [code_note(experiment), provenance]
         notes.append(" ".join(mark + said + words.warnings(experiment.analysis)))
         if found := words.alerts(experiment.analysis, [experiment.group]):
             alerts.append(" ".join(mark + found))
-    return Document([table(paper, experiments)], notes, alerts)
+    return Document([table(paper, experiments, view)], notes, alerts)
 
 
 def records(paper: PublishedTable, experiments: Sequence[Experiment]) -> list[Record]:
-    published: list[Record] = [
+    theirs: list[Record] = [
         {
             "kind": paper.kind,
             "cpu": f"{machine.name}: {machine.cpu}",
@@ -209,19 +222,19 @@ def records(paper: PublishedTable, experiments: Sequence[Experiment]) -> list[Re
         for operation in OPERATIONS
         for hash_ in HASHES
     ]
-    return published + [r for e in experiments for r in run.records(e.analysis, [e.group])]
+    return theirs + [r for e in experiments for r in run.records(e.analysis, [e.group])]
 
 
-def _against_the_paper(paper: PublishedTable, experiment: Experiment) -> str:
+def against_the_paper(paper: PublishedTable, experiment: Experiment) -> str:
     verdicts: dict[str, list[str]] = {}
     for operation in OPERATIONS:
-        published = [published_speedup(machine, operation) for machine in paper.machines]
+        theirs = [published_speedup(machine, operation) for machine in paper.machines]
         ratio = experiment.speedup(operation)
         verdict = (
             "above the paper's"
-            if ratio.low > max(published)
+            if ratio.low > max(theirs)
             else "below the paper's"
-            if ratio.high < min(published)
+            if ratio.high < min(theirs)
             else "in line with the paper's"
         )
         verdicts.setdefault(verdict, []).append(words.name(operation))
@@ -259,5 +272,5 @@ def conclusion(paper: PublishedTable, experiment: Experiment, tuned: Group) -> s
     if experiment.isa != ISA:
         first = "Without AES instructions, these speed-ups do not compare with the paper's."
     else:
-        first = _against_the_paper(paper, experiment)
+        first = against_the_paper(paper, experiment)
     return f"{first} {_tuned_winner(experiment, tuned)}"

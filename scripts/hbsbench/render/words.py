@@ -24,12 +24,24 @@ _OPERATIONS = {
 }
 
 
+class Labelled(Series):
+    """A series to which the author of a table has given a label."""
+
+    label: str
+
+    @classmethod
+    def of(cls, series: Series, label: str) -> "Labelled":
+        return cls.model_construct(**dict(series), label=label)
+
+
 def name(key: str) -> str:
     """Labels an operation, or a hash or scheme that is known only by its name."""
     return _OPERATIONS.get(key) or labels.of(key)
 
 
 def hash_name(target: Target) -> str:
+    if isinstance(target, Labelled):
+        return target.label
     return target.name or target.described.hash_label + (" masked" if target.masked else "")
 
 
@@ -38,7 +50,9 @@ def scheme_name(group: Group) -> str:
 
 
 def baseline_name(group: Group) -> str:
-    return next(hash_name(r.series) for r in group.rows if variant(r.series) == group.baseline)
+    """An author may have left the baseline's own rows out."""
+    names = (hash_name(row.series) for row in group.rows if variant(row.series) == group.baseline)
+    return next(names, name(group.baseline))
 
 
 def _is_sphincs_plus(series: Target) -> bool:
@@ -168,12 +182,12 @@ def where(result: Result) -> str:
     )
 
 
-def _processes(result: Result) -> str:
-    processes = result.method.processes
-    if len(processes) < 2:
+def processes(result: Result) -> str:
+    each = result.method.processes
+    if len(each) < 2:
         return "one process"
-    layouts = len({process.layout for process in processes})
-    return f"{len(processes)} processes" + (f" and {layouts} link layouts" if layouts > 1 else "")
+    layouts = len({process.layout for process in each})
+    return f"{len(each)} processes" + (f" and {layouts} link layouts" if layouts > 1 else "")
 
 
 def statistic(result: Result) -> str:
@@ -181,13 +195,17 @@ def statistic(result: Result) -> str:
     if result.is_interleaved:
         stateful = any(series.window for series in result.series)
         centres = "medians (means, for stateful signing)" if stateful else "medians"
-        return f"{centres} from {rounds} interleaved rounds in {_processes(result)},"
+        return f"{centres} from {rounds} interleaved rounds in {processes(result)},"
     passes = f"{rounds} passes" if rounds > 1 else "1 pass"
     by = "" if result.supercop else " by SUPERCOP's method"
     return f"stabilised medians (StQ2) of the pooled samples of {passes}{by},"
 
 
-def provenance(analysis: Analysis) -> str:
+def message_lengths(result: Result) -> str:
+    return listed([str(n) for n in sorted({series.message_bytes for series in result.series})])
+
+
+def provenance(analysis: Analysis, *, intervals: bool = True, time: bool = False) -> str:
     result = analysis.result
     method = result.method
     source = {
@@ -195,10 +213,11 @@ def provenance(analysis: Analysis) -> str:
         "estimated-cycles": f"the {method.timer} timer, converted by a calibration loop",
         "ticks": f"the {method.timer} timer, unconverted",
     }[method.unit]
-    lengths = listed([str(n) for n in sorted({series.message_bytes for series in result.series})])
+    unit = f"The unit is {method.unit}, from {source}."
     return (
-        f"{where(result)}: {statistic(result)} with 95% intervals, for messages of "
-        f"{lengths} bytes. The unit is {method.unit}, from {source}."
+        f"{where(result)}: {statistic(result)} {'with 95% intervals, ' if intervals else ''}"
+        f"for messages of {message_lengths(result)} bytes. "
+        + (f"Times are from the {method.timer} timer." if time else unit)
     )
 
 

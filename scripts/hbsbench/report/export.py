@@ -1,76 +1,91 @@
 """Writes the tables and charts of result files into a folder."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
 from hbsbench.analysis.signatures import Analysis
-from hbsbench.base import files
-from hbsbench.base.errors import HbsError
 from hbsbench.formats import published
 from hbsbench.formats.modelled import Modelled
 from hbsbench.papers import export as papers
-from hbsbench.render import chart, machines, run, table6
-from hbsbench.render import model as model_tables
+from hbsbench.render import chart, folder, machines, method, model_error, run, table6, three_cpus
 from hbsbench.render.document import FORMS, forms
+from hbsbench.render.view import USUAL, Chosen, View
 
-TABLE6, CPUS, MODEL_ERROR = SHARED = "table6", "cpus", "model-error"
+SHARED = "table6", "table6-cpus", "cpus", "model-error"
+TABLE6, THREE_CPUS, CPUS, MODEL_ERROR = SHARED
+METHOD = "-method"
+CHARTS = "svg", "pdf"
 
 
 def _stems(sources: Sequence[Path]) -> list[str]:
-    """Each run's tables are named after its file, with a number where names would collide."""
-    stems = list(SHARED)
+    """Each run's files are named after its own, with a number where names would collide."""
+    taken, stems = set(SHARED), []
     for source in sources:
         names = (source.stem if n == 1 else f"{source.stem}-{n}" for n in count(1))
-        stems.append(next(name for name in names if name.lower() not in map(str.lower, stems)))
-    return stems[len(SHARED) :]
+        stem = next(x for x in names if taken.isdisjoint({x.lower(), x.lower() + METHOD}))
+        taken |= {stem.lower(), stem.lower() + METHOD}
+        stems.append(stem)
+    return stems
 
 
-def check_outputs(sources: Sequence[Path], folder: Path) -> None:
-    """Refuses a folder that the tables of these result files cannot all be written to."""
-    names = [f"{stem}.{form}" for stem in SHARED for form in FORMS]
-    names += [f"{stem}.{form}" for stem in _stems(sources) for form in (*FORMS, "svg")]
-    for path in (folder / name for name in names):
-        for source in sources:
-            if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(source)):
-                raise HbsError(
-                    f"a table would replace the result file {source}; choose another --out"
-                )
-        files.check_new_file(path, replace=True)
+def check_outputs(
+    sources: Sequence[Path], out: Path, *, force: bool = False, with_table6: bool = False
+) -> None:
+    """Refuses, before anything is measured, a folder that cannot take these runs' tables."""
+    names = [f"{TABLE6}.{form}" for form in FORMS if with_table6]
+    for stem in _stems(sources):
+        names += [f"{stem}.{form}" for form in (*FORMS, *CHARTS)]
+        names += [f"{stem}{METHOD}.{form}" for form in ("md", "tex")]
+    folder.check(out, names, force=force, sources=sources)
 
 
-def write_tables(
-    runs: Mapping[Path, Analysis], folder: Path, models: Sequence[Modelled] = ()
-) -> list[Path]:
-    """Writes the tables and chart of each run, and Table 6 if any run holds its experiment, with a
-    column for each that does. Runs are never pooled. With `models`, also the table of all
-    machines, and the models' error."""
-    sources = sorted(runs, key=lambda path: (runs[path].result.created, path.name))
-    check_outputs(sources, folder)
-    analyses = [runs[path] for path in sources]
+def _of_run(
+    stem: str, analysis: Analysis, view: View, charts: Collection[str]
+) -> dict[str, str | bytes]:
+    made: dict[str, str | bytes] = {}
+    chosen = analysis if view == USUAL else Chosen(analysis.result, view)
+    if chosen.groups:
+        made |= forms(stem, run.document(chosen, view), run.records(chosen, chosen.groups, view))
+        if "svg" in charts:
+            made[f"{stem}.svg"] = chart.svg(chosen, view)
+        if "pdf" in charts:
+            made[f"{stem}.pdf"] = chart.pdf(chosen, view)
+    made |= method.forms(stem + METHOD, chosen)
+    primitives = papers.contents(analysis.result, draw=bool(charts))
+    return made | {f"{stem}/{name}": content for name, content in primitives.items()}
 
+
+def table6_forms(analyses: Sequence[Analysis], view: View = USUAL) -> dict[str, str]:
+    """Has a column for each run that holds the paper's experiment, and no files if none does."""
     paper = published.table6()
-    experiments = list(filter(None, map(table6.find_experiment, analyses)))
-    texts = {}
-    if experiments:
-        texts = forms(
-            TABLE6, table6.document(paper, experiments), table6.records(paper, experiments)
-        )
-    if models:
-        texts |= forms(
-            CPUS, machines.document(analyses, models), machines.records(analyses, models)
-        )
-        texts |= forms(
-            MODEL_ERROR, model_tables.error_document(models), model_tables.error_records(models)
-        )
-    for stem, analysis in zip(_stems(sources), analyses, strict=True):
-        if not analysis.result.series:
-            continue
-        texts |= forms(stem, run.document(analysis), run.records(analysis, analysis.groups))
-        texts[f"{stem}.svg"] = chart.svg(analysis)
+    found = list(filter(None, map(table6.find_experiment, analyses)))
+    if not found:
+        return {}
+    return forms(TABLE6, table6.document(paper, found, view), table6.records(paper, found))
 
-    written = files.write_all(folder, texts)
+
+def contents(
+    runs: Mapping[Path, Analysis],
+    models: Sequence[Modelled] = (),
+    view: View = USUAL,
+    charts: Collection[str] = CHARTS,
+) -> dict[str, str | bytes]:
+    """Gives the files of each run, and Table 6. Runs are never pooled. With `models`, it also gives
+    the tables of all machines, and the models' error."""
+    sources = sorted(runs, key=lambda path: (runs[path].result.created, path.name))
+    analyses = [runs[path] for path in sources]
+    made: dict[str, str | bytes] = {**table6_forms(analyses, view)}
+    if models:
+        both = analyses, models
+        made |= forms(THREE_CPUS, three_cpus.document(*both, view), three_cpus.records(*both))
+        made |= forms(CPUS, machines.document(*both), machines.records(*both))
+        made |= forms(MODEL_ERROR, model_error.document(models), model_error.records(models))
     for stem, analysis in zip(_stems(sources), analyses, strict=True):
-        written += papers.write(analysis.result, folder / stem, sources)
-    return written
+        made |= _of_run(stem, analysis, view, charts)
+    return made
+
+
+def write_tables(runs: Mapping[Path, Analysis], out: Path, force: bool = False) -> list[Path]:
+    """Writes the files of runs that were just measured."""
+    return folder.write(out, contents(runs), force=force, sources=list(runs))

@@ -1,6 +1,5 @@
 """The sections of a report, and the page that holds them."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,7 @@ from hbsbench.render import machines, phases, table6, words
 from hbsbench.render import model as model_tables
 from hbsbench.render import run as run_tables
 from hbsbench.render.document import Document, Table
-from hbsbench.report import charts, drawing
+from hbsbench.report import charts, drawing, findings
 from hbsbench.report.charts import Chart, Run
 
 SIGNATURE = b'<meta name="generator" content="hbsbench">'
@@ -41,7 +40,7 @@ _KINDS = (
         "Signature size against signing time",
         charts.sizes,
         "Each on the fastest tier that was measured. The schemes differ in security, and XMSS "
-        "keeps a state.",
+        "and LMS keep a state.",
     ),
     ("Cycles per byte against input size", charts.per_byte, "With 95% intervals."),
     (
@@ -60,13 +59,13 @@ class Section:
     documents: Sequence[Document] = ()
     folded: Sequence[tuple[str, Document]] = ()
     """Each of these documents is hidden until the reader opens its summary."""
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Chapter:
     title: str
     sections: Sequence[Section]
-    warnings: Sequence[str] = ()
 
 
 def _cpu(result: Result) -> str:
@@ -144,21 +143,21 @@ def _tables(run: Run) -> Iterator[tuple[str, Document]]:
         yield f"Run {run.number}: signatures", run_tables.document(run.analysis)
     for document in paper_tables.documents(run.analysis.result).values():
         if document.tables:
-            title = re.sub(r" \(1 of \d+\)$", "", document.tables[0].title)
-            yield f"Run {run.number}: {title}", document
+            yield f"Run {run.number}: {document.tables[0].title}", document
 
 
 def _signature_notes(groups: Sequence[Group]) -> list[str]:
     stateful = {row.series.statistic for g in groups for row in g.rows if row.series.trees}
     notes = {
-        "mean": "XMSS's signing is a mean over a window of indices, with other work in each round.",
-        "stq2": "Under SUPERCOP's method, XMSS's signing is the cost at index 0 alone.",
+        "mean": "Stateful signing is a mean over many indices, with other work in each round.",
+        "stq2": "Under SUPERCOP's method, stateful signing is the cost at index 0 alone.",
     }
     return [notes[key] for key in notes if key in stateful] + words.research_note(groups)
 
 
 def _of_cpu(title: str, runs: Sequence[Run]) -> Chapter:
-    sections = []
+    warnings = [warning for run in runs for warning in _warnings(run)]
+    sections = [Section("Warnings", warnings=warnings)] if warnings else []
     for heading, charts_of, note in _KINDS:
         if found := [chart for alike in _alike(runs) for chart in charts_of(alike)]:
             groups = [group for chart in found for group in chart.groups]
@@ -166,7 +165,7 @@ def _of_cpu(title: str, runs: Sequence[Run]) -> Chapter:
             sections.append(Section(heading, notes + _signature_notes(groups), found))
     sections.append(Section("Tables", folded=[table for run in runs for table in _tables(run)]))
     sections.append(Section("Machine and method", documents=list(map(_method, runs))))
-    return Chapter(title, sections, [warning for run in runs for warning in _warnings(run)])
+    return Chapter(title, sections)
 
 
 def _table6(runs: Sequence[Run]) -> Iterator[Section]:
@@ -220,8 +219,13 @@ def html(
         keep_trailing_newline=True,
     )
     environment.filters |= {"inline": drawing.inline, "source": _source}
-    chapters = list(_chapters(runs, models, given))
-    return environment.get_template("page.html").render(chapters=chapters)
+    leading = findings.leading_charts(runs)
+    return environment.get_template("page.html").render(
+        findings=findings.sentences(runs),
+        leading=leading,
+        marks=words.research_note([group for chart in leading for group in chart.groups]),
+        chapters=list(_chapters(runs, models, given)),
+    )
 
 
 def check_output(path: Path, sources: Sequence[Path], *, replace: bool) -> None:

@@ -1,8 +1,7 @@
-"""Writes the tables and figures of stored cells into a folder."""
+"""The files that hold the tables and figures of stored cells."""
 
 from pathlib import Path
 
-from hbsbench.base import files
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import results
 from hbsbench.render.document import forms
@@ -39,14 +38,15 @@ def load_cycles(path: Path) -> results.Result:
     return result
 
 
-def write(store: Store, cycles: results.Result, folder: Path) -> list[Path]:
+def contents(store: Store, cycles: results.Result, *, draw: bool = True) -> dict[str, str]:
     texts: dict[str, str] = {}
     for stem, table in TABLES.items():
         records = [paper.record(q, store.get(q)) for q in tables.questions_of(table)]
         texts |= forms(stem, tables.document(table, store), records)
-    if cell := store.get(FIGURE3):
+    if draw and (cell := store.get(FIGURE3)):
         texts["figure3.svg"] = drawing.svg(cell)
     tradeoff = Tradeoff(cycles, store)
     texts |= forms("cost-against-cycles", tradeoff.document(), tradeoff.records())
-    texts["cost-against-cycles.svg"] = tradeoff.svg()
-    return files.write_all(folder, texts)
+    if draw:
+        texts["cost-against-cycles.svg"] = tradeoff.svg()
+    return texts
