@@ -130,7 +130,7 @@ def _figure(analysis: Analysis, view: View) -> Figure:
     figure = Figure(figsize=(10, sum(heights)), layout="constrained")
     *strips, footer = figure.subfigures(len(heights), height_ratios=heights, squeeze=False).flat
     for strip, group in zip(strips, analysis.groups, strict=True):
-        strip.suptitle(words.title(group), fontweight="bold")
+        strip.suptitle(words.title(analysis, group), fontweight="bold")
         sections = [section for section in SECTIONS if group.of(section)]
         alike = all(list(group.of(section)) == group.variants for section in sections)
         panels = strip.subplots(1, len(sections), squeeze=False, sharey=alike)[0]
@@ -143,7 +143,7 @@ def _figure(analysis: Analysis, view: View) -> Figure:
 def _column(analysis: Analysis, group: Group, view: View) -> Figure:
     """The paper's caption will say more, so this has only what no reader may miss."""
     result = analysis.result
-    source = f"{words.title(group)}, on {result.machine.title}"
+    source = f"{words.title(analysis, group)}, on {result.machine.title}"
     source += ", with 95% intervals." if view.intervals else "."
     alerts = [alert.partition(". ")[0] + "." for alert in words.alerts(analysis, [group])]
     caption = _wrapped([source, *words.research_note([group]), *alerts], 62)

@@ -25,7 +25,7 @@ def sampled(group: Group) -> dict[str, list[tuple[Row, Phases]]]:
     return {operation: rows for operation, rows in found.items() if rows}
 
 
-def tables(group: Group) -> list[Table]:
+def tables(group: Group, title: str = "Phases") -> list[Table]:
     sections = [
         [
             ["" if i else operation, words.label(group, row.series), row.series.phases_core]
@@ -35,7 +35,6 @@ def tables(group: Group) -> list[Table]:
         for operation, rows in sampled(group).items()
     ]
     header = [[""], ["hash"], ["core"], *([name] for name in NAMES.values())]
-    title = f"Phases of {words.title(group)}"
     return [Table(title, header, sections, 3, key="phases")] if sections else []
 
 

@@ -65,9 +65,10 @@ def table(
         for section in SECTIONS
         if (rows := group.of(section))
     ]
-    title = f"{words.title(group)}, on {analysis.result.machine.title}"
+    title = f"{words.title(analysis, group)}, on {analysis.result.machine.title}"
     text_columns = 4 if name_tiers else 3
     key = re.sub(r"\W", "-", f"{group.scheme}-{group.engine}")
+    key += f"-{group.message_bytes}" if analysis.has_several_lengths else ""
     return Table(title, *without_empty_columns(header, sections, 2), text_columns, 2, key)
 
 
@@ -87,8 +88,7 @@ def work_table(group: Group) -> Table:
         rows.append([words.label(group, series), *(words.count(n) if n else "" for n in figures)])
     return Table(
         f"{group.scheme}: the fewest hash calls, and the sizes of keys and signatures",
-        header,
-        [rows],
+        *without_empty_columns(header, [rows], 1),
         1,
         key="work",
     )
@@ -210,11 +210,14 @@ def document(analysis: Analysis, view: View = USUAL) -> Document:
     tables = []
     last_of_scheme = {group.scheme: group for group in analysis.groups}
     for group in analysis.groups:
-        own = [table(analysis, group, view), *phases.tables(group)]
+        own = [table(analysis, group, view)]
+        own += phases.tables(group, f"Phases of {words.title(analysis, group)}")
         if (group.of(WORST) or _counts_slhdsa(group)) and group is last_of_scheme[group.scheme]:
             own.append(work_table(group))
         tables += [replace(one, alone=around([group])) for one in own]
-    tables += schemes.tables(analysis)
+    whole = all(group.of(operation) for group in analysis.groups for operation in OPERATIONS)
+    if whole and not analysis.has_several_lengths:
+        tables += schemes.tables(analysis)
     if analysis.result.supercop:
         tables.append(winners_table(analysis))
     return replace(around(analysis.groups), tables=tables)
@@ -290,6 +293,7 @@ def records(analysis: Analysis, groups: Sequence[Group], view: View = USUAL) -> 
             "speedup_core": row.speedup_core,
             "samples_used": len(row.sampled.cycles.values),
             "time_speedup": row.time_speedup.value if row.time_speedup else None,
+            "status": row.series.status,
             **({"label": words.hash_name(row.series)} if view.labels else {}),
         }
         for group in groups

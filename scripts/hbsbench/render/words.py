@@ -1,6 +1,7 @@
 """How names, figures and provenance are written, the same in every table and chart."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -56,12 +57,15 @@ def baseline_name(group: Group) -> str:
 
 
 def _is_sphincs_plus(series: Target) -> bool:
-    return series.form == "sponge" and series.hash == "haraka"
+    submitted = re.fullmatch(r"slhdsa-\d+[sf]", series.scheme)
+    return bool(submitted) and series.form == "sponge" and series.hash == "haraka"
 
 
 def is_research(series: Target) -> bool:
     if series.form:
         return not _is_sphincs_plus(series)
+    if series.status and not series.library:
+        return series.status == "research" and series.family != "sphincs256"
     return bool(series.trees and not series.standard and not series.library)
 
 
@@ -69,6 +73,8 @@ def mark(series: Target) -> str:
     """Marks a row that lies outside the standards."""
     if is_research(series):
         return "*"
+    if series.status == "draft":
+        return "‡"
     return "†" if _is_sphincs_plus(series) else ""
 
 
@@ -97,7 +103,11 @@ def marks_note(targets: Sequence[Target]) -> list[str]:
     note = "* A research construction, outside the standards and without a security proof."
     if any(series.masked for series in marked):
         note += " The masked form gives up the per-call keys that resist multi-target attacks."
+    if any(series.family == "slhdsa" and not series.form for series in marked):
+        note += " With SHA-2 or SHAKE, only the parameters are outside FIPS 205."
     notes = [note] if marked else []
+    if any(series.status == "draft" for series in targets):
+        notes.append("‡ A set of the draft NIST SP 800-230, which may change.")
     if any(map(_is_sphincs_plus, targets)):
         notes.append("† SPHINCS+-Haraka-simple, version 3.1, which FIPS 205 left out.")
     return notes
@@ -146,10 +156,11 @@ def interval(estimate: Estimate) -> str:
     return f"{low / 100:.2f}–{high / 100:.2f}"
 
 
-def title(group: Group) -> str:
+def title(analysis: Analysis, group: Group) -> str:
+    length = f", {group.message_bytes:,}-byte messages" if analysis.has_several_lengths else ""
     if group.engine == EXTERNAL:
-        return "Other implementations"
-    return f"{scheme_name(group)}, {setting(group)}"
+        return f"Other implementations{length}"
+    return f"{scheme_name(group)}, {setting(group)}{length}"
 
 
 def setting(group: Group) -> str:

@@ -89,14 +89,19 @@ def costs(runs: Sequence[Run]) -> Iterator[Chart]:
         if not any(row.speedup for row in group.rows):
             rows = _by_operation(group, lambda row: row.cycles)
             draw = partial(drawing.bars, rows, f"{run.unit}, measured")
-            yield Chart(words.title(group), draw, [run], [group])
+            yield Chart(words.title(run.analysis, group), draw, [run], [group])
 
 
 def speedups(runs: Sequence[Run]) -> Iterator[Chart]:
     for run, group in _groups(runs):
         if rows := _by_operation(group, lambda row: row.speedup):
             unit = f"times the speed of {words.baseline_name(group)[:24]}, measured"
-            yield Chart(words.title(group), partial(drawing.bars, rows, unit, 1), [run], [group])
+            yield Chart(
+                words.title(run.analysis, group),
+                partial(drawing.bars, rows, unit, 1),
+                [run],
+                [group],
+            )
 
 
 def tiers(runs: Sequence[Run]) -> Iterator[Chart]:
@@ -140,7 +145,7 @@ def phase_shares(runs: Sequence[Run]) -> Iterator[Chart]:
     for run, group in _groups(runs):
         if rows := _by_operation(group, _shares):
             draw = partial(drawing.shares, rows, parts, "% of the operation's time, sampled")
-            yield Chart(words.title(group), draw, [run], [group])
+            yield Chart(words.title(run.analysis, group), draw, [run], [group])
 
 
 def _bounded(run: Run) -> Rows[Estimate]:
@@ -161,7 +166,12 @@ def aes_limits(runs: Sequence[Run]) -> Iterator[Chart]:
     unit = "times the AES limit, measured"
     for run, group in _groups(runs):
         if rows := _by_operation(group, lambda row: row.aes_limit_multiple):
-            yield Chart(words.title(group), partial(drawing.bars, rows, unit, 1), [run], [group])
+            yield Chart(
+                words.title(run.analysis, group),
+                partial(drawing.bars, rows, unit, 1),
+                [run],
+                [group],
+            )
     for run in runs:
         if rows := _bounded(run):
             yield Chart("Primitives by themselves", partial(drawing.bars, rows, unit, 1), [run])
@@ -238,7 +248,9 @@ def spreads(runs: Sequence[Run]) -> Iterator[Chart]:
     unit = "% above the reported figure"
     for run, group in _groups(runs):
         rows = _by_operation(group, lambda r: _deviations(r.sampled.cycles))
-        yield Chart(words.title(group), partial(drawing.boxes, rows, unit), [run], [group])
+        yield Chart(
+            words.title(run.analysis, group), partial(drawing.boxes, rows, unit), [run], [group]
+        )
     for run in runs:
         families: dict[str, list[float]] = defaultdict(list)
         for figure in run.primitives.all:

@@ -46,7 +46,7 @@ def _overview(runs: Sequence[Run]) -> str:
 
 
 def _name(row: Row) -> str:
-    outside = " (outside the standards)" if words.mark(row.series) else ""
+    outside = " (not standardised)" if words.mark(row.series) else ""
     return words.hash_name(row.series) + outside
 
 
@@ -62,7 +62,7 @@ def _winner(run: Run, group: Group) -> str:
     """Tells who signs fastest, and adds the other operations in which another row clearly leads."""
     operation, *others = (op for op in ("sign", "verify", "keygen") if group.of(op))
     first, *rest = _ranked(group, operation)
-    text = f"{words.title(group)}: "
+    text = f"{words.title(run.analysis, group)}: "
     cost = f"{words.figure(first.cycles)} {run.unit}"
     if not rest:
         text += f"{_name(first)} {_VERBS[operation]} in {cost}"
