@@ -1,9 +1,10 @@
 #include "measure/cases/library.h"
 
 #include "measure/base/fail.h"
+#include "measure/base/json.h"
+#include "measure/base/symbol.h"
 #include "measure/cases/openssl_slhdsa.h"
 #include "measure/checks/spec.h"
-#include "measure/base/symbol.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -24,27 +25,11 @@ typedef struct {
 enum { KEYPAIR, SIGN, OPEN, NEW, SEED_BYTES, PUBLIC_BYTES, SECRET_BYTES, SIGNATURE_BYTES, LIFE };
 #define CALL(self, symbol, type) ((type *)((const loaded *)(self)->state)->symbols[symbol])
 
-/* ---- crypto_sign, and the XMSS reference ---- */
+/* ---- The XMSS reference ---- */
 
-typedef int keypair_fn(uint8_t *, uint8_t *);
 typedef int xmss_keypair_fn(uint8_t *, uint8_t *, uint32_t);
-typedef int sign_fn(uint8_t *, hbs_length *, const uint8_t *, hbs_length, const uint8_t *);
 typedef int xmss_sign_fn(uint8_t *, uint8_t *, hbs_length *, const uint8_t *, hbs_length);
-
-static int keypair(const hbs_signer *self, uint8_t *public_key, uint8_t *secret_key) {
-    return CALL(self, KEYPAIR, keypair_fn)(public_key, secret_key);
-}
-
-static int sign(const hbs_signer *self, uint8_t *signed_message, hbs_length *signed_length,
-                const uint8_t *message, hbs_length length, uint8_t *secret_key) {
-    return CALL(self, SIGN, sign_fn)(signed_message, signed_length, message, length, secret_key);
-}
-
-static int open_signed(const hbs_signer *self, uint8_t *message, hbs_length *length,
-                       const uint8_t *signed_message, hbs_length signed_length,
-                       const uint8_t *public_key) {
-    return CALL(self, OPEN, sign_fn)(message, length, signed_message, signed_length, public_key);
-}
+typedef int xmss_open_fn(uint8_t *, hbs_length *, const uint8_t *, hbs_length, const uint8_t *);
 
 static int xmss_keypair(const hbs_signer *self, uint8_t *public_key, uint8_t *secret_key) {
     const loaded *library = self->state;
@@ -55,6 +40,13 @@ static int xmss_sign(const hbs_signer *self, uint8_t *signed_message, hbs_length
                      const uint8_t *message, hbs_length length, uint8_t *secret_key) {
     return CALL(self, SIGN, xmss_sign_fn)(secret_key, signed_message, signed_length, message,
                                           length);
+}
+
+static int xmss_open(const hbs_signer *self, uint8_t *message, hbs_length *length,
+                     const uint8_t *signed_message, hbs_length signed_length,
+                     const uint8_t *public_key) {
+    return CALL(self, OPEN, xmss_open_fn)(message, length, signed_message, signed_length,
+                                          public_key);
 }
 
 /* ---- libhbs ---- */
@@ -70,34 +62,25 @@ static int libhbs_keypair(const hbs_signer *self, uint8_t *public_key, uint8_t *
         seed, library->seed_bytes);
 }
 
-static int libhbs_sign(const hbs_signer *self, uint8_t *signed_message, hbs_length *signed_length,
-                       const uint8_t *message, hbs_length length, uint8_t *secret_key) {
+static int libhbs_sign(const hbs_signer *self, uint8_t *signature, size_t *signature_length,
+                       const uint8_t *message, size_t length, uint8_t *secret_key) {
     const loaded *library = self->state;
-    memcpy(signed_message + self->signature_bytes, message, (size_t)length);
-    *signed_length = self->signature_bytes + length;
-    return HBS_CALL(self, SIGN, hbs_sign_stateful)(library->scheme, signed_message,
-                                                   self->signature_bytes, message, (size_t)length,
-                                                   secret_key, self->secret_key_bytes);
+    *signature_length = self->signature_bytes;
+    return HBS_CALL(self, SIGN, hbs_sign_stateful)(library->scheme, signature, *signature_length,
+                                                   message, length, secret_key,
+                                                   self->secret_key_bytes);
 }
 
-static int libhbs_open(const hbs_signer *self, uint8_t *message, hbs_length *length,
-                       const uint8_t *signed_message, hbs_length signed_length,
-                       const uint8_t *public_key) {
+static int libhbs_verify(const hbs_signer *self, const uint8_t *signature, size_t signature_length,
+                         const uint8_t *message, size_t length, const uint8_t *public_key) {
     const loaded *library = self->state;
-    if (signed_length < self->signature_bytes)
-        return HBS_ERR_BAD_SIGNATURE;
-    *length = signed_length - self->signature_bytes;
-    memcpy(message, signed_message + self->signature_bytes, (size_t)*length);
-    return HBS_CALL(self, OPEN, hbs_verify)(library->scheme, signed_message, self->signature_bytes,
-                                            message, (size_t)*length, public_key,
-                                            self->public_key_bytes);
+    return HBS_CALL(self, OPEN, hbs_verify)(library->scheme, signature, signature_length, message,
+                                            length, public_key, self->public_key_bytes);
 }
 
 /* ---- Loading ---- */
 
 /* In the order of KEYPAIR, SIGN, OPEN and the rest. */
-static const char *const crypto_sign_symbols[] = {"crypto_sign_keypair", "crypto_sign",
-                                                  "crypto_sign_open", NULL};
 static const char *const xmss_symbols[] = {"_keypair", "_sign", "_sign_open", NULL};
 static const char *const libhbs_symbols[] = {"hbs_keygen_from_seed",
                                              "hbs_sign_stateful",
@@ -120,46 +103,28 @@ static void *open_library(const char *path) {
     return handle;
 }
 
-static bool find_symbols(loaded *library, void *handle, const char *prefix,
-                         const char *const *names) {
-    for (size_t i = 0; names[i]; i++) {
-        char name[256];
-        snprintf(name, sizeof name, "%s%s", prefix, names[i]);
-        if (!hbs_find_function((void *)&library->symbols[i], handle, name))
+bool hbs_library_find(void *pointer, void *handle, const char *stem, const char *ending) {
+    char name[512];
+    snprintf(name, sizeof name, "%s%s", stem, ending);
+    return hbs_find_function(pointer, handle, name);
+}
+
+static bool find_symbols(loaded *library, void *handle, const char *stem,
+                         const char *const *endings) {
+    for (size_t i = 0; endings[i]; i++)
+        if (!hbs_library_find((void *)&library->symbols[i], handle, stem, endings[i]))
             return false;
-    }
     return true;
 }
 
-static void require_symbols(loaded *library, void *handle, const char *prefix,
-                            const char *const *names) {
-    if (!find_symbols(library, handle, prefix, names))
-        hbs_fail(HBS_EXIT_USAGE, "lacks %s%s or its companions", prefix, names[0]);
+static void require_symbols(loaded *library, void *handle, const char *stem,
+                            const char *const *endings) {
+    if (!find_symbols(library, handle, stem, endings))
+        hbs_fail(HBS_EXIT_USAGE, "lacks %s%s or its companions", stem, endings[0]);
 }
 
-const char *hbs_library_interface(const char *path, const char *prefix) {
-    void *handle = open_library(path);
-    loaded library;
-    if (find_symbols(&library, handle, prefix, crypto_sign_symbols))
-        return "crypto_sign";
-    if (find_symbols(&library, handle, "xmss", xmss_symbols) ||
-        find_symbols(&library, handle, "xmssmt", xmss_symbols))
-        return "xmss-reference";
-    if (find_symbols(&library, handle, "", libhbs_symbols))
-        return "libhbs";
-    return hbs_openssl_slhdsa_version(handle);
-}
-
-static hbs_signer load_crypto_sign(loaded *library, void *handle, char *details) {
-    hbs_signer signer = {.keypair = keypair, .sign = sign, .open = open_signed, .state = library};
-    signer.public_key_bytes = (size_t)hbs_parse_number(strsep(&details, ":"));
-    signer.secret_key_bytes = (size_t)hbs_parse_number(strsep(&details, ":"));
-    signer.signature_bytes = (size_t)hbs_parse_number(strsep(&details, ":"));
-    require_symbols(library, handle, details ? details : "", crypto_sign_symbols);
-    return signer;
-}
-
-static hbs_signer load_xmss(loaded *library, void *handle, const char *target) {
+static hbs_signer load_xmss(void *handle, const char *target) {
+    loaded *library = hbs_allocate(1, sizeof *library);
     const hbs_scheme ours = hbs_parse_target(target);
     library->oid = ours.oid;
     require_symbols(library, handle, ours.layers > 1 ? "xmssmt" : "xmss", xmss_symbols);
@@ -171,15 +136,18 @@ static hbs_signer load_xmss(loaded *library, void *handle, const char *target) {
         .tree_height = (unsigned)ours.tree_height,
         .keypair = xmss_keypair,
         .sign = xmss_sign,
-        .open = open_signed,
+        .open = xmss_open,
         .state = library,
     };
 }
 
-static hbs_signer load_libhbs(loaded *library, void *handle, const char *target) {
+static hbs_signer load_libhbs(void *handle, const char *target) {
+    loaded *library = hbs_allocate(1, sizeof *library);
     require_symbols(library, handle, "", libhbs_symbols);
-    hbs_signer signer = {
-        .keypair = libhbs_keypair, .sign = libhbs_sign, .open = libhbs_open, .state = library};
+    hbs_signer signer = {.keypair = libhbs_keypair,
+                         .sign_detached = libhbs_sign,
+                         .verify = libhbs_verify,
+                         .state = library};
     const hbs_spec names = hbs_spec_of(target);
     const hbs_status status = HBS_CALL(&signer, NEW, hbs_scheme_new)(
         &library->scheme, names.scheme, *names.hash ? names.hash : NULL,
@@ -205,25 +173,63 @@ static hbs_signer load_evp(void *handle, const char *target) {
     return hbs_openssl_slhdsa_load(handle, &ours);
 }
 
+static hbs_signer load(const char *interface, void *handle, char *details) {
+    if (strcmp(interface, "EVP") == 0)
+        return load_evp(handle, details);
+    if (strcmp(interface, "libhbs") == 0)
+        return load_libhbs(handle, details);
+    if (strcmp(interface, "xmss-reference") == 0)
+        return load_xmss(handle, details);
+    if (strncmp(interface, "OQS_", strlen("OQS_")) == 0)
+        return hbs_oqs_load(handle, interface, details);
+    return hbs_crypto_sign_load(handle, interface, details);
+}
+
 hbs_signer hbs_library_load(const char *library) {
     char *copy = memcpy(hbs_allocate(strlen(library), 1), library + 1, strlen(library));
     char *path = copy;
     const char *interface = strsep(&path, ",");
+    if (path && strcmp(interface, "failed") == 0)
+        hbs_fail(HBS_EXIT_CHECK_FAILED, "%s", path);
     char *details = strsep(&path, ",");
     if (!path)
         hbs_fail(HBS_EXIT_USAGE, "not a library: %s", library);
-
-    void *handle = open_library(path);
-    if (strcmp(interface, "EVP") == 0) {
-        const hbs_signer signer = load_evp(handle, details);
-        free(copy);
-        return signer;
-    }
-    loaded *state = hbs_allocate(1, sizeof *state);
-    const hbs_signer signer = strcmp(interface, "libhbs") == 0 ? load_libhbs(state, handle, details)
-                              : strcmp(interface, "crypto_sign") == 0
-                                  ? load_crypto_sign(state, handle, details)
-                                  : load_xmss(state, handle, details);
+    const hbs_signer signer = load(interface, open_library(path), details);
     free(copy);
     return signer;
+}
+
+/* ---- What a library offers ---- */
+
+void hbs_library_print_set(FILE *out, const char *interface, const char *name,
+                           const hbs_signer *signer) {
+    fputc('{', out);
+    hbs_print_text(out, "interface", interface);
+    hbs_print_text(out, "name", name);
+    fprintf(out, "\"sizes\":[%zu,%zu,%zu]}\n", signer->public_key_bytes, signer->secret_key_bytes,
+            signer->signature_bytes);
+}
+
+void hbs_library_list(FILE *out, const char *path, char **stems) {
+    void *handle = open_library(path);
+    loaded library;
+    if (find_symbols(&library, handle, "xmss", xmss_symbols) ||
+        find_symbols(&library, handle, "xmssmt", xmss_symbols))
+        hbs_library_print_set(out, "xmss-reference", "", &(hbs_signer){0});
+    hbs_oqs_list(out, handle);
+    for (; *stems; stems++)
+        hbs_crypto_sign_list(out, handle, *stems);
+}
+
+const char *hbs_library_interface(const char *path, const char *prefix) {
+    static const char *const attached[] = {"crypto_sign_keypair", "crypto_sign", "crypto_sign_open",
+                                           NULL};
+    void *handle = open_library(path);
+    loaded library;
+    if (find_symbols(&library, handle, prefix, attached))
+        return "crypto_sign";
+    if (find_symbols(&library, handle, "xmss", xmss_symbols) ||
+        find_symbols(&library, handle, "xmssmt", xmss_symbols))
+        return "xmss-reference";
+    return hbs_openssl_slhdsa_version(handle);
 }

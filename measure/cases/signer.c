@@ -21,6 +21,10 @@ int randombytes(uint8_t *out, hbs_length length) {
     return 0;
 }
 
+int PQCLEAN_randombytes(uint8_t *out, size_t length) {
+    return randombytes(out, length);
+}
+
 /* ---- Our own schemes ---- */
 
 static int own_keypair(const hbs_signer *self, uint8_t *public_key, uint8_t *secret_key) {
@@ -104,15 +108,30 @@ void hbs_envelope_keypair(hbs_envelope *e) {
 }
 
 void hbs_envelope_sign(hbs_envelope *e) {
+    const hbs_signer *signer = e->signer;
     hbs_heartbeat();
-    e->sign_status = e->signer->sign(e->signer, e->signed_message, &e->signed_length, e->message,
-                                     e->length, e->secret_key);
+    if (signer->sign) {
+        e->sign_status = signer->sign(signer, e->signed_message, &e->signed_length, e->message,
+                                      e->length, e->secret_key);
+        return;
+    }
+    size_t bytes = signer->signature_bytes;
+    e->sign_status = signer->sign_detached(signer, e->signed_message, &bytes, e->message,
+                                           (size_t)e->length, e->secret_key);
+    e->signed_length = bytes + e->length;
+}
+
+static size_t signature_length(const hbs_envelope *e) {
+    return (size_t)(e->signed_length - e->length);
 }
 
 void hbs_envelope_open(hbs_envelope *e) {
+    const hbs_signer *signer = e->signer;
     hbs_heartbeat();
-    e->open_status = e->signer->open(e->signer, e->opened, &e->opened_length, e->signed_message,
-                                     e->signed_length, e->public_key);
+    e->open_status = signer->open ? signer->open(signer, e->opened, &e->opened_length,
+                                                 e->signed_message, e->signed_length, e->public_key)
+                                  : signer->verify(signer, e->signed_message, signature_length(e),
+                                                   e->message, (size_t)e->length, e->public_key);
 }
 
 static void require_signed(const hbs_envelope *e) {
@@ -131,8 +150,10 @@ static void require_signed(const hbs_envelope *e) {
 }
 
 static bool gave_message_back(const hbs_envelope *e) {
-    return e->open_status == 0 && e->opened_length == e->length &&
-           memcmp(e->opened, e->message, (size_t)e->length) == 0;
+    if (e->open_status != 0)
+        return false;
+    return !e->signer->open ||
+           (e->opened_length == e->length && memcmp(e->opened, e->message, (size_t)e->length) == 0);
 }
 
 void hbs_envelope_require_sound(const hbs_envelope *envelope) {
@@ -141,25 +162,61 @@ void hbs_envelope_require_sound(const hbs_envelope *envelope) {
         hbs_fail(HBS_EXIT_CHECK_FAILED, "rejects its own signature");
 }
 
+void hbs_envelope_check(hbs_envelope *e) {
+    enum { PLACES = 4 };
+    require_signed(e);
+    hbs_envelope_open(e);
+    hbs_envelope_require_sound(e);
+
+    const size_t last = (size_t)e->signed_length - 1;
+    for (size_t i = 0; i <= PLACES; i++) { /* the message is at one end or the other */
+        const size_t place = last * i / PLACES;
+        uint8_t *byte = e->signer->open || place < signature_length(e)
+                            ? &e->signed_message[place]
+                            : &e->message[place - signature_length(e)];
+        *byte ^= 0x10;
+        hbs_envelope_open(e);
+        *byte ^= 0x10;
+        if (e->open_status == 0)
+            hbs_fail(HBS_EXIT_CHECK_FAILED, "accepts a damaged signature");
+    }
+}
+
 void hbs_signer_check(const hbs_signer *signer) {
-    enum { MESSAGE_BYTES = 59, PLACES = 4 };
+    enum { MESSAGE_BYTES = 59 };
     hbs_envelope e = hbs_envelope_new(signer, MESSAGE_BYTES);
     hbs_envelope_draw(&e, MESSAGE_BYTES);
     hbs_envelope_keypair(&e);
     hbs_envelope_sign(&e);
-    require_signed(&e);
-    hbs_envelope_open(&e);
-    hbs_envelope_require_sound(&e);
-
-    const size_t last = (size_t)e.signed_length - 1;
-    bool accepted = false;
-    for (size_t i = 0; i <= PLACES; i++) { /* the message is at one end or the other */
-        e.signed_message[last * i / PLACES] ^= 0x10;
-        hbs_envelope_open(&e);
-        accepted |= e.open_status == 0;
-        e.signed_message[last * i / PLACES] ^= 0x10;
-    }
-    if (accepted)
-        hbs_fail(HBS_EXIT_CHECK_FAILED, "accepts a damaged signature");
+    hbs_envelope_check(&e);
     hbs_envelope_free(&e);
+}
+
+/* ---- Specimens ---- */
+
+hbs_specimen hbs_envelope_specimen(hbs_envelope *e) {
+    if (!e->signer->sign)
+        memcpy(e->signed_message + signature_length(e), e->message, (size_t)e->length);
+    return (hbs_specimen){.public_key = e->public_key,
+                          .message = e->message,
+                          .signed_message = e->signed_message,
+                          .public_key_bytes = e->signer->public_key_bytes,
+                          .length = (size_t)e->length,
+                          .signed_length = (size_t)e->signed_length};
+}
+
+bool hbs_signer_accepts(const hbs_signer *signer, const hbs_specimen *specimen) {
+    if (specimen->public_key_bytes != signer->public_key_bytes ||
+        specimen->signed_length > specimen->length + signer->signature_bytes)
+        return false;
+    hbs_envelope e = hbs_envelope_new(signer, specimen->length);
+    e.length = specimen->length;
+    e.signed_length = specimen->signed_length;
+    memcpy(e.public_key, specimen->public_key, specimen->public_key_bytes);
+    memcpy(e.message, specimen->message, specimen->length);
+    memcpy(e.signed_message, specimen->signed_message, specimen->signed_length);
+    hbs_envelope_open(&e);
+    const bool accepted = gave_message_back(&e);
+    hbs_envelope_free(&e);
+    return accepted;
 }

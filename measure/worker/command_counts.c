@@ -2,6 +2,7 @@
 #include "measure/checks/calls.h"
 #include "measure/worker/commands.h"
 #include "measure/base/fail.h"
+#include "measure/base/random.h"
 #include "measure/cases/external.h"
 #include "measure/checks/known_answer.h"
 #include "measure/timing/machine.h"
@@ -78,6 +79,52 @@ void hbs_command_count(char **arguments) {
                calls.f * hash->f_aes_rounds + calls.h * hash->h_aes_rounds);
     }
     hbs_signed_free(&item);
+}
+
+/* ---- The same for a library ---- */
+
+typedef void library_operation_fn(hbs_envelope *envelope);
+library_operation_fn hbs_counted_library_keygen, hbs_counted_library_sign,
+    hbs_counted_library_verify;
+
+void hbs_counted_library_keygen(hbs_envelope *envelope) {
+    hbs_envelope_keypair(envelope);
+    operations_done = 4;
+}
+
+/* A stateful library never signs at its last index, where the XMSS reference goes wrong. */
+void hbs_counted_library_sign(hbs_envelope *envelope) {
+    const uint64_t capacity = envelope->signer->signatures_per_key;
+    const uint64_t count = capacity > STATEFUL_SIGNATURES ? STATEFUL_SIGNATURES : capacity / 2;
+    for (uint64_t i = count ? count : 1; i > 0; i--)
+        hbs_envelope_sign(envelope);
+    operations_done = 5;
+}
+
+void hbs_counted_library_verify(hbs_envelope *envelope) {
+    hbs_envelope_open(envelope);
+    operations_done = 6;
+}
+
+/* This is unsupervised too, and follows `examine`. It prints a checksum of the signature, which
+ * shows whether the seed decides it. */
+void hbs_command_exercise_library(char **arguments) {
+    static library_operation_fn *const volatile steps[] = {
+        hbs_counted_library_keygen, hbs_counted_library_sign, hbs_counted_library_verify};
+    const hbs_signer signer = hbs_external_signer(arguments[0]);
+    hbs_envelope envelope = hbs_envelope_new(&signer, MESSAGE_BYTES);
+    hbs_envelope_draw(&envelope, MESSAGE_BYTES);
+    for (size_t i = 0; i < HBS_COUNT(steps); i++) {
+        hbs_seed_randombytes(i + 1);
+        steps[i](&envelope);
+    }
+    hbs_envelope_require_sound(&envelope);
+
+    uint64_t checksum = 0;
+    for (size_t i = 0; i < envelope.signed_length - envelope.length; i++)
+        checksum = hbs_random(&(uint64_t){checksum ^ envelope.signed_message[i]});
+    printf("\n{\"checksum\":\"%016" PRIx64 "\"}\n", checksum); /* the library may have printed */
+    hbs_envelope_free(&envelope);
 }
 
 /* ---- Two builds of one library ---- */

@@ -55,7 +55,9 @@ def _crypto_sign(request: Request, ours: Sequence[Target]) -> External:
         for target in ours
         if (target.sizes.public_key, target.sizes.signature) == (sizes.public_key, sizes.signature)
     )
-    details = f"{sizes.public_key}:{sizes.secret_key}:{sizes.signature}:{request.prefix}"
+    details = (
+        f"{sizes.public_key}:{sizes.secret_key}:{sizes.signature}:0:{request.prefix}crypto_sign"
+    )
     return external(request, "crypto_sign", details, scheme=next(alike, UNKNOWN), sizes=sizes)
 
 
@@ -85,7 +87,9 @@ def externals(request: Request, ours: Sequence[Target], timeout: float) -> list[
     if fault.startswith("does not load"):
         raise HbsError(f"{request.path} {fault}; build it with -shared -fPIC and all that it needs")
     if fault:
-        return [external(request, "crypto_sign", "1:1:1:", scheme=UNKNOWN, sizes=Sizes())]
+        return [
+            external(request, "crypto_sign", "1:1:1:0:crypto_sign", scheme=UNKNOWN, sizes=Sizes())
+        ]
     if probe["interface"] == "crypto_sign":
         return [_crypto_sign(request, ours)]
     if probe["interface"] == "xmss-reference":
