@@ -7,8 +7,9 @@ import pytest
 from hbsbench.analysis.signatures import Analysis
 from hbsbench.formats.results import Result
 from hbsbench.render import schemes
-from libhbs import Scheme, vectors
+from libhbs import Options, Scheme, vectors
 from support import QUICK, hbsbench, made_up_result, refused, rows_of, succeeds
+from test_slhdsa_any_set import DIGESTS
 
 CASES = [case for case in vectors("slhdsa")["cases"] if case["scheme"].endswith("128f")]
 NAME = "SLH-DSA-SHA2-128f"
@@ -48,9 +49,70 @@ def test_verify_takes_a_context_and_names_each_fault(tmp_path):
     refused(verify(name="SLH-DSA-SHA2-129f"), "unknown scheme", "did you mean SLH-DSA-SHA2-")
 
 
+SMALL = "slhdsa-n16-h4-d2-a4-k5-lgw3"
+KAT = ["kat", "--seed", bytes(range(48)).hex(), "--message", b"text".hex()]
+
+
+@pytest.mark.parametrize(
+    ("flags", "options", "signed"),
+    [
+        (["--context", "c0ff"], {"context": b"\xc0\xff"}, b"text"),
+        (["--internal"], {"internal": True}, b"text"),
+        (["--prehash", "sha-256"], {"prehash": "SHA2-256"}, DIGESTS["SHA2-256"][1]),
+        *(
+            (["--prehash", name, "--context", "01"], {"prehash": name, "context": b"\1"}, digest)
+            for name, (_, digest) in DIGESTS.items()
+        ),
+    ],
+)
+def test_kat_and_verify_reach_each_interface(tmp_path, flags, options, signed):
+    scheme = Scheme("sha256", name=SMALL)
+    public, secret = scheme.keygen(bytes(range(48)))
+    _, signature = scheme.sign_with(Options.of(**options, randomness=b"r" * 16), signed, secret)
+    answer = json.loads(succeeds(*KAT, "--scheme", SMALL, "--randomness", "72" * 16, *flags))
+    assert (answer["signature"], answer["verified"]) == (signature.hex(), True)
+
+    verify = ["verify", "--scheme", SMALL]
+    for flag, data in {"public-key": public, "signature": signature, "message": b"text"}.items():
+        (tmp_path / flag).write_bytes(data)
+        verify += [f"--{flag}", tmp_path / flag]
+    assert succeeds(*verify, *flags) == "valid\n"
+    refused(hbsbench(*verify), "bad signature", status=1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "phrase"),
+    [
+        ([SMALL, "--prehash", "SHA2-256", "--internal"], "leave out --internal or --prehash"),
+        ([SMALL, "--context", "00", "--internal"], "leave out --internal or --context"),
+        ([SMALL, "--context", "00" * 256], "at most 255"),
+        ([SMALL, "--prehash", "MD5"], "use SHA2-256, "),
+        ([SMALL, "--randomness", "00"], "needs 16"),
+        ([SMALL, "--randomness", ""], "needs 16"),
+        ([SMALL, "--hash", "haraka", "--prehash", "SHA2-256"], "leave --prehash out"),
+        (["xmss-10", "--internal"], "leave --internal out"),
+        (["xmss-10", "--context", "00"], "leave --context out"),
+        (["sphincs256", "--randomness", "00" * 32], "leave --randomness out"),
+    ],
+)
+def test_an_interface_that_does_not_apply_is_refused(flags, phrase):
+    refused(hbsbench(*KAT, "--scheme", *flags), phrase)
+
+
+def test_a_set_whose_signing_would_outlast_supercop_is_not_exported(tmp_path):
+    (tmp_path / "crypto_sign").mkdir()
+    (tmp_path / "do-part").touch()
+    done = hbsbench("supercop", "export", tmp_path, "--scheme", "SLH-DSA-SHA2-128-24")
+    refused(done, "would time out")
+
+
 @pytest.mark.parametrize(
     ("scheme", "hash_name", "remedy"),
-    [(NAME, "haraka", "slhdsa-128f"), ("slhdsa-128f", "openssl-sha256", "use sha256")],
+    [
+        (NAME, "haraka", "slhdsa-128f"),
+        ("slhdsa-128f", "openssl-sha256", "use sha256"),
+        (SMALL, "openssl-sha256", "use sha256"),
+    ],
 )
 def test_a_hash_that_does_not_apply_is_refused(scheme, hash_name, remedy):
     refused(hbsbench("run", "--scheme", scheme, "--hash", hash_name), remedy)

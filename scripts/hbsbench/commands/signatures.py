@@ -125,12 +125,12 @@ def kat(
     """Sign a message with the key of a seed, and print the result as JSON."""
     target = _target(scheme, hash_, isa, engine)
     index = _check_index(target, index)
+    interface.check(target, randomness)
     if len(seed) != target.sizes.seed:
         raise HbsError(
             f"the seed has {len(seed)} bytes; {target.scheme} needs {target.sizes.seed}, "
             f"which is {2 * target.sizes.seed} hex digits"
         )
-    interface.check(target, randomness)
     inputs = [seed, interface.signed(message), interface.context, randomness or b""]
     answer = _answer(target, index, interface.name, inputs)
     print(json.dumps(answer))
