@@ -80,12 +80,10 @@ cpus:
 	$(call in_parallel,c $(VENV)/.runtime)
 	@$(VENV)/bin/hbsbench model --cpu haswell,skylake,icelake --force \
 		--output results/modelled/llvm-mca.json > /dev/null
-	@$(VENV)/bin/hbsbench tables --out paper-tables > /dev/null
-	@ls paper-tables/cpus.* paper-tables/model-error.*
+	@$(VENV)/bin/python -m tools.paper_tables
 
 tables: $(VENV)/.runtime
-	$(VENV)/bin/hbsbench tables --out paper-tables
-	$(VENV)/bin/hbsbench security tables --out paper-tables/security
+	$(VENV)/bin/python -m tools.paper_tables
 	$(VENV)/bin/python -m tools.schema docs/result.schema.json
 
 clean:

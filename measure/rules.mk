@@ -81,7 +81,7 @@ $(BUILD)/static-links: $(STATIC_OBJECTS) $(STATIC_LAYOUTS:%=$(BUILD)/measure/pad
 
 # ---- For `model`: the assembly of each object that it may run, and how to link the rest ----
 
-MODELLED_UNITS := aesni vaes512 bmi2 avx2 avx512 shani
+MODELLED_UNITS := aesni vaes256 vaes512 bmi2 avx2 avx512 shani
 MODELLED := $(LIB_SOURCES:.c=) $(filter $(addprefix %.,$(MODELLED_UNITS)),$(KERNEL_BUILDS)) \
 	$(filter $(addprefix %/,haraka.aesni haraka12.aesni haraka15.aesni aesq.aesni areion.aesni \
 	simpira.aesni backends.aesni),$(OTHER_BUILDS))

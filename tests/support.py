@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 import forking
@@ -88,19 +87,6 @@ def make_repository(folder):
     """Makes a git repository with one commit of all that the folder holds."""
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "base"]):
         git(folder, *step)
-
-
-def assert_regenerated(committed, folder):
-    """Both folders hold the same files. Subfolders have tests of their own."""
-    kept = [path for path in committed.iterdir() if path.is_file()]
-    assert {path.name for path in kept} == {p.name for p in folder.iterdir() if p.is_file()}
-    # Another version of matplotlib draws the same figures with other coordinates.
-    ours = f"Matplotlib v{version('matplotlib')},"
-    comparable = [path for path in kept if path.suffix != ".svg" or ours in path.read_text()]
-    for path in comparable:
-        assert (folder / path.name).read_text() == path.read_text(), "run `make tables`"
-    if comparable != kept:
-        pytest.skip("needs the matplotlib that drew the committed charts; the tables do agree")
 
 
 def _samples(values):

@@ -13,6 +13,8 @@ READERS = {
     "counts": counts.load,
     "modelled": modelled.load,
     "security": store.load,
+    "cells": store.load_pack,
+    "check": modelled.load_check,
 }
 FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("*-v*.json"))
 

@@ -16,7 +16,11 @@
  *   check TARGET                  how it passed the check that comes before timing
  *   count TARGET                  the hash calls of each operation on seeded inputs
  *   exercise TARGET               runs those operations as they are, for Valgrind
- *   agree TIMEOUT LIBRARY LIBRARY    whether the second accepts a signature of the first
+ *   exercise-library LIBRARY      the same for a library
+ *   sets TIMEOUT PATH STEM...     the parameter sets that a shared library offers
+ *   examine TIMEOUT LIBRARY FILE  checks it, and writes its public key and signature to the file
+ *   agree TIMEOUT LIBRARY FILE    whether it accepts the signature in such a file
+ *   identify TIMEOUT LIBRARY FILE TARGET...      the target of ours that interoperates with it
  *   primitives                    the paths that run here, and then every primitive of the papers
  *   call (NAME ISA BYTES KEY NONCE AD INPUTS IN)...      takes hex; IN holds all the inputs
  *   run OPTION=NUMBER... -- (TARGET | LIBRARY | PRIMITIVE)...      the samples of one process
@@ -53,7 +57,11 @@ int main(int argc, char **argv) {
         {"check", 1, hbs_command_check},
         {"count", 1, hbs_command_count},
         {"exercise", 1, hbs_command_exercise},
+        {"exercise-library", 1, hbs_command_exercise_library},
+        {"sets", 2, hbs_command_sets},
+        {"examine", 3, hbs_command_examine},
         {"agree", 3, hbs_command_agree},
+        {"identify", 3, hbs_command_identify},
         {"primitives", 0, hbs_command_primitives},
         {"call", 0, hbs_command_call},
         {"run", 1, hbs_command_run},

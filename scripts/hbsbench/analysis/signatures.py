@@ -1,6 +1,7 @@
 """The figures that follow from one result. Nothing here compares across results."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from hbsbench.formats.targets import EXTERNAL, MASKED, UNKNOWN, Target
 WORST = "worst"
 # The operations, and the worst case of stateful signing.
 SECTIONS = ("keygen", "sign", WORST, "verify")
+_Key = tuple[str, str, str | None]  # a group's parameter set, engine and tier
 
 
 def variant(series: Target) -> str:
@@ -99,6 +101,19 @@ def _against(row: Row, base: Row) -> Row:
     )
 
 
+def _group_beside(series: Series, members: Mapping[_Key, list[Series]]) -> _Key:
+    """Others' code stands beside our rows of its scheme. A library whose scheme is unknown stands
+    beside some in any case, and best beside those with signatures of its size."""
+    hosts = [key for key in members if key[0] == series.parameter_set]
+    if series.library and series.library.interoperates:
+        return [*hosts, (series.parameter_set, EXTERNAL, None)][0]
+    if series.library:
+        ours = [key for key, rows in members.items() if not rows[0].name]
+        size = series.sizes.signature
+        hosts += sorted(ours, key=lambda key: members[key][0].sizes.signature != size)
+    return [*hosts, (UNKNOWN, EXTERNAL, None)][0]
+
+
 class Analysis:
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -116,13 +131,10 @@ class Analysis:
         return self.result.is_interleaved and len({s.message_bytes for s in self.result.series}) > 1
 
     def _groups_of(self, all_series: list[Series]) -> list[Group]:
-        members: dict[tuple[str, str, str | None], list[Series]] = defaultdict(list)
+        members: dict[_Key, list[Series]] = defaultdict(list)
         for series in sorted(all_series, key=lambda series: bool(series.name)):
             key = series.parameter_set, series.engine, None if series.isa_chosen else series.isa
-            if series.name:  # beside our rows of its scheme, and a library beside some in any case
-                hosts = [other for other in members if other[0] == series.parameter_set]
-                key = [*hosts, *(members if series.library else []), (UNKNOWN, EXTERNAL, None)][0]
-            members[key].append(series)
+            members[_group_beside(series, members) if series.name else key].append(series)
         return [self.compare(series) for series in members.values()]
 
     @cached_property

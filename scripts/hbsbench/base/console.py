@@ -14,6 +14,7 @@ from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table as Grid
 
+from hbsbench.base import signs
 from hbsbench.base.files import printable
 
 PAGE_WIDTH = 80
@@ -67,7 +68,7 @@ def make_messages_harmless() -> None:
     sys.stderr = io.TextIOWrapper(
         _Harmless(2, "w", closefd=False),
         getattr(sys.stderr, "encoding", None),
-        errors="backslashreplace",
+        errors=signs.ERRORS,
         write_through=True,
     )
 

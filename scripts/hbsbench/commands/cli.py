@@ -12,9 +12,9 @@ from typing import NoReturn
 import click
 from click.shell_completion import shell_complete
 
-from hbsbench.base import console, interrupts
+from hbsbench.base import console, interrupts, signs
 from hbsbench.base.errors import HbsError
-from hbsbench.commands import options
+from hbsbench.commands import options, repeats
 
 COMPLETE = "_HBSBENCH_COMPLETE"
 
@@ -24,6 +24,7 @@ _COMMANDS = {
     "doctor": "machine.doctor",
     "run": "run.run",
     "new-hash": "plugins.new_hash",
+    "new-adapter": "adapter.new_adapter",
     "kat": "signatures.kat",
     "verify": "signatures.verify",
     "table6": "experiments.reproduce_table6",
@@ -33,6 +34,7 @@ _COMMANDS = {
     "papers": "papers.papers",
     "model": "model.model",
     "security": "security.security",
+    "show": "show.show",
     "tables": "tables.tables",
     "report": "report.report",
     "gate": "gate.gate",
@@ -56,6 +58,14 @@ class _Commands(click.Group):
         module, name = _COMMANDS[cmd_name].split(".")
         command: click.Command = getattr(import_module(f"hbsbench.commands.{module}"), name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            repeats.check(command, ctx, words)
+        return name, command, words
 
 
 @click.group(
@@ -86,7 +96,7 @@ def guarded(command: Callable[[], object]) -> None:
     if sys.stdout is None:
         _stop("standard output is closed; send it somewhere", HbsError.exit_status)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(errors=signs.ERRORS)
     interrupts.install()
     try:
         command()

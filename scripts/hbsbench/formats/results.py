@@ -198,7 +198,7 @@ class Series(Target):
     operation: Operation
     message_bytes: Count
     statistic: Statistic
-    check: Literal["known-answer", "self-checked", "round-trip", "checksum"]
+    check: Literal["known-answer", "self-checked", "interoperates", "round-trip", "checksum"]
     work: Work | None = None
     samples: Samples
     other_lengths: list[Length] = []

@@ -154,8 +154,9 @@ def assemble(
             operations = supercop_method.series_of_pass(list(map(recorder.samples, pooled)))
         else:
             operations = _interleaved_series(case, recorder, length)
+        identified = target.library and target.library.interoperates
         about = {
-            "check": case.lines[0]["check"],
+            "check": "interoperates" if identified else case.lines[0]["check"],
             "description": (descriptions or {}).get(target.spec),
         }
         wanted = (entry for entry in operations if entry["operation"] in plan.operations)
