@@ -10,10 +10,10 @@ from hbsbench.formats import results
 from hbsbench.papers import primitives
 from hbsbench.running import selection
 from hbsbench.toolchain import active, compiling, naming, worker
-from plugin_support import FAULTY, HARAKA, TUTORIAL, saved, toy
+from plugin_support import FAULTY, HARAKA, TUTORIAL, saved, signature, toy
 from support import QUICK, hbsbench, refused, rows_of, succeeds
 
-SCHEMES = [*active.DEFAULT_SCHEMES, "xmssmt-20/4-masked"]
+SCHEMES = [*active.default_schemes([]), "xmssmt-20/4-masked"]
 slow = pytest.mark.slow
 
 
@@ -22,13 +22,6 @@ def cache(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.getbasetemp() / "cäche with spaces"
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
     return folder / "hbsbench"
-
-
-def signature(target):
-    seed = random.Random(1).randbytes(target.sizes.seed)
-    *_, answer = worker.replies("kat", target.spec, 0, inputs=[seed, b"abc"])
-    assert answer["verified"]
-    return answer["signature"]
 
 
 def test_new_hash_works_as_it_is_and_is_labelled_everywhere(tmp_path):
@@ -40,6 +33,7 @@ def test_new_hash_works_as_it_is_and_is_labelled_everywhere(tmp_path):
     table = " ".join(succeeds("run", "--plugin", "my-own.c", *flags, cwd=folder).split())
     assert "my-own* (plug-in: single)" in table
     assert "my-own is the plug-in my-own.c" in table
+    assert "This comparison is not fair to my-own" in table
     assert "an upper bound" in table
     assert {path.name for path in folder.iterdir()} == {"my-own.c", "run.json"}
     series = results.load(folder / "run.json").series
@@ -203,8 +197,8 @@ def test_a_compile_error_shows_the_compilers_message(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "phrase"),
     [
-        ("VERSION 1", "VERSION 2", "HBS_PLUGIN_VERSION must be 1"),
-        ("void plugin_h", "void other", "plugin_h"),
+        ("VERSION 1", "VERSION 3", "toy.c:1: HBS_PLUGIN_VERSION must be 1 or 2"),
+        ("void plugin_h", "void other", "does not define plugin_h"),
         ('#include "hbs_plugin.h"', "", "is no plug-in"),
         ('"toy"', '"haraka"', "built-in name"),
     ],

@@ -19,12 +19,13 @@ static hbs_status configure(hbs_scheme *scheme) {
     const xmss_set *set = &params->set;
     if (!hbs_xmss_set(&params->set, params->name_number, scheme->kernels.hash))
         return HBS_ERR_HASH_MISMATCH;
-    params->digest = hbs_digest_select(set->digest, scheme->kernels.isa, scheme->cpu);
+    params->digest = xmss_digest(set, &scheme->kernels, scheme->cpu);
     params->engine = scheme->engine == HBS_ENGINE_PAPER ? &hbs_xmss_paper : &hbs_xmss_tuned;
 
     if (set->standard)
         scheme->hash = hbs_digest_types[set->digest].name;
     scheme->standard = set->standard;
+    scheme->form = set->digest == HBS_OWN_DIGEST ? "digest" : NULL;
     scheme->oid = set->oid;
     scheme->layers = set->layers;
     scheme->tree_height = set->tree_height;

@@ -21,7 +21,7 @@ static void begin_digest(const xmss_params *params, hbs_digest *digest, xmss_dom
 }
 
 void hbs_xmss_begin(const xmss_hasher *hasher, xmss_prefix *hash, xmss_domain domain) {
-    if (hasher->params->set.standard)
+    if (!xmss_folds(&hasher->params->set))
         begin_digest(hasher->params, &hash->digest, domain);
     else
         hbs_store_be(hash->folded.node.bytes, sizeof hash->folded.node, domain);
@@ -29,7 +29,7 @@ void hbs_xmss_begin(const xmss_hasher *hasher, xmss_prefix *hash, xmss_domain do
 
 void hbs_xmss_absorb(const xmss_hasher *hasher, xmss_prefix *hash, const uint8_t *bytes,
                      size_t length) {
-    if (hasher->params->set.standard)
+    if (!xmss_folds(&hasher->params->set))
         hbs_digest_absorb(&hash->digest, bytes, length);
     else
         for (size_t at = 0; at < length; at += sizeof(hbs_node))
@@ -38,7 +38,7 @@ void hbs_xmss_absorb(const xmss_hasher *hasher, xmss_prefix *hash, const uint8_t
 }
 
 void hbs_xmss_finish(const xmss_hasher *hasher, xmss_prefix *hash, uint8_t *out) {
-    if (hasher->params->set.standard)
+    if (!xmss_folds(&hasher->params->set))
         hbs_digest_finish(&hash->digest, out, hasher->params->set.n);
     else
         memcpy(out, &hash->folded.node, sizeof hash->folded.node);

@@ -20,7 +20,7 @@ HBS_DEFINE_PARAMS(xmss_params, xmss_params_of);
 /* This number starts the input of each function. */
 typedef enum { XMSS_F, XMSS_H, XMSS_H_MSG, XMSS_PRF, XMSS_PRF_KEYGEN, XMSS_DOMAINS } xmss_domain;
 
-/* Holds a hash that is under way. A standard set uses a digest. A research form folds H over its
+/* Holds a hash that is under way. Some research forms use no digest, but fold H over their
  * input, as state = H(state || piece). */
 typedef union {
     hbs_digest digest;
@@ -52,7 +52,7 @@ void hbs_xmss_hasher_start(xmss_hasher *hasher, const xmss_params *params,
                            const hbs_kernels *kernels, const uint8_t *public_seed,
                            const uint8_t *secret_seed);
 
-/* These compute one hash at a time. A research form absorbs only multiples of 32 bytes. The output
+/* These compute one hash at a time. A fold absorbs only multiples of 32 bytes. The output
  * has n bytes. */
 void hbs_xmss_begin(const xmss_hasher *hasher, xmss_prefix *hash, xmss_domain domain);
 void hbs_xmss_absorb(const xmss_hasher *hasher, xmss_prefix *hash, const uint8_t *bytes,

@@ -88,5 +88,7 @@ bool hbs_xmss_set(xmss_set *set, size_t i, const hbs_hash_type *hash) {
     set->standard = NULL;
     set->masked = row == MASKED;
     set->oid = private_oid(set, hash);
-    return true;
+    if (hash->digest) /* the SHAKE256 set has the same sizes */
+        set->digest = HBS_OWN_DIGEST;
+    return !(set->masked && (hash->digest || hash->lacks_f));
 }

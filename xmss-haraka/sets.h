@@ -13,9 +13,20 @@ typedef struct {
     uint32_t oid;         /* XMSS and XMSS^MT each have their own list */
     size_t n, prefix_bytes, chains;
     unsigned height, layers, tree_height;
-    hbs_digest_id digest; /* for a research form, of the message hash alone */
+    hbs_digest_id digest; /* for a form that folds H, of the message hash alone */
     bool masked;
 } xmss_set;
+
+/* The standard sets and the digest form hash with a digest. The other research forms fold H. */
+static inline bool xmss_folds(const xmss_set *set) {
+    return !set->standard && set->digest != HBS_OWN_DIGEST;
+}
+
+static inline hbs_digest_kernels xmss_digest(const xmss_set *set, const hbs_kernels *kernels,
+                                             hbs_features cpu) {
+    return set->digest == HBS_OWN_DIGEST ? hbs_digest_in_place_of_shake(kernels, cpu)
+                                         : hbs_digest_select(set->digest, kernels->isa, cpu);
+}
 
 /* The names are the 11 tree sizes, then the same with -masked, and then the standard names. */
 enum {
@@ -27,7 +38,7 @@ enum {
 const char *hbs_xmss_name(size_t i);
 
 /* Finds the set with name number `i`. A standard name ignores `hash`, and any other needs it. It
- * fails only for a masked name with a hash that would make it a standard set. */
+ * fails only for a masked name with a hash that has no masked form. */
 bool hbs_xmss_set(xmss_set *set, size_t i, const hbs_hash_type *hash);
 
 #endif

@@ -10,7 +10,7 @@
 typedef struct {
     xmss_hasher *hasher;
     const hbs_kernel *kernel;        /* for F and H */
-    const hbs_digest_kernel *digest; /* NULL in a research form */
+    const hbs_digest_kernel *digest; /* NULL in a form that folds H */
     hbs_layout layout;
     size_t n, rows;
     size_t lanes, batches;  /* that are at work */
@@ -22,7 +22,7 @@ HBS_INLINE lane_work work_on(xmss_hasher *hasher, size_t count) {
     const hbs_kernels *kernels = hasher->kernels;
     lane_work work = {
         .hasher = hasher, .kernel = kernels->wide, .n = params->set.n, .change = hbs_no_mask};
-    if (params->set.standard)
+    if (!xmss_folds(&params->set))
         work.digest =
             count <= params->digest.narrow_up_to ? params->digest.narrow : params->digest.wide;
     else if (count <= kernels->narrow_up_to)
@@ -216,7 +216,9 @@ static void start_prefix(xmss_hasher *hasher, xmss_domain domain, const uint8_t 
     hbs_xmss_begin(hasher, prefix, domain);
     hbs_xmss_absorb(hasher, prefix, first, first ? set->n : 0);
     hbs_xmss_absorb(hasher, prefix, second, second ? set->n : 0);
-    if (!set->standard && hasher->kernels->hash->prepare_left)
+    if (!xmss_folds(set))
+        hbs_digest_prepare(&prefix->digest);
+    else if (hasher->kernels->hash->prepare_left)
         hasher->kernels->hash->prepare_left(&prefix->folded);
 }
 

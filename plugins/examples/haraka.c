@@ -1,18 +1,20 @@
-/* Haraka v2 as a vector plug-in. It is an example, and `make bench` compares it with the built-in
- * Haraka. It deliberately uses nothing but the plug-in interface. */
-#define HBS_PLUGIN_VERSION 1
+/* Haraka v2 as an AES plug-in. It signs SPHINCS+-Haraka's bytes, and `make bench` compares its time
+ * with that of the built-in Haraka. It deliberately uses nothing but the plug-in interface. */
+#define HBS_PLUGIN_VERSION 2
 #define HBS_PLUGIN_NAME "haraka-plugin"
+#define HBS_PLUGIN_LABEL "Haraka"
 #define HBS_PLUGIN_F_ANSWER "8027ccb87949774b78d0545fb72bf70c695c2a0923cbd47bba1159efbf2b2c1c"
 #define HBS_PLUGIN_H_ANSWER "be7f723b4e80a99813b292287f306f625a6d57331cae5f34dd9277b0945be2aa"
 #define HBS_PLUGIN_F_AES_ROUNDS 20
 #define HBS_PLUGIN_H_AES_ROUNDS 40
-#define HBS_PLUGIN_VECTOR_AES
-#define HBS_PLUGIN_F_IN_FLIGHT (VEC_REGISTERS == 32 ? 8 : 6)
-#define HBS_PLUGIN_H_IN_FLIGHT (VEC_REGISTERS == 32 ? 4 : 3)
+
+#define HBS_PLUGIN_AES_PERMUTATION
+#define HBS_PLUGIN_PERMUTE256
+#define HBS_PLUGIN_CONSTANTS 40
 #include "hbs_plugin.h"
 
 /* clang-format off */
-static const hbs_aes_constant round_keys[40] = {
+static const hbs_aes_constant plugin_constants[40] = {
     HBS_BLOCK(0x9d,0x7b,0x81,0x75,0xf0,0xfe,0xc5,0xb2,0x0a,0xc0,0x20,0xe6,0x4c,0x70,0x84,0x06),
     HBS_BLOCK(0x17,0xf7,0x08,0x2f,0xa4,0x6b,0x0f,0x64,0x6b,0xa0,0xf3,0x88,0xe1,0xb4,0x66,0x8b),
     HBS_BLOCK(0x14,0x91,0x02,0x9f,0x60,0x9d,0x02,0xcf,0x98,0x84,0xf2,0x53,0x2d,0xde,0x02,0x34),
@@ -56,16 +58,7 @@ static const hbs_aes_constant round_keys[40] = {
 };
 /* clang-format on */
 
-HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
-    const hbs_aes_constant *keys = hbs_opaque(round_keys);
-    vec input[HBS_PLUGIN_F_IN_FLIGHT][2];
-    HBS_EACH (p, n)
-        HBS_EACH (i, 2) {
-            input[p][i] = x[p][i];
-#if defined(vec_park)
-            vec_park(input[p][i], 4 * n);
-#endif
-        }
+HBS_INLINE void plugin_permute256(vec x[][2], size_t n, const hbs_aes_constant *keys) {
     HBS_EACH_STAGE (round, 5, layer, 3, p, n) { /* two layers of AES, and the mix */
         if (layer < 2) {
             HBS_EACH (i, 2)
@@ -77,9 +70,6 @@ HBS_INLINE void plugin_vec_f(vec x[][2], size_t n) {
         }
         vec_end_stage(x[p], 2);
     }
-    HBS_EACH (p, n)
-        HBS_EACH (i, 2)
-            x[p][i] = vec_xor(x[p][i], input[p][i]);
 }
 
 /* With blends, the columns of each block stay rotated by this much, and most need no shuffle. */
@@ -119,56 +109,27 @@ HBS_INLINE void aes_layer(vec y[4], const hbs_aes_constant *keys, size_t round) 
         y[i] = vec_aes(y[i], vec_turned_constant(&keys[i], TURN(round, i)));
 }
 
-/* The last mix and the truncation leave columns 7 15 12 4 and 9 1 2 10. */
-HBS_INLINE void add_kept(vec x[2], vec y[4]) {
-#if defined(vec_pick32)
-#    define AT(column) (((column) + TURN(4, (column) / 4)) % 4)
-    const vec first = vec_pick32(y[1], y[3], AT(7), AT(4), AT(15), AT(12));
-    const vec second = vec_pick32(y[2], y[0], AT(9), AT(10), AT(1), AT(2));
-    x[0] = vec_xor(x[0], vec_order32(first, 0, 2, 3, 1));
-    x[1] = vec_xor(x[1], vec_order32(second, 0, 2, 3, 1));
-#else
-    HBS_EACH (half, 2)
-        mix(y, 4, half);
-    x[0] = vec_xor(x[0], vec_high64(y[0], y[1]));
-    x[1] = vec_xor(x[1], vec_low64(y[2], y[3]));
-#endif
-}
-
-HBS_INLINE void plugin_vec_h(vec x[][4], size_t n) {
-    const hbs_aes_constant *keys = hbs_opaque(round_keys);
-    vec y[HBS_PLUGIN_H_IN_FLIGHT][4];
-    HBS_EACH (p, n) { /* truncating now leaves less to keep for the feed-forward */
+HBS_INLINE void plugin_permute512(vec x[][4], size_t n, const hbs_aes_constant *keys) {
+    HBS_EACH (p, n)
         HBS_EACH (i, 4)
-            y[p][i] = vec_turn(x[p][i], TURN(0, i));
-        x[p][0] = vec_high64(x[p][0], x[p][1]);
-        x[p][1] = vec_low64(x[p][2], x[p][3]);
-    }
+            x[p][i] = vec_turn(x[p][i], TURN(0, i));
     enum { STAGES = VEC_STAGGERS ? 4 : 1 }; /* of a round: one for each layer, or one for all */
     HBS_EACH_STAGE (round, 5, stage, STAGES, p, n) {
-#if defined(__clang__) &&                                                                          \
-    defined(vec_blend32) /* clang would keep the keys in registers and spill the state */
-        if (round > 0)
+#if defined(__clang__) && defined(vec_blend32)
+        if (round > 0) /* clang would keep the keys in registers and spill the state */
             keys = hbs_opaque(keys);
 #endif
         HBS_EACH_ROUND (i, 4 / STAGES) {
             const size_t layer = stage + i;
             if (layer < 2)
-                aes_layer(y[p], keys + 8 * round + 4 * layer, round);
-            else if (round < 4)
-                mix(y[p], round, layer - 2);
+                aes_layer(x[p], keys + 8 * round + 4 * layer, round);
+            else
+                mix(x[p], round, layer - 2);
         }
-        if (round < 4)
-            vec_end_stage(y[p], 4);
+        if (round < 4) /* H needs only a part of the last round */
+            vec_end_stage(x[p], 4);
     }
     HBS_EACH (p, n)
-        add_kept(x[p], y[p]);
-}
-
-static void plugin_f(uint8_t out[32], const uint8_t in[32]) {
-    hbs_plugin_f_by_round(out, in);
-}
-
-static void plugin_h(uint8_t out[32], const uint8_t in[64]) {
-    hbs_plugin_h_by_round(out, in);
+        HBS_EACH (i, 4)
+            x[p][i] = vec_turn(x[p][i], (4 - TURN(5, i)) % 4);
 }

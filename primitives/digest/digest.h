@@ -83,7 +83,8 @@ struct hbs_digest_kernel {
     hbs_layout layout;
     /* Computes the digest of the prefix and any number of pieces in each lane. Its `bytes` bytes,
      * a multiple of 8 up to 64, take one row or two, whose other bytes may become anything. `out`
-     * may be among the pieces. With `xor_into`, the digest is XORed into `out`. */
+     * may be among the pieces. A plug-in gives at most 32 bytes. With `xor_into`, the digest is
+     * XORed into `out`. */
     void (*finish_lanes)(hbs_row *out, size_t bytes, const hbs_digest *prefix,
                          const hbs_lane_piece *pieces, size_t count, size_t batches, bool xor_into);
     /* Absorbs one block of one message. Every narrow kernel has this function, or `own`. */

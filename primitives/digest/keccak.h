@@ -37,14 +37,19 @@ HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant) {
     out[0] ^= constant;
 }
 
-/* The first and last rounds stand outside the loop, so that the compiler can fold the caller's
- * constant input words and drop the output words that it never reads. */
-HBS_INLINE void keccak_permute(vec state[25]) {
+/* Runs an even number of rounds, which is Keccak-p[1600, rounds]. The first and last stand outside
+ * the loop, so that the compiler can fold the caller's constant input words and drop the output
+ * words that it never reads. */
+HBS_INLINE void keccak_last_rounds(vec state[25], size_t rounds) {
     vec other[25];
-    keccak_round(other, state, keccak_constants[0]);
-    for (size_t round = 1; round < 23; round += 2) {
+    keccak_round(other, state, keccak_constants[24 - rounds]);
+    for (size_t round = 25 - rounds; round < 23; round += 2) {
         keccak_round(state, other, keccak_constants[round]);
         keccak_round(other, state, keccak_constants[round + 1]);
     }
     keccak_round(state, other, keccak_constants[23]);
+}
+
+HBS_INLINE void keccak_permute(vec state[25]) {
+    keccak_last_rounds(state, 24);
 }

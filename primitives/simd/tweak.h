@@ -27,7 +27,7 @@ typedef struct {
     hbs_tweak_fn *hash;
 } hbs_tweak_kernel;
 
-enum { HBS_SPONGE_MOST_CONSTANTS = 40 };
+enum { HBS_SPONGE_MOST_CONSTANTS = 64 };
 
 /* These are the hashes of SPHINCS+-Haraka, over the 512-bit permutation of any AES hash. Their key
  * is a set of round constants, and they use the layout of their hbs_kernel. */

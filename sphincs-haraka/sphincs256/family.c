@@ -15,6 +15,9 @@ static const hbs_kernel *as_published(const hbs_kernel *kernel) {
 }
 
 static hbs_status configure(hbs_scheme *scheme) {
+    if (scheme->kernels.hash->lacks_f)
+        return HBS_ERR_HASH_MISMATCH;
+    scheme->form = scheme->kernels.hash->digest ? "digest" : NULL;
     sphincs256_params *params = sphincs256_params_of(scheme);
     params->engine = &hbs_sphincs256_tuned;
     params->prg = hbs_prg_select(scheme->kernels.isa, scheme->cpu);

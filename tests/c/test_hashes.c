@@ -3,10 +3,11 @@
 #include "tests/c/check.h"
 
 #include "primitives/batch/batch.h"
+#include "primitives/digest/digest.h"
 #include "merkle/chains.h"
 #include "sphincs-haraka/sphincs256/prg.h"
 
-enum { NODE = HBS_NODE_BYTES, MOST = 97, STEPS = 3 };
+enum { NODE = HBS_NODE_BYTES, MOST = 97, STEPS = 3, MOST_PIECES = 24 };
 static uint64_t random_state;
 
 typedef enum { PLAIN_F, PLAIN_H, CHAINS, LEVEL, KINDS } kind;
@@ -173,12 +174,48 @@ static void check_order(size_t count, uint8_t and_mask, uint8_t or_mask) {
     }
 }
 
+/* Lanes finish a prefix and any number of pieces as a single digest does. */
+static void check_digest_lanes(hbs_digest_id id, hbs_isa isa, size_t prefix_bytes, size_t count) {
+    CASE("%s on %s: %zu bytes and %zu pieces", hbs_digest_types[id].name, hbs_isa_name(isa),
+         prefix_bytes, count);
+    const hbs_digest_kernels kernels = hbs_digest_select(id, isa, hbs_cpu_features());
+    const hbs_layout layout = kernels.wide->layout;
+    static hbs_row rows[MOST_PIECES], out;
+    hbs_node masks[MOST_PIECES];
+    hbs_lane_piece pieces[MOST_PIECES];
+    hbs_random_fill(&random_state, rows, count * sizeof *rows);
+    hbs_random_fill(&random_state, masks, sizeof masks);
+    for (size_t i = 0; i < count; i++)
+        pieces[i] = (hbs_lane_piece){&rows[i], &masks[i], 8 + (i + prefix_bytes) % 4 * 8};
+    hbs_digest prefix;
+    hbs_digest_start(&prefix, &kernels);
+    hbs_digest_absorb(&prefix, masks, prefix_bytes);
+    kernels.wide->finish_lanes(&out, NODE, &prefix, pieces, count,
+                               hbs_batches_for(layout, HBS_ROW_LANES), false);
+
+    for (size_t lane = 0; lane < HBS_ROW_LANES; lane += 5) {
+        hbs_digest digest = prefix;
+        hbs_node node, expected;
+        for (size_t i = 0; i < count; i++) {
+            hbs_get_lane(layout, &node, rows[i].nodes, lane);
+            hbs_xor_nodes(&node, &node, &masks[i]);
+            hbs_digest_absorb(&digest, &node, pieces[i].bytes);
+        }
+        hbs_digest_finish(&digest, expected.bytes, NODE);
+        hbs_get_lane(layout, &node, out.nodes, lane);
+        CHECK_SAME(&node, &expected, NODE);
+    }
+}
+
 int main(void) {
     random_state = test_seed();
     name_skipped_tiers();
     for (size_t isa = 0; tier_runs(isa); isa++) {
         for (size_t hash = 0; hbs_hash_name(hash); hash++)
             check_hash(hbs_hash_name(hash), hbs_isa_name(isa));
+        for (size_t id = 0; id < HBS_DIGEST_COUNT; id++)
+            for (size_t bytes = 0; bytes <= HBS_DIGEST_PREFIX_BYTES; bytes++)
+                check_digest_lanes((hbs_digest_id)id, (hbs_isa)isa, bytes, 1 + bytes % 23);
         check_stream(hbs_isa_name(isa));
         for (size_t word_bytes = 4; word_bytes <= NODE; word_bytes *= 2)
             check_stream_lanes(hbs_prg_select((hbs_isa)isa, hbs_cpu_features()), word_bytes);

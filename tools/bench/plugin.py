@@ -1,4 +1,4 @@
-"""The target of the plug-in interface: Haraka as a vector plug-in costs what the built-in does."""
+"""The targets of the plug-in interface: a built-in hash costs the same when it is a plug-in."""
 
 from hbsbench.analysis.signatures import Analysis, speedup
 from hbsbench.base import paths
@@ -12,29 +12,36 @@ from hbsbench.toolchain import active, compiling
 
 from tools.bench.targets import judged, report
 
-SOURCE = "plugins/examples/haraka.c"
+EXAMPLES = ("shake256", "haraka")
 TOLERANCE = 0.1
+TURBOSHAKE_MOST = 0.62
 
 
-def bench(seconds: float = 10) -> Document:
-    plugin = compiling.compiled(paths.SOURCES / SOURCE)
-    with active.using([plugin], TIMEOUT):
+def bench(seconds: float = 20) -> Document:
+    folder = paths.SOURCES / "plugins" / "examples"
+    plugins = [compiling.compiled(folder / f"{name}.c") for name in EXAMPLES]
+    with active.using(plugins, TIMEOUT):
         active.require_none_refused()
-        targets = selection.targets(active.DEFAULT_SCHEMES, ["haraka", plugin.name])
+        targets = selection.targets(active.default_schemes(plugins), [*EXAMPLES, *active.given()])
+        targets += selection.targets(["slhdsa-128f"], ["turboshake256"])
         analysis = Analysis(measure(targets, Plan(seconds)))
         active.require_none_refused()
 
     sections = [
         [
             judged(
-                f"{words.scheme_name(group)} {op}",
-                speedup(group.of(op)["haraka"], over=group.of(op)[plugin.name]),
+                f"{name}: {words.scheme_name(group)} {op}",
+                speedup(group.of(op)[name], over=group.of(op)[plugin.name]),
                 1 - TOLERANCE,
                 1 + TOLERANCE,
             )
+            for group in analysis.groups
             for op in OPERATIONS
         ]
-        for group in analysis.groups
+        for name, plugin in zip(EXAMPLES, plugins, strict=True)
     ]
-    title = f"Haraka as a vector plug-in, over the built-in's cycles, on {targets[0].isa}"
+    (signing,) = (g.of("sign") for g in analysis.groups if "turboshake256" in g.of("sign"))
+    ratio = speedup(signing["shake256"], over=signing["turboshake256"])
+    sections.append([judged("turboshake256: slhdsa-128f sign", ratio, most=TURBOSHAKE_MOST)])
+    title = f"Plug-ins over the cycles of the built-in SHAKE256 or Haraka, on {targets[0].isa}"
     return report(title, sections, analysis)

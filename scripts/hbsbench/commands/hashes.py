@@ -1,5 +1,7 @@
 """The command `hashes`, which measures primitives outside any signature scheme."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from hbsbench.commands import options, plugins, saving
 from hbsbench.commands.run import plan_of
 from hbsbench.formats import jobs, results
 from hbsbench.papers import measuring, primitives
+from hbsbench.toolchain import active, shipped
 
 MOST_INPUTS = 16
 MOST_BYTES = 2**20
@@ -34,6 +37,15 @@ def _isas(given: list[str]) -> list[str]:
 def _list() -> None:
     for p in primitives.catalogue().values():
         print(f"{p.name:<28}{p.lengths}{'' if p.present else f'  (missing: {p.remedy})'}")
+
+
+def _selected(patterns: Sequence[str]) -> list[primitives.Primitive]:
+    """A shipped hash has primitives only if a pattern starts with its name."""
+    for name in shipped.labels():
+        if any(re.match(rf"{name}[-*]", pattern.strip().lower()) for pattern in patterns):
+            shipped.load(name)
+    absent = {f"{plugin.name}-f" for plugin in active.plugins.values() if plugin.lacks_f}
+    return [primitive for primitive in primitives.select(patterns) if primitive.name not in absent]
 
 
 @click.command(
@@ -93,7 +105,7 @@ def hashes(
         _list()
         return
     chosen = measuring.combinations(
-        primitives.select(names or ["*"]),
+        _selected(names or ["*"]),
         _numbers("--bytes", [n for text in sizes for n in text.split(",")], 0, MOST_BYTES),
         _numbers("--inputs", ",".join(inputs or ["1"]).split(","), 1, MOST_INPUTS),
         [m for m in jobs.MODES if mode in (m, "both")],

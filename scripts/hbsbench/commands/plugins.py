@@ -13,10 +13,11 @@ from hbsbench.base import console, files
 from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
+from hbsbench.running import selection, spelling
 from hbsbench.running.processes import TIMEOUT
-from hbsbench.toolchain import active, compiling, naming, sources, worker
+from hbsbench.toolchain import active, compiling, naming, shipped, sources
 
-TEMPLATE = "plugins/template.c"
+KINDS = ("function", "permutation", "compression", "aes", "short")
 LONGEST_FLAGS = 1000
 
 Flags = dict[str, Any]
@@ -25,18 +26,33 @@ Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 @click.command(
     "new-hash",
-    epilog=options.examples("hbsbench new-hash mine", "hbsbench run --plugin mine.c"),
+    epilog=options.examples(
+        "hbsbench new-hash mine --kind function",
+        "hbsbench run --plugin mine.c --scheme slhdsa-128f --hash shake256 --engine paper",
+    ),
 )
 @click.argument("name")
+@click.option(
+    "--kind",
+    type=click.Choice(KINDS, case_sensitive=False),
+    help="What you have: a plain function from bytes to bytes; a sponge's permutation or a "
+    "compression function, as vector code; a 512-bit AES permutation; or short-input F and H. "
+    "[default: short]",
+)
 @options.output("[default: NAME.c]")
-def new_hash(name: str, output: Path | None, force: bool) -> None:
-    """Write a plug-in: one C file, in which you replace F and H with your own."""
+def new_hash(name: str, kind: str | None, output: Path | None, force: bool) -> None:
+    """Write a plug-in: one C file that works as it is, and into which you put your own hash."""
     name = name.lower()
     naming.check(name)
     output = output or Path(f"{name}.c")
     files.check_new_file(output, replace=force)
-    files.write(output, sources.text_of(TEMPLATE).replace("my-hash", name))
+    template = sources.text_of(f"{shipped.FOLDER}/templates/{kind or 'short'}.c")
+    files.write(output, template.replace("my-hash", name))
     console.tell(f"Wrote {output}. Try: hbsbench run --plugin {shlex.quote(str(output))}")
+    if not kind:
+        console.tell(
+            "It has F and H on short inputs. For a hash of any length, use --kind function."
+        )
 
 
 def _words(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[str]:
@@ -67,6 +83,15 @@ def details() -> Callable[[Command], Command]:
     )
 
 
+def _check_labels(compiled: Sequence[active.Compiled]) -> None:
+    labels = [plugin.facts.label or plugin.name for plugin in compiled]
+    for label in labels:
+        if labels.count(label) > 1:
+            raise HbsError(
+                f"two plug-ins would be shown as {label}; change HBS_PLUGIN_LABEL in one"
+            )
+
+
 def _taking(
     choose: Callable[[Flags, list[str]], None], otherwise: Callable[[Flags], None] | None = None
 ) -> Callable[[Command], Command]:
@@ -89,6 +114,7 @@ def _taking(
             compiled = [compiling.compiled(path, plugin_flags) for path in paths]
             names = [one.name for one in compiled]
             naming.check_distinct(names)
+            _check_labels(compiled)
             with active.using(compiled, plugin_timeout):
                 choose(flags, names)
                 command(**flags)
@@ -107,24 +133,31 @@ def _taking(
 
 
 def _with_plugins(hashes: Sequence[str]) -> list[str]:
-    kept = [name for name in hashes if name.strip().lower() not in active.refusals]
+    lost = set(map(spelling.squeezed, active.refusals))
+    kept = [name for name in hashes if spelling.squeezed(name) not in lost]
     if not (kept or active.plugins):
         active.require_none_refused()
-    return [*kept, *active.plugins]
+    return [*kept, *active.given()]
 
 
 def _beside(flags: Flags, names: list[str]) -> None:
-    if flags["host_names"] or flags["cpu"] is not None:
-        raise HbsError("a plug-in is compiled for this machine; leave --cpu and --host out")
+    compiled = list(active.plugins.values())
+    for plugin in compiled:
+        if "-march=native" in plugin.flags and (flags["host_names"] or flags["cpu"] is not None):
+            raise HbsError("-march=native is for this CPU; leave it out with --cpu or --host")
     for library in flags["library"]:
         if (name := library.partition("=")[0].strip()).removesuffix("-masked") in names:
             raise HbsError(f"another row is called {name}; give the library a name of its own")
-    flags["schemes"] = flags["schemes"] or list(active.DEFAULT_SCHEMES)
-    standards = {name.lower() for name in worker.info()["standards"]}
-    if all(scheme.strip().lower() in standards for scheme in flags["schemes"]):
+    _with_usual_schemes(flags, names)
+
+
+def _with_usual_schemes(flags: Flags, _names: list[str]) -> None:
+    usual = active.default_schemes(list(active.plugins.values()))
+    flags["schemes"] = flags["schemes"] or usual
+    if all(map(selection.fixes_hash, flags["schemes"])):
         raise HbsError(
             f"{flags['schemes'][0]} has its own hash, and takes no plug-in; use a parameter set "
-            f"such as {', '.join(active.DEFAULT_SCHEMES)}"
+            f"such as {', '.join(usual)}"
         )
     if flags["hashes"]:
         flags["hashes"] = _with_plugins(flags["hashes"])
@@ -143,14 +176,16 @@ def _primitives(flags: Flags, _names: list[str]) -> None:
         active.require_none_refused()
 
 
-def _exported(flags: Flags, _names: list[str]) -> None:
+def _among(flags: Flags, _names: list[str]) -> None:
     flags["hashes"] = _with_plugins(flags["hashes"])
 
 
 def _alone(flags: Flags, names: list[str]) -> None:
     if len(names) > 1:
         raise HbsError("this command takes one hash; give --plugin once")
-    if flags["hash_"] is not None and flags["hash_"].strip().lower() != names[0]:
+    if flags["hash_"] is not None and spelling.squeezed(flags["hash_"]) != spelling.squeezed(
+        names[0]
+    ):
         raise HbsError(f"the plug-in is {names[0]}, not {flags['hash_']}; leave --hash out")
     active.require_none_refused()
     flags["hash_"] = names[0]
@@ -163,7 +198,9 @@ def _require_hash(flags: Flags) -> None:
 
 beside_hashes: Decorator = _taking(_beside)
 beside_primitives: Decorator = _taking(_primitives)
-exported: Decorator = _taking(_exported)
+modelled: Decorator = _taking(_with_usual_schemes)
+among_hashes: Decorator = _taking(_among)
+exported = among_hashes
 as_hash: Decorator = _taking(_alone)
 as_required_hash: Decorator = _taking(_alone, _require_hash)
 

@@ -77,7 +77,8 @@ class Gate:
         if {name.lower() for name in chosen.hashes} - {build.plugin.name}:
             raise HbsError("with --plugin, only the plug-in is gated; leave --hash out")
         with active.using([build.plugin], self._timeout):
-            schemes, names = chosen.schemes or active.DEFAULT_SCHEMES, list(active.plugins)
+            schemes = chosen.schemes or active.default_schemes([build.plugin])
+            names = active.given()
             return selection.targets(schemes, names, chosen.isas, chosen.engines) if names else []
 
     def targets(self, chosen: Selection, versions: Sequence[Build]) -> list[list[Target]]:

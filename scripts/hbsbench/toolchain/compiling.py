@@ -1,27 +1,27 @@
 """From a plug-in's C file to a shared library in the user's cache."""
 
+import codecs
 import os
 import re
 import shlex
-import subprocess
-import sys
 import tempfile
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from pydantic import ValidationError
 
-from hbsbench.base import console, files, paths
+from hbsbench.base import files, paths
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.fields import Model
 from hbsbench.formats.targets import Plugin
 from hbsbench.toolchain import naming, sources, worker
 from hbsbench.toolchain.active import LIBRARY, STEM, Compiled
+from hbsbench.toolchain.plugin_compiler import Compiler, linked_files, links_more
 
-INTERFACE = 1
-MOST_LINES_SHOWN = 60
+SHIPPED_FLAG = "-DHBS_SHIPPED"
+LONGEST_LABEL = 40
 
 
 class _Entry(Model):
@@ -29,6 +29,7 @@ class _Entry(Model):
 
     name: str
     kind: str | None
+    lacks_f: bool
     facts: Plugin
     library: str
     """Its SHA-256, which also names its folder."""
@@ -36,77 +37,16 @@ class _Entry(Model):
     """Each file that the compiler read, by its path in hex, with its SHA-256."""
 
 
-class _Compiler:
-    def __init__(self, source: Path, flags: Sequence[str]) -> None:
-        self.source, self.flags = source, list(flags)
-        self.command = shlex.split(os.environ.get("CC") or "cc")
-        self.said: dict[str, None] = {}
-        self.version = self._run(["--version"]).partition("\n")[0].strip() or "unknown"
-        quiet = "-Wno-unused-command-line-argument" if "clang" in self.version else "-fno-tree-ter"
-        self.usual = ["-std=gnu11", "-O2", "-fPIC", "-fvisibility=hidden", quiet]
-        self.usual += ["-Wall", "-Wno-unused", f"-I{paths.SOURCES}", f"-I{paths.SOURCES}/include"]
-
-    def _run(self, arguments: Sequence[object], scratch: Path | None = None) -> str:
-        try:
-            done = subprocess.run(
-                [*self.command, *map(str, arguments)],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                env=os.environ | ({"TMPDIR": str(scratch)} if scratch else {}),
-            )
-        except OSError as error:
-            raise HbsError(
-                f"cannot start the compiler {shlex.join(self.command)}: {error.strerror}; "
-                "install gcc or clang, or set CC"
-            ) from error
-        message = done.stderr.decode(errors="replace")
-        if done.returncode:
-            self.said = {message: None}
-            raise HbsError(f"{self.source} does not compile; see the compiler's message above")
-        self.said.setdefault(message)
-        return done.stdout.decode(errors="replace")
-
-    def tell(self) -> None:
-        """The first thing that it said, since every back end would say it again."""
-        lines = next(filter(None, self.said), "").expandtabs().splitlines()
-        for line in lines if len(lines) <= MOST_LINES_SHOWN else [*lines[:MOST_LINES_SHOWN], "..."]:
-            console.tell(line)
-
-    @property
-    def _input(self) -> list[str]:
-        as_flag = str(self.source).startswith(("-", "@"))
-        return ["-x", "c", f"./{self.source}" if as_flag else str(self.source)]
-
-    def preprocess(self, scratch: Path) -> str:
-        return self._run([*self.usual, *self.flags, "-E", "-dD", *self._input], scratch)
-
-    def compile(self, backend: str | None, scratch: Path) -> Path:
-        """A back end gets its own instructions and no others, so that its tier is what it
-        says."""
-        flags = self.flags
-        if backend:
-            flags = [f for f in flags if not re.match(r"-m(?!tune=)", f)]
-            if worker.info()["machine"]["architecture"] == "x86_64":
-                flags.append("-march=x86-64")
-            flags += [f"-DHBS_UNIT={backend}", *sources.backend_flags(backend)]
-        made = scratch / f"{backend or 'plain'}.o"
-        self._run(
-            [*self.usual, *flags, "-MMD", "-MT", "o", "-c", *self._input, "-o", made], scratch
-        )
-        return made
-
-    def link(self, parts: Sequence[Path], scratch: Path) -> bytes:
-        strict = [] if sys.platform == "darwin" else ["-Wl,-z,defs"]
-        made = scratch / LIBRARY
-        self._run([*self.usual, "-shared", *strict, *parts, *self.flags, "-o", made], scratch)
-        return files.read(made)
-
-
 def _prerequisites(rule: Path) -> list[Path]:
-    """Of a rule for make, as the compiler writes it."""
+    """Reads them from a rule for make, as the compiler writes it."""
     text = os.fsdecode(files.read(rule)).partition(":")[2].replace("\\\n", " ")
     words = re.findall(r"(?:\\ |[^ \t\n])+", text)
     return [Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")).absolute() for word in words]
+
+
+def _string(macros: dict[str, str], name: str) -> str | None:
+    quoted = re.fullmatch(r'"([^"\\]*)"', macros.get(name, ""))
+    return quoted[1] if quoted else None
 
 
 def _name(source: Path, macros: dict[str, str]) -> str:
@@ -115,46 +55,80 @@ def _name(source: Path, macros: dict[str, str]) -> str:
             f"{source} is no plug-in, since it does not include hbs_plugin.h; start from "
             "`hbsbench new-hash NAME`"
         )
-    quoted = re.fullmatch(r'"([^"]*)"', macros.get("NAME", ""))
-    if not quoted:
+    name = _string(macros, "NAME")
+    if name is None:
         raise HbsError(f'{source}: HBS_PLUGIN_NAME is no plain string; give one, such as "mine"')
-    naming.check(quoted[1])
-    return quoted[1]
+    naming.check(name)
+    return name
 
 
-def _build(compiler: _Compiler, scratch: Path) -> tuple[_Entry, bytes]:
+def _label(source: Path, macros: dict[str, str]) -> str | None:
+    label = " ".join((_string(macros, "LABEL") or "").split())
+    if "LABEL" in macros and not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
+        raise HbsError(
+            f"{source}: HBS_PLUGIN_LABEL must be one string of 1 to {LONGEST_LABEL} characters, "
+            "without quotes or backslashes in it"
+        )
+    return label or None
+
+
+def _fingerprint(source: Path, read: Iterable[Path]) -> str:
+    """Covers every file of the user's that went into the plug-in, wherever those files lie. Our own
+    headers belong to the build of hbsbench, which a result names too."""
+    ours = [(paths.SOURCES / folder).resolve() for folder in ("include", "primitives")]
+    others = dict.fromkeys(path.resolve() for path in [source, *read])
+    digests = [files.digest(files.read(p)) for p in others if not any(map(p.is_relative_to, ours))]
+    return digests[0] if len(digests) == 1 else files.digest("".join(digests).encode())
+
+
+def backends_of(kind: str | None, code: str) -> list[str]:
+    """The preprocessed code refers only to the back ends of the compiler's architecture."""
+    suitable = sources.backends(f"BACKENDS_{kind}") if kind else []
+    return [backend for backend in suitable if f"&hbs_{STEM}_{backend}" in code]
+
+
+def _gives(macros: dict[str, str]) -> Literal["digest", "sponge"] | None:
+    if "AES_PERMUTATION" in macros:
+        return "sponge"
+    return "digest" if macros["IS_SHORT"] == "0" else None
+
+
+def _build(compiler: Compiler, scratch: Path) -> tuple[_Entry, bytes]:
     source = compiler.source
     code = compiler.preprocess(scratch)
     found = re.findall(r"^#define HBS_PLUGIN_(\w+)(.*)", code, re.M)
     macros = {name: value.strip() for name, value in found}
-    name = _name(source, macros)
-    kind = "aes" if "VECTOR_AES" in macros else "words" if "VECTOR_WORDS" in macros else None
-    suitable = sources.backends(f"BACKENDS_{kind}") if kind else []
-    # Its kernel set refers only to the back ends of the compiler's architecture.
-    backends = [backend for backend in suitable if f"&hbs_{STEM}_{backend}" in code]
+    name, label = _name(source, macros), _label(source, macros)
+    kind = macros.get("BACKENDS", "").lower() or None
+    backends = backends_of(kind, code)
 
-    parts = [compiler.compile(None, scratch)]
-    if backends:
-        console.tell(f"Compiling {name} for {', '.join(backends)}")
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        parts += pool.map(lambda backend: compiler.compile(backend, scratch), backends)
-    inputs = {path for part in parts for path in _prerequisites(part.with_suffix(".d"))}
+    parts = compiler.compile(backends, scratch, STEM)
+    read = [path for part in parts for path in _prerequisites(part.with_suffix(".d"))]
     if kind == "aes":
         parts.append(paths.SOURCES / sources.BITSLICE)
-        inputs.add(parts[-1])
-    library = compiler.link(parts, scratch)
+        read.append(parts[-1])
+    library = compiler.link(parts, scratch / LIBRARY)
 
     facts = Plugin(
         file=files.printable(source.name),
-        sha256=files.digest(files.read(source)),
-        interface=INTERFACE,
+        sha256=_fingerprint(source, [*read, *map(Path, linked_files(compiler.flags))]),
+        interface=2 if "2" in macros["VERSION"] else 1,
+        label=label,
+        shipped=SHIPPED_FLAG in compiler.flags,
+        gives=_gives(macros),
         form="vector" if kind else "batched" if "BATCHED" in macros else "single",
-        known_answers="F_ANSWER" in macros,
+        known_answers=bool({"ANSWER", "F_ANSWER", "H_ANSWER"} & macros.keys()),
         compiler=files.printable(compiler.version),
-        flags=files.printable(shlex.join(["-O2", *compiler.flags])),
+        flags=files.printable(shlex.join(f for f in ["-O2", *compiler.flags] if f != SHIPPED_FLAG)),
     )
-    digests = [(os.fsencode(path).hex(), files.digest(files.read(path))) for path in sorted(inputs)]
-    entry = _Entry(name=name, kind=kind, facts=facts, library=files.digest(library), inputs=digests)
+    entry = _Entry(
+        name=name,
+        kind=kind,
+        lacks_f="LACKS_F" in macros,
+        facts=facts,
+        library=files.digest(library),
+        inputs=[(os.fsencode(p).hex(), files.digest(files.read(p))) for p in sorted(set(read))],
+    )
     return entry, library
 
 
@@ -163,7 +137,7 @@ def _library(folder: Path, entry: _Entry) -> Path:
 
 
 def _cached(folder: Path) -> _Entry | None:
-    """Unless it is missing, damaged or out of date."""
+    """Gives None if the entry is missing, damaged or out of date."""
     with suppress(HbsError, ValidationError, ValueError):
         entry = _Entry.model_validate_json(files.read(folder / "entry.json"))
         inputs = [(Path(os.fsdecode(bytes.fromhex(p))), digest) for p, digest in entry.inputs]
@@ -187,14 +161,16 @@ def compiled(source: Path, flags: Sequence[str] = ()) -> Compiled:
     """Nothing is compiled again while the file, its headers, the compiler, the flags and the CPU
     stay the same. A library among the flags may change unseen, so then everything is."""
     text = files.read(source)
-    compiler = _Compiler(source, flags)
+    if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise HbsError(f"{source} is in UTF-16, which C compilers do not read; save it as UTF-8")
+    compiler = Compiler(source, flags)
     machine = worker.info()["machine"]
-    key = [text, Path.cwd(), source, compiler.command, compiler.version, compiler.usual, *flags]
+    relative_to = None if SHIPPED_FLAG in flags else Path.cwd()
+    key = [text, relative_to, source, compiler.command, compiler.version, compiler.usual, *flags]
     key += [sources.text_of(sources.BACKENDS), machine["cpu"], machine["features"]]
     folder = paths.cache() / "plugins" / files.digest(ascii(key).encode())[:24]
-    links_more = any(flag.startswith("-l") or flag.endswith((".a", ".o")) for flag in flags)
 
-    entry = None if links_more else _cached(folder)
+    entry = None if links_more(flags) else _cached(folder)
     if not entry:
         try:
             with scratch_folder() as scratch:
@@ -203,6 +179,7 @@ def compiled(source: Path, flags: Sequence[str] = ()) -> Compiled:
             compiler.tell()
         files.write(_library(folder, entry), library, durable=False)
         files.write(folder / "entry.json", entry.model_dump_json(), durable=False)
+    library_path = _library(folder, entry)
     return Compiled(
-        entry.name, source, tuple(flags), entry.kind, _library(folder, entry), entry.facts
+        entry.name, source, tuple(flags), entry.kind, library_path, entry.facts, entry.lacks_f
     )

@@ -4,10 +4,14 @@
  *
  * Replace plugin_f and plugin_h with your own. Keep everything `static`. Compiler flags go in
  * --plugin-flags, for example '-O3 -maes'. docs/plugins.md is the manual. */
-#define HBS_PLUGIN_VERSION 1 /* of the interface */
+#define HBS_PLUGIN_VERSION 2 /* of the interface */
 #define HBS_PLUGIN_NAME "my-hash"
 
 /* Optional. All of these go before the #include.
+ *
+ * Its name in tables, and the security level that you claim:
+ *     #define HBS_PLUGIN_LABEL "My Hash"
+ *     #define HBS_PLUGIN_SECURITY_BITS 128
  *
  * Known answers, in hex, for the input whose bytes are 0, 1, 2 and so on:
  *     #define HBS_PLUGIN_F_ANSWER "..."
