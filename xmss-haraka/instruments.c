@@ -1,5 +1,6 @@
 /* Tells the worker how to check, describe, count and profile XMSS. */
 #include "merkle/wots.h"
+#include "primitives/digest/instruments.h"
 #include "xmss-haraka/answers.h"
 #include "xmss-haraka/key.h"
 #include "xmss-haraka/leaves.h"
@@ -29,11 +30,10 @@ static void copy_hashing(hbs_scheme *other, const hbs_scheme *scheme) {
 
 static hbs_kernel_use *list_kernels(const hbs_scheme *scheme, hbs_kernel_use *uses) {
     const hbs_digest_kernels *digest = &xmss_params_of(scheme)->digest;
-    if (scheme->standard)
+    if (!xmss_folds(&xmss_params_of(scheme)->set))
         return hbs_list_digest_kernels(digest, uses);
     uses = hbs_list_hash_kernels(scheme, uses);
-    *uses++ =
-        (hbs_kernel_use){"digest", hbs_digest_types[digest->id].kernels, digest->narrow->name};
+    *uses++ = (hbs_kernel_use){"digest", digest->type->kernels, digest->narrow->name};
     return uses;
 }
 
@@ -50,34 +50,11 @@ static size_t key_owners(const hbs_scheme *scheme, hbs_set_name owners[2], const
 /* ---- Counting the calls that the engine makes ---- */
 
 static hbs_calls *tally;
-static const hbs_digest_kernel *scalar;
 
-static void count_lanes(hbs_row *out, size_t rows, const hbs_digest *prefix,
-                        const hbs_lane_piece *pieces, size_t count, size_t lanes, bool xor_into) {
-    uint8_t tail[sizeof(uint64_t) * HBS_DIGEST_TAIL_WORDS];
-    tally->blocks +=
-        lanes * hbs_digest_tail(tail, prefix, pieces, count) / prefix->kernels->block_bytes;
-    scalar->finish_lanes(out, rows, prefix, pieces, count, lanes, xor_into);
-}
-
-static void count_block(hbs_digest_state *state, const uint8_t *block, size_t block_bytes) {
-    tally->blocks++;
-    scalar->absorb(state, block, block_bytes);
-}
-
-/* The blocks of a standard set are counted by a digest kernel with one lane. */
 static void count_calls(hbs_scheme *copy, hbs_calls *calls) {
-    static hbs_digest_kernel kernel;
     hbs_count_kernels(copy, calls);
-    if (!copy->standard)
-        return;
-    hbs_digest_kernels *digest = digest_of(copy);
-    tally = calls;
-    scalar = hbs_digest_select(digest->id, HBS_ISA_PORTABLE, 0).narrow;
-    kernel = *scalar;
-    kernel.finish_lanes = count_lanes;
-    kernel.absorb = count_block;
-    digest->wide = digest->narrow = &kernel;
+    if (!xmss_folds(&xmss_params_of(copy)->set))
+        hbs_count_digest(digest_of(copy), &calls->blocks);
 }
 
 /* ---- Counting the fewest calls in chains and trees, from the jobs that an engine gets ---- */
@@ -86,13 +63,13 @@ static void count_calls(hbs_scheme *copy, hbs_calls *calls) {
  * are already hashed. */
 static size_t blocks_in(const xmss_params *params, size_t constant, size_t varying) {
     const size_t prefix = params->set.prefix_bytes + constant;
-    if (!params->set.standard)
+    if (xmss_folds(&params->set))
         return varying / sizeof(hbs_node);
     return hbs_digest_calls(&params->digest, prefix, prefix + varying, params->set.n);
 }
 
 static void count_hash(const xmss_params *params, size_t constant, size_t varying, uint64_t times) {
-    *(params->set.standard ? &tally->blocks : &tally->h) +=
+    *(xmss_folds(&params->set) ? &tally->h : &tally->blocks) +=
         times * blocks_in(params, constant, varying);
 }
 

@@ -15,11 +15,12 @@ from typing import IO, TypeVar
 
 from hbsbench.base import console, interrupts
 from hbsbench.base.errors import HbsError
-from hbsbench.toolchain import building, worker
+from hbsbench.toolchain import active, building, compiling, plugin_linking, worker
 
 Outcome = TypeVar("Outcome")
 
 _NAME = re.compile(r"[\w\[][\w.@:/\[\]-]*", re.ASCII)
+_STATIC_WORKER = "hbs-worker-static"
 _READY, _ALIEN = "hbsbench-ready:", "hbsbench-alien:"
 
 # One session owns the worker's folder, and removes it when its input ends, however that happens.
@@ -95,10 +96,14 @@ def _session(
 
 def _static_workers() -> tuple[bytes, int]:
     """Gives a tar archive of the worker in each of its layouts, and their number."""
-    made = building.made("static-workers", "install the static C library")
-    program = worker.Program.at(made.with_name("hbs-worker-static"))
     archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w", format=tarfile.USTAR_FORMAT) as tar:
+    with ExitStack() as stack, tarfile.open(None, "w", archive, format=tarfile.USTAR_FORMAT) as tar:
+        if active.plugins:
+            folder = Path(stack.enter_context(compiling.scratch_folder()))
+            made = plugin_linking.static_workers(folder, _STATIC_WORKER)
+        else:
+            made = building.made("static-workers", "install the static C library")
+        program = worker.Program.at(made.with_name(_STATIC_WORKER))
         for layout in range(program.layouts):
             path = Path(program.in_layout(layout).command[-1])
             tar.add(path, path.name.replace("-static", ""))
@@ -108,6 +113,7 @@ def _static_workers() -> tuple[bytes, int]:
 def on_each(hosts: Sequence[str], work: Callable[[str], Outcome]) -> dict[str, Outcome | HbsError]:
     """Does the work for all hosts at once, each with its own worker."""
     archive, layouts = _static_workers()
+    limit = active.timeout_variables()
     machine = worker.info()["machine"]
     kind = f"{machine['system']} {machine['architecture']}"
 
@@ -115,7 +121,7 @@ def on_each(hosts: Sequence[str], work: Callable[[str], Outcome]) -> dict[str, O
         try:
             with (
                 _session(host, archive, layouts, kind, stops) as remote,
-                worker.using(remote),
+                worker.using(remote.with_variables(limit) if limit else remote),
                 console.speaking_for(host),
             ):
                 return work(host)

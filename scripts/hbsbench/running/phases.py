@@ -10,8 +10,8 @@ LEAST_QUIET_SHARE = 0.95
 
 
 def _is_ours(series: Series) -> bool:
-    """Others' code runs only in a sandbox."""
-    return not (series.name or series.plugin)
+    """A library's phases cannot be marked. A plug-in's can, since our schemes call it."""
+    return not series.name
 
 
 def _fields(reply: worker.Reply) -> dict[str, object]:
