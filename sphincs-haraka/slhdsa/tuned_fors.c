@@ -29,19 +29,38 @@ static size_t lane_of(const slhdsa_forest *group, size_t tree) {
     return tree * parts + (group->trees[tree].leaf >> group->from & (parts - 1));
 }
 
-/* `row` holds node `index` of this height in every subtree. For each tree whose selected leaf lies
- * below that node, this copies the node to byte `offset` of the tree's path. */
-static void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, const uint32_t *leaves,
-                   hbs_layout layout, const hbs_row *row, size_t height, size_t index,
-                   ptrdiff_t offset) {
-    uint32_t wanted = 0;
-    for (size_t tree = 0; tree < group->count; tree++)
-        wanted |= (uint32_t)((size_t)leaves[tree] >> height == index) << tree;
-    for (; wanted; wanted &= wanted - 1) {
-        const size_t tree = (size_t)__builtin_ctz(wanted);
+/* Copies a node of each tree in the mask, from that tree's lane of `row` to byte `offset` of its
+ * path. */
+HBS_INLINE void reveal(const slhdsa_hasher *hasher, const slhdsa_forest *group, uint32_t trees,
+                       hbs_layout layout, const hbs_row *row, ptrdiff_t offset) {
+    for (; trees; trees &= trees - 1) {
+        const size_t tree = (size_t)__builtin_ctz(trees);
         slhdsa_get(layout, group->trees[tree].path + offset, row, lane_of(group, tree),
                    hasher->set->n);
     }
+}
+
+/* Follows which trees have their selected leaves below the nodes at work. These are masks of trees.
+ */
+typedef struct {
+    uint32_t go_right[SLHDSA_MAX_FORS_HEIGHT]; /* whose path has a right node at this height */
+    uint32_t below[SLHDSA_MAX_FORS_HEIGHT + 1];
+} tracker;
+
+static tracker start_tracking(const slhdsa_forest *group) {
+    tracker t = {{0}, {0}};
+    t.below[group->from] = UINT32_MAX >> (32 - group->count);
+    for (size_t height = 0; height < group->from; height++)
+        for (size_t tree = 0; tree < group->count; tree++)
+            t.go_right[height] |= (uint32_t)(group->trees[tree].leaf >> height & 1) << tree;
+    return t;
+}
+
+/* Moves on to `leaf`, above which only the nodes below `height` are new. */
+static void track(tracker *t, size_t leaf, size_t height) {
+    while (height-- > 0)
+        t->below[height] = t->below[height + 1] &
+                           (leaf >> height & 1 ? t->go_right[height] : ~t->go_right[height]);
 }
 
 /* Builds the subtrees. Their roots end up in the first row of the pair for their height. */
@@ -56,15 +75,14 @@ static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
             slhdsa_put_address(height ? &hasher->t : &hasher->f, &w->levels[height].addresses, lane,
                                slhdsa_address(set, group->trees->place, 0, height,
                                               (first_leaf + (lane << top)) >> height));
-    uint32_t leaves[HBS_ROW_LANES]; /* within their subtrees */
-    for (size_t tree = 0; tree < group->count; tree++)
-        leaves[tree] = (uint32_t)(group->trees[tree].leaf % ((size_t)1 << top));
+    tracker t = start_tracking(group);
 
     for (size_t leaf = 0; leaf < (size_t)1 << top; leaf++) {
         const hbs_row *addresses = &w->levels[0].addresses;
+        track(&t, leaf, leaf ? (size_t)__builtin_ctzll(leaf) + 1 : top);
         slhdsa_hash_rows(hasher, &w->leaf, &w->secret_seed, 1, lanes, addresses, SLHDSA_FORS_PRF, 0,
                          leaf);
-        reveal(hasher, group, leaves, hasher->f.kernel.layout, &w->leaf, 0, leaf, -n);
+        reveal(hasher, group, t.below[0], hasher->f.kernel.layout, &w->leaf, -n);
         slhdsa_hash_rows(hasher, &w->leaf, &w->leaf, 1, lanes, addresses, SLHDSA_FORS_TREE, 0,
                          leaf);
         hbs_slhdsa_hand_over(hasher, &w->levels[0].pair[leaf % 2], &w->leaf, 0, lanes);
@@ -73,8 +91,8 @@ static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
 
         for (size_t height = 0, index = leaf; height < top; height++, index /= 2) {
             const hbs_row *pair = w->levels[height].pair;
-            reveal(hasher, group, leaves, hasher->t.kernel.layout, &pair[index % 2], height,
-                   index ^ 1, (ptrdiff_t)height * n);
+            reveal(hasher, group, t.below[height + 1] & ~t.below[height], hasher->t.kernel.layout,
+                   &pair[index % 2], (ptrdiff_t)height * n);
             if (index % 2 == 0)
                 break;
             slhdsa_hash_rows(hasher, &w->levels[height + 1].pair[index / 2 % 2], pair, 2, lanes,
