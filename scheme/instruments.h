@@ -9,6 +9,7 @@
 
 #include "primitives/digest/digest.h"
 #include "scheme/facts.h"
+#include "scheme/parts.h"
 
 #include <signal.h>
 
@@ -147,6 +148,9 @@ typedef struct {
     /* Writes a public key and a signature that verifies under it, without making the whole key.
      * Returns false if the message is too short for the search. */
     bool (*sign_with_single_leaf)(const hbs_scheme *scheme, const hbs_single_leaf *item);
+
+    /* Without these, `hbsbench choose` cannot predict the family's sets. */
+    const hbs_parts *parts;
 
     /* A stateful family needs the rest. This one is count_fewest without the hashing, so it gives
      * wrong bytes. `fill` makes up the values that the amount of work depends on. */

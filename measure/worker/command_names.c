@@ -108,6 +108,7 @@ static void print_target(const hbs_scheme *scheme) {
            scheme->hash, hbs_scheme_isa(scheme), hbs_engine_name(scheme->engine));
     if (scheme->standard)
         printf("\"standard\":\"%s\",", scheme->standard);
+    hbs_print_text(stdout, "status", status_of(scheme));
     if (scheme->layers)
         printf("\"trees\":{\"height\":%zu,\"layers\":%zu},", scheme->layers * scheme->tree_height,
                scheme->layers);
@@ -155,7 +156,7 @@ static void print_parsed(const char *name) {
 }
 
 static void print_work(const char *key, hbs_work work) {
-    printf("\"%s\":{\"keygen\":%.1f,\"sign\":%.1f,\"verify\":%.1f},", key, work.keygen, work.sign,
+    printf("\"%s\":{\"keygen\":%.3f,\"sign\":%.3f,\"verify\":%.3f},", key, work.keygen, work.sign,
            work.verify);
 }
 
@@ -174,6 +175,14 @@ static void print_facts(const hbs_scheme *scheme) {
                few->height, few->leaf_bits, few->openings, few->revealed);
     print_work("calls", facts.calls);
     print_work("blocks", facts.blocks);
+    if (scheme->signatures_per_key) { /* how often each operation needs each part */
+        print_work("leaf", hbs_stateful_work(scheme, (hbs_part_costs){.leaf = 1}));
+        print_work("node", hbs_stateful_work(scheme, (hbs_part_costs){.node = 1}));
+        print_work("one_time_sign",
+                   hbs_stateful_work(scheme, (hbs_part_costs){.one_time_sign = 1}));
+        print_work("one_time_verify",
+                   hbs_stateful_work(scheme, (hbs_part_costs){.one_time_verify = 1}));
+    }
 }
 
 static void print_details(const char *target) {

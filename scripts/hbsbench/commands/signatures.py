@@ -56,7 +56,11 @@ def _announce(target: Target, index: int) -> bool:
             estimates.announce_keygen(target, index)
         return estimates.is_tall(target)
     blocks = facts.of(target).blocks
-    return blocks["keygen"] + blocks["sign"] >= LONG_CALLS
+    if blocks["keygen"] + blocks["sign"] < LONG_CALLS:
+        return False
+    seconds = estimates.seconds(target, "keygen") + estimates.seconds(target, "sign")
+    console.tell(f"Estimate: about {console.duration(seconds)} to make the key and sign.")
+    return True
 
 
 def _answer(target: Target, index: int, interface: str, inputs: list[bytes]) -> worker.Reply:

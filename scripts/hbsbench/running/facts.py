@@ -8,6 +8,7 @@ from hbsbench.formats.targets import Target
 from hbsbench.toolchain import worker
 
 TOP_LEVEL = 256  # a hash that claims this much limits no set, since longer values take another hash
+_PARTS = ("leaf", "node", "one_time_sign", "one_time_verify")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Facts:
     """The mean calls of the specification's functions in each operation."""
     blocks: dict[str, float]
     """The same work in the unit of a measured row, which is nearly proportional to time."""
+    parts: dict[str, dict[str, float]]
+    """How often each operation of a stateful scheme needs each of its parts."""
     most_context_bytes: int
     randomness_bytes: int
 
@@ -38,6 +41,7 @@ def _from_reply(reply: worker.Reply) -> Facts:
     return Facts(
         **{key: reply[key] for key in (*copied, "most_context_bytes", "randomness_bytes")},
         strength=Strength(most_bits, reply["log2_signatures"], few_time),
+        parts={name: reply[name] for name in _PARTS if name in reply},
         assumes_ideal_hash=not hash_bits,
     )
 

@@ -51,7 +51,7 @@ def find() -> Libcrypto | None:
 
 def externals(ours: Sequence[Target]) -> list[libraries.External]:
     """Makes a row for each standard set of SLH-DSA among these targets."""
-    twins = {(t.scheme, t.hash): t for t in ours if t.family == "slhdsa" and t.standard}
+    twins = {(t.scheme, t.hash): t for t in ours if t.family == "slhdsa" and t.status == "standard"}
     libcrypto = find() if twins else None
     if not libcrypto:
         return []
