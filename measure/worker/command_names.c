@@ -232,5 +232,6 @@ void hbs_command_vet(char **arguments) {
     const char *fault = hbs_plugin_vet(arguments[0]);
     putchar('{');
     hbs_print_text(stdout, "fault", fault);
+    hbs_print_hex(stdout, "outputs", hbs_vetted_outputs()->bytes, 2 * sizeof(hbs_node));
     puts("\"event\":\"vet\"}");
 }

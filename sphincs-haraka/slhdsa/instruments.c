@@ -116,7 +116,7 @@ static void facts(const hbs_scheme *scheme, hbs_facts *out) {
                                       blocks_in(params, slhdsa_roots_count(set), false)}),
     };
     if (scheme->standard)
-        out->source = scheme->draft ? "the draft of SP 800-230" : "FIPS 205";
+        out->source = scheme->draft ? "SP 800-230" : "FIPS 205";
 }
 
 /* ---- Wrapping a form ---- */

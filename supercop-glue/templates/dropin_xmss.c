@@ -32,8 +32,7 @@ __attribute__((constructor)) static void choose(void) {
     chosen_kernels = hbs_dropin_kernels();
     hbs_xmss_set(&chosen_params.set, HBS_CHOSEN_MASKED ? XMSS_FIRST_MASKED_NAME : 0,
                  chosen_kernels.hash);
-    chosen_params.digest =
-        hbs_digest_select(chosen_params.set.digest, HBS_ISA_BEST, hbs_cpu_features());
+    chosen_params.digest = xmss_digest(&chosen_params.set, &chosen_kernels, hbs_cpu_features());
 }
 
 /* The reference code ignores what its hash functions return, so this also prints a warning. */

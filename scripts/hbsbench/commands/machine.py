@@ -11,7 +11,7 @@ from hbsbench.commands import options
 from hbsbench.running import selection, spelling, survey
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import Plan
-from hbsbench.toolchain import worker
+from hbsbench.toolchain import shipped, worker
 
 _LEGEND = (
     "Take one of the choices in each pair of braces, and put numbers for a pattern's capitals. A "
@@ -35,7 +35,8 @@ def list_names(form: str) -> None:
         for heading, pattern in zip_longest([family["label"]], patterns, fillvalue=""):
             print(f"{label:<9}{heading:<12}{pattern}")
             label = ""
-    more = {"hashes": names["hashes"], "isas": names["isas"], "engines": info["engines"]}
+    more = {"hashes": names["hashes"], "if named": list(shipped.labels())}
+    more |= {"isas": names["isas"], "engines": info["engines"]}
     if info["openssl"]:
         more["openssl"] = info["openssl_hashes"]
     for kind, entries in more.items():

@@ -9,7 +9,7 @@ from hbsbench.base.errors import HbsError
 from hbsbench.formats import labels
 from hbsbench.formats.targets import Description, Target
 from hbsbench.running import spelling
-from hbsbench.toolchain import active, worker
+from hbsbench.toolchain import active, shipped, worker
 
 DEFAULT_ENGINE = "tuned"
 _KINDS = {"scheme": "schemes", "hash": "hashes", "tier": "isas", "engine": "engines"}
@@ -22,7 +22,7 @@ def _families() -> dict[str, worker.Reply]:
 
 def _listed(kind: str) -> dict[str, str]:
     """Maps each name and alias, without its separators, to the name."""
-    return _listed_by(worker.current(), kind, tuple(active.plugins))
+    return _listed_by(worker.current(), kind, tuple(active.given()))
 
 
 @cache
@@ -30,13 +30,15 @@ def _listed_by(_program: worker.Program, kind: str, plugins: tuple[str, ...]) ->
     info = worker.info()
     entries = list(info[_KINDS[kind]])
     if kind == "hash":
-        entries += [*info["openssl_hashes"], *plugins]
+        entries += [*info["openssl_hashes"], *shipped.labels(), *plugins]
     if kind == "tier":
         entries += info.get("foreign_isas", [])
     known = {spelling.squeezed(entry): entry for entry in entries}
     for name, facts in info.get("hash_types", {}).items() if kind == "hash" else ():
         for alias in facts["aliases"]:
             known.setdefault(spelling.squeezed(alias), name)
+    for name, label in shipped.labels().items() if kind == "hash" else ():
+        known.setdefault(spelling.squeezed(label), name)
     return known
 
 
@@ -67,8 +69,11 @@ def knows(kind: str, typed: str) -> bool:
 
 
 def canonical(kind: str, typed: str) -> str:
-    """Takes a name in any letter case and with any separators, and gives our spelling of it."""
+    """Takes a name in any letter case and with any separators, and gives our spelling of it. A
+    shipped hash is then ready for use."""
     if found := _find(kind, typed):
+        if kind == "hash":
+            shipped.load(found)
         return found
     if kind == "scheme" and (refusal := _parsed(typed).get("refusal")):
         raise HbsError(f"{typed.strip()} is no parameter set: {refusal}")
@@ -132,20 +137,21 @@ def description(target: Target) -> Description | None:
     if not family:
         return None
     hashes = worker.info()["digests"] | worker.info()["hash_types"]
+    known = {key: facts["label"] for key, facts in hashes.items()}
     return Description(
         family=name,
         own_hash=family["own_hash"],
         scheme_label=family["label"] if target.scheme == name else target.parameter_set,
-        hash_label=labels.of(target.hash, {key: facts["label"] for key, facts in hashes.items()}),
+        hash_label=(target.plugin and target.plugin.label) or labels.of(target.hash, known),
     )
 
 
 def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
     if not fixes_hash(scheme):
-        return hashes or [*worker.info()["hashes"], *active.plugins]
+        return hashes or [*worker.info()["hashes"], *active.given()]
     if hashes:
         example = _family_of(scheme)[1].get("example", "one from `hbsbench list`")
-        flags = "--hash and --plugin" if active.plugins else "--hash"
+        flags = "--hash and --plugin" if active.given() else "--hash"
         raise HbsError(
             f"{scheme} has its own hash; leave {flags} out, or use a set such as {example}"
         )
@@ -154,6 +160,11 @@ def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
 
 def _why_not(scheme: str, hash_: str) -> str:
     """Explains why a scheme does not take a hash."""
+    if (plugin := active.plugins.get(hash_)) and plugin.lacks_f and "lms" not in scheme:
+        return (
+            f"{scheme} needs F, which {hash_} lacks; give it plugin_permute256, or use SLH-DSA or "
+            "XMSS without -masked"
+        )
     if form := re.search(r"-(masked|generic)$", scheme):
         return (
             f"{hash_} has no {form[1]} form; use {scheme.removesuffix(form[0])}, or a "
@@ -166,6 +177,11 @@ def _why_not(scheme: str, hash_: str) -> str:
                 ", which gets a row of OpenSSL's own SLH-DSA where version 3.5 or later is found"
             )
         return remedy
+    if plugin:
+        return (
+            f"{scheme} needs a hash of any length, which {hash_} is not; use another scheme, or "
+            "start from `hbsbench new-hash NAME --kind function`"
+        )
     return f"{hash_} lacks a function that {scheme} needs; use another scheme or hash"
 
 
@@ -198,10 +214,12 @@ def targets(
     replies = zip(wanted, list(worker.replies(command, *specs)), strict=True)
     described = {names: reply for names, reply in replies if "wrong_hash" not in reply}
 
-    # A pair that does not exist is left out, unless that leaves one of its names unused.
+    # A pair that does not exist is left out, unless that leaves one of its names unused, or its
+    # hash is the user's own.
     used = {name for names in described for name in names}
-    for scheme, hash_, *_ in wanted:
-        if scheme not in used or (hashes and hash_ not in used):
+    for scheme, hash_, *rest in wanted:
+        own = hash_ in active.given() and (scheme, hash_, *rest) not in described
+        if own or scheme not in used or (hashes and hash_ not in used):
             raise HbsError(_why_not(scheme, hash_))
     found = []
     for (_, hash_, isa, _), reply in described.items():

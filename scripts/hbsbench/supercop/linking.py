@@ -120,12 +120,16 @@ def link(
         plugin_sources = [Source(path)]
         if plugin.kind:
             own = _kernels_of(active.STEM, "HASH", path, plugin.kind)
+            if plugin.facts.gives == "digest":
+                own += _kernels_of(f"digest_{active.STEM}", "DIGEST", path, plugin.kind)
             kernels = [*kernels, *own]
             symbols.update(kernel.symbol for kernel in own)
         if plugin.kind == "aes":
             symbols.add("hbs_bitslice")
 
-    chosen = [kernel for kernel in kernels if (kernel.function, kernel.source.backend) in wanted]
+    # A plug-in's file makes two kernels at once.
+    compiled = {k.source for k in kernels if (k.function, k.source.backend) in wanted}
+    chosen = [kernel for kernel in kernels if kernel.source in compiled]
     symbols.update(kernel.symbol for kernel in chosen)
     in_tables = {kernel.symbol for kernel in kernels}
     in_tables.update(f"hbs_hash_{name}" for name in worker.info()["hashes"])
@@ -136,7 +140,7 @@ def link(
     absent = [kernel for kernel in kernels if kernel.function in listed and kernel not in chosen]
     plain = sorted((source for source in found if not source.backend), key=lambda s: s.path)
     return Linked(
-        [*plain, *plugin_sources, *(kernel.source for kernel in chosen)],
+        [*plain, *plugin_sources, *dict.fromkeys(kernel.source for kernel in chosen)],
         {kernel.symbol for kernel in chosen},
         [f"const {kernel.c_type} {kernel.symbol} = {{0}};" for kernel in absent],
         sorted({kernel.header for kernel in absent}),
