@@ -9,7 +9,7 @@ from hbsbench.analysis import stats
 from hbsbench.analysis.signatures import SECTIONS, WORST, Analysis, Group, Row, variant
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats.results import OPERATIONS, Series
-from hbsbench.formats.targets import EXTERNAL
+from hbsbench.formats.targets import EXTERNAL, UNKNOWN
 from hbsbench.render import phases, plugins, schemes, words
 from hbsbench.render.document import Document, Record, Table, without_empty_columns
 from hbsbench.render.view import USUAL, View
@@ -144,7 +144,10 @@ def _slhdsa_notes(groups: Sequence[Group]) -> list[str]:
 
 def _origin(series: Series) -> str | None:
     if library := series.library:
-        return f"{series.name} is {library.file}, through its {library.interface} interface."
+        origin = f"{series.name} is {library.file}, through its {library.interface} interface."
+        if library.interoperates:
+            return f"{origin} {series.name} interoperates with {library.interoperates}."
+        return f"{origin} Its scheme is unknown." if series.scheme == UNKNOWN else origin
     if series.kernels and series.hash.startswith("openssl-"):
         return f"The OpenSSL rows call {series.kernels.wide}."
     return None
