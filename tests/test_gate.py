@@ -1,22 +1,19 @@
-"""The gate on a copy of the project, and on libraries. No test depends on a timing."""
+"""The gate on a copy of the project. No test depends on a timing."""
 
 import json
-import os
 import shutil
 import signal
-import subprocess
 
 import pytest
 from hbsbench.gate import callgrind
+from library_support import LENIENT, edit, state_of
 from support import (
     ROOT,
-    compile_c,
     git,
     hbsbench,
     make_repository,
     refused,
     require,
-    script,
     started,
 )
 
@@ -26,7 +23,6 @@ pytestmark = pytest.mark.slow
 
 ROW = ["--scheme", "sphincs256", "--hash", "haraka"]
 CALLS = [*ROW, "--counts", "--no-instructions"]
-LENIENT = ["--threshold", "100000"]
 
 
 @pytest.fixture
@@ -49,20 +45,6 @@ def gate(clone, *flags):
     return done
 
 
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-
-
-def add_an_f(clone):
-    signer = clone / gate_trials.SIGNER
-    signer.write_text(gate_trials.injected(signer.read_text(), gate_trials.EXTRA_F))
-
-
-def state_of(folder):
-    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
-
-
 def test_a_timed_gate_lists_what_is_new_and_touches_nothing(clone):
     edit(clone / "primitives/hashes/table.c", "X(simpira)", "/* absent */")
     git(clone, "commit", "-qam", "without")
@@ -76,6 +58,14 @@ def test_a_timed_gate_lists_what_is_new_and_touches_nothing(clone):
     entries = json.loads((clone.parent / "out.json").read_text())
     assert [entry["name"].split()[-1] for entry in entries] == ["keygen", "sign", "verify"]
     assert state_of(clone) == before
+
+
+def test_a_base_that_lacks_every_selected_row_is_named(clone):
+    edit(clone / "primitives/hashes/table.c", "X(simpira)", "/* absent */")
+    git(clone, "commit", "-qam", "without")
+    edit(clone / "primitives/hashes/table.c", "/* absent */", "X(simpira)")
+    done = gate(clone, "--base", "HEAD", "--scheme", "SPHINCS-256", "--hash", "simpira")
+    assert (done.returncode, ") lacks sphincs256 simpira" in done.stderr) == (2, True), done.stderr
 
 
 @pytest.mark.parametrize("flags", [[*ROW, *LENIENT], CALLS], ids=["timed", "counts"])
@@ -99,7 +89,7 @@ def test_one_more_f_fails_against_a_commit_and_a_baseline_until_it_is_accepted(c
     assert counts["sign"]["instructions"] > 12_679_160
     assert "Exactly as before: 12 figures" in gate(clone, *stored).stdout
 
-    add_an_f(clone)
+    gate_trials.add_a_call_of_f(clone)
     for flags in (["--base", "HEAD", *CALLS], [*stored, "--no-instructions"]):
         done = gate(clone, *flags)
         assert (done.returncode, "451,457" in done.stdout, "sign F" in done.stderr) == (
@@ -133,7 +123,7 @@ def test_instructions_are_compared_only_under_one_compiler(compiler, verdict):
 
 def test_a_profile_gives_only_the_programs_own_instructions():
     profile = "ob=/x/worker\nfn=a\n3 10\ncob=/lib/c\ncalls=1 0\n3 500\n4 7\nob=/lib/c\n0 500\n"
-    assert callgrind.own_instructions(profile, "worker") == 17
+    assert callgrind.own_instructions(profile, "worker".__eq__) == 17
 
 
 def test_a_base_that_does_not_build_is_named(clone):
@@ -177,60 +167,3 @@ def test_mistakes_get_one_line(clone, tmp_path):
         (["--base-library", "a.so"], "needs --library"),
     ]:
         refused(gate(clone, *flags), phrase)
-
-
-@pytest.fixture(scope="module")
-def toys(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("toys")
-    source = (ROOT / "tests" / "peers" / "toy_signer.c").read_text()
-    for name, old, new in [
-        ("same", "", ""),
-        ("other", "x * 33", "x * 35"),
-        ("crash", 'has("crashes")', "1"),
-    ]:
-        (folder / f"{name}.c").write_text(source.replace(old, new))
-        compile_c("-shared", "-fPIC", f"{name}.c", "-o", f"{name}.so", cwd=folder)
-    return folder
-
-
-@pytest.mark.parametrize(
-    ("base", "new", "status", "phrase"),
-    [
-        ("same", "other", 1, "no signature that the base accepts"),
-        ("same", "crash", 1, "crashed"),
-        ("crash", "same", 2, "the base of library crashed"),
-    ],
-)
-def test_two_builds_of_a_library(toys, base, new, status, phrase):
-    flags = [
-        "--base-library",
-        f"{base}.so",
-        "--library",
-        f"{new}.so",
-        "--library-sizes",
-        "68,68,2500",
-    ]
-    done = hbsbench("gate", *flags, *LENIENT, cwd=toys)
-    assert (done.returncode, phrase in done.stderr) == (status, True), done.stderr
-
-
-@pytest.mark.parametrize(("arguments", "status"), [("", 0), ("--seconds 0.001", 3)])
-def test_the_actions_step(toys, tmp_path, arguments, status):
-    script(tmp_path / "make", "")  # the tests run on what is built already
-    action = ROOT / ".github" / "actions" / "gate"
-    variables = {
-        "PATH": f"{tmp_path}:{os.environ['PATH']}",
-        "GITHUB_ACTION_PATH": action,
-        "RUNNER_TEMP": tmp_path,
-        "GITHUB_OUTPUT": tmp_path / "output",
-        "GITHUB_STEP_SUMMARY": tmp_path / "summary",
-        "BASE_LIBRARY": "same.so",
-        "LIBRARY": "same.so",
-        "THRESHOLD": "100000",
-        "COUNTS": "false",
-        "ARGUMENTS": f"--library-sizes 68,68,2500\n{arguments}",
-        "FAIL_IF_UNDECIDED": "false",
-    }
-    subprocess.run(["bash", action / "gate.sh"], cwd=toys, env=variables, check=True)
-    assert (tmp_path / "output").read_text() == f"status={status}\n"
-    assert (tmp_path / "summary").read_text().startswith("## Cycles of same.so against same.so")

@@ -7,19 +7,21 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hbsbench.analysis.samples import Sampled
-from hbsbench.analysis.stats import Estimate, Observations
+from hbsbench.analysis.stats import Estimate
 from hbsbench.formats.results import OPERATIONS, Result
-from hbsbench.gate import outputs, sequential
-from hbsbench.gate.verdicts import Comparison, Row, judge
+from hbsbench.gate import outputs, pairs, runner, sequential
+from hbsbench.gate.verdicts import Comparison, Row, decidable, judge
 from hbsbench.render import history
+from hbsbench.running.recording import Sample
 from support import ROOT, hbsbench, made_up_result, refused, succeeds, watched
 
-ROUNDS = 20
+ROUNDS = 10
 
 
-def sampled(values, statistic="median"):
-    return Sampled("unknown", len(values), Observations.of(values, statistic), None)
+def column(values, doubts=None):
+    """`doubts` has each sample's uncertainty as a share. Without it, the core was not watched."""
+    doubts = [None] * len(values) if doubts is None else doubts
+    return [Sample(v, 0, 0, d and d * v) for v, d in zip(values, doubts, strict=True)]
 
 
 def machine(seed, slowdown=0.0, noise=0.01, layouts=0.004, drift=0.0, outliers=0.0, modes=0.0):
@@ -30,14 +32,13 @@ def machine(seed, slowdown=0.0, noise=0.01, layouts=0.004, drift=0.0, outliers=0
         layout = random.normal(0, layouts) + (modes if random.rand() < 0.3 else 0)
         spikes = np.where(random.rand(ROUNDS) < outliers, 5, 1)
         values = 1e6 * factor * shared * spikes * np.exp(layout + random.normal(0, noise, ROUNDS))
-        return sampled(values)
+        return column(values)
 
-    def measure(_case):
+    def measure(_case, operations, _left):
         shared = np.exp(drift * (random.normal() + random.normal(0, 0.3, ROUNDS).cumsum()))
-        factors = {op: 1 + slowdown * (op == "sign") for op in OPERATIONS}
+        factors = {op: 1 + slowdown * (op == "sign") for op in operations}
         return {
-            op: sequential.pair(build(shared, 1), build(shared, f), "ticks")
-            for op, f in factors.items()
+            op: pairs.pair(build(shared, 1), build(shared, f)) for op, f in factors.items()
         }, 0.5
 
     return measure
@@ -74,7 +75,7 @@ def test_many_rows_right_at_the_threshold_seldom_give_an_alarm():
 
 def test_an_undecided_row_gets_more_processes_until_the_time_is_up():
     quiet, noisy = machine(1), machine(2, layouts=0.5)
-    trials = sequential.sample([quiet, noisy], lambda measure: measure(None), 0.02, 30)
+    trials = sequential.sample([quiet, noisy], lambda one, *rest: one(None, *rest), 0.02, 30)
     assert trials[0].processes <= 12
     assert sum(trial.seconds for trial in trials) == 30
     assert judge(trials[1].tracks["sign"].ratio, 0.02) == "undecided"
@@ -97,10 +98,58 @@ def test_the_interval_is_yuens():
 
 
 def test_stateful_signing_is_judged_by_its_mean():
-    base, new = (
-        sampled(([1] * 7 + [last]) * 2 + [99] + [1] * 6 + [last], "mean") for last in (1, 9)
-    )
-    assert sequential.pair(base, new, "ticks").log_ratio == pytest.approx(math.log(2))
+    base, new = (column(([1] * 7 + [last]) * 2 + [99] + [1] * 6 + [last]) for last in (1, 9))
+    assert pairs.pair(base, new, stateful_signing=True).log_ratio == pytest.approx(math.log(2))
+
+
+def test_only_rounds_that_were_quiet_for_both_builds_count():
+    base = column([100] * 7, [0, 0, 0, 0, 0, 0.5, 0.5])
+    new = column([150, 150, 101, 101, 101, 150, 150], [0.5, 0.5, 0, 0, 0, 0, 0])
+    assert pairs.pair(base, new) == pairs.Pair("ticks", 100, pytest.approx(math.log(1.01)), True)
+    assert not pairs.pair(base[:4], new[:4]).quiet
+
+
+@pytest.mark.parametrize(("watched", "verdict"), [(True, "slower"), (False, "undecided")])
+def test_quiet_processes_decide_what_the_shared_ones_would_blur(watched, verdict):
+    random = np.random.RandomState(0)
+
+    def measure(_case, _operations, _left):
+        quiet = random.rand() < 0.4
+        ratio = 0.02 + random.normal(0, 0.002 if quiet else 0.2)
+        return {"sign": pairs.Pair("ticks", 1, ratio, quiet and watched)}, 1
+
+    (trial,) = sequential.sample([0], measure, 0.01, 50, ["sign"])
+    assert judge(trial.tracks["sign"].ratio, 0.01) == verdict
+
+
+@pytest.mark.parametrize(
+    ("seconds", "stateful", "undecided", "expected"),
+    [
+        ((0.001, 0.01), False, OPERATIONS, (OPERATIONS, 10, False)),
+        ((0.02, 0.3), False, OPERATIONS, (OPERATIONS, 3, False)),
+        ((0.3, 2), False, OPERATIONS, (OPERATIONS, 1, True)),
+        ((0.3, 2), False, ["verify"], (["verify"], 10, True)),
+        ((0.01, 0.002), True, OPERATIONS, (OPERATIONS, 16, False)),
+        ((2, 0.01), True, OPERATIONS, (["keygen"], 1, True)),
+        ((2, 0.01), True, ["sign", "verify", "keygen"], (["sign", "verify"], 16, True)),
+    ],
+)
+def test_a_process_is_fitted_to_slow_operations(seconds, stateful, undecided, expected):
+    fit = runner.fitted(*seconds, stateful, undecided, share=2)
+    assert (fit.operations, fit.rounds, fit.slow) == expected
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "said"),
+    [
+        (0.99, 1.0331, "--threshold 3.4 (a pass)"),
+        (1.0125, 1.0331, "--threshold 3.4 (a pass) or 1.2 (a failure)"),
+        (0, math.inf, ""),
+    ],
+)
+def test_an_undecided_run_says_what_it_could_have_decided(low, high, said):
+    rows = [Row("a", "sign", "undecided", ratio=Estimate(1.02, low, high)), Row("b", "", "new")]
+    assert decidable(rows).removeprefix("this run could have decided ") == said
 
 
 @pytest.mark.parametrize(
@@ -142,6 +191,12 @@ def test_outputs():
     text = outputs.as_markdown(MIXED)
     assert text.startswith("## title: failed\n")
     assert ("<a>" in text, "Gone: old." in text, "SLOWER" in text) == (False, True, True)
+
+
+def test_junit_stays_valid_whatever_a_fault_holds():
+    faulty = Comparison("a\x1b", [Row("b\x00", "", "wrong", reason="c\ud800\uffff")])
+    failure = ElementTree.fromstring(outputs.as_junit(faulty).encode()).find(".//failure")
+    assert failure.get("message") == "wrong: c\\ud800\\uffff"
 
 
 def compare(folder, base, new, *flags):

@@ -1,12 +1,13 @@
 """Others' code beside ours: shared libraries, and OpenSSL's hashes."""
 
 import json
+import subprocess
 
 import pytest
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import results
-from hbsbench.toolchain import api_header, worker
-from support import QUICK, ROOT, compile_c, hbsbench, refused, require, rows_of, succeeds
+from hbsbench.toolchain import api_header, building, worker
+from support import BUILD, QUICK, ROOT, compile_c, hbsbench, refused, require, rows_of, succeeds
 
 OURS = ["run", "--scheme", "sphincs256", "--hash", "haraka", *QUICK]
 SIZES = ["--library-sizes", "68,68,2500"]
@@ -24,7 +25,7 @@ def built(tmp_path_factory):
     compile_c(*flags, "-o", folder / "toy.so")
     renames = [f"-D{f}=PQ_{f}" for f in ("crypto_sign_keypair", "crypto_sign", "crypto_sign_open")]
     compile_c(*flags, *renames, "-o", folder / "renamed.so")
-    compile_c(*flags, *renames, "-Dxmss_sign=other", "-o", folder / "neither.so")
+    compile_c(*flags, "-Dcrypto_sign_open=a", "-Dxmss_sign=b", "-o", folder / "neither.so")
     return folder
 
 
@@ -183,16 +184,9 @@ def test_an_openssl_row_names_its_version():
 
 def test_without_openssl_the_worker_builds_and_says_what_to_install(tmp_path):
     (tmp_path / "have_openssl.h").write_text("#define HBS_HAVE_OPENSSL 0\n")
-    build = ROOT / "build"
-    objects = [
-        *build.glob("measure/[bticw]*/*.o"),
-        *build.glob("supercop-glue/*.o"),
-        *build.glob("other-primitives/**/*.o"),
-        *build.glob("*/instruments.o"),
-        *build.glob("sphincs-haraka/*/instruments.o"),
-        build / "libhbs.a",
-    ]
-    rest = [path for path in objects if path.name != "openssl.o"]
+    asked = ["make", "-s", "--eval=objects: ; @echo $(WORKER_OBJECTS)", "objects"]
+    objects = subprocess.check_output(asked, cwd=ROOT, env=building.environment(BUILD), text=True)
+    rest = [name for name in objects.split() if not name.endswith("/openssl.o")]
     flags = [f"-I{tmp_path}", "-I.", "-Iinclude", "-pthread", "-o", tmp_path / "worker"]
     compile_c(
         *flags,

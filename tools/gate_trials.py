@@ -1,4 +1,4 @@
-"""`make gate-trials`: how often the gate is right, on a temporary copy with known slowdowns."""
+"""`make gate-trials`: how often the gate is right, in repositories with known slowdowns."""
 
 import os
 import shutil
@@ -7,18 +7,49 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
-from hbsbench.base import console
+from hbsbench.base import console, paths
 from hbsbench.commands import cli
 from hbsbench.formats.machine import Machine
 from hbsbench.gate import builds
 from hbsbench.render.document import Cells, Document, Table, terminal
 from hbsbench.toolchain import worker
+
+# ---- Another project: the manual's small library ----
+
+_SETTINGS = """\
+build = "cc -O2 -shared -fPIC -DSET=tiny_w16 adapter.c tiny.c -o tiny.so"
+library = "tiny.so"
+"""
+_SIGNING = "    *siglen = tiny_sign("
+
+
+def _signing_times(count: int) -> str:
+    return f"    for (int i = 0; i < {count}; i++)\n    {_SIGNING}"
+
+
+def _replace(path: Path, old: str, new: str) -> None:
+    assert path.read_text().count(old) == 1
+    path.write_text(path.read_text().replace(old, new))
+
+
+def _another_project(folder: Path) -> None:
+    """It makes each signature 50 times over, so that once more is exactly 2% more work."""
+    shutil.copytree(paths.SOURCES / "docs" / "examples" / "tiny", folder)
+    (folder / "hbsbench.toml").write_text(_SETTINGS)
+    _replace(folder / "adapter.c", _SIGNING, _signing_times(50))
+
+
+def _sign_once_more(folder: Path) -> None:
+    _replace(folder / "adapter.c", _signing_times(50), _signing_times(51))
+
+
+# ---- hbsbench itself ----
 
 SIGNER = Path("sphincs-haraka/sphincs256/family.c")
 TYPE = "const hbs_family hbs_sphincs256_family"
@@ -26,37 +57,29 @@ ONE_ROW = ("--scheme", "sphincs256", "--hash", "haraka")
 
 _WRAPPER = """\
 #include "primitives/batch/batch.h"
-#include <time.h>
-__attribute__((unused)) static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + (double)t.tv_nsec / 1e9;
-}
 static __typeof__(sign) slowed;
 static void slowed(%s) {
-    %s
+    hbs_node x = {{0}};
+    hbs_batch_chains(&scheme->kernels, &x, &x, 1, hbs_no_mask, 1);
+    sign(%s);
 }
 """
-EXTRA_F = """hbs_node x = {{0}};
-    hbs_batch_chains(&scheme->kernels, &x, &x, 1, hbs_no_mask, 1);
-    SIGN;"""
 
 
-def slower_by(fraction: float) -> str:
-    """Signing waits for a share of the time that it has just taken."""
-    return f"""const double start = now();
-    SIGN;
-    for (const double end = start + (now() - start) * {1 + fraction}; now() < end;)
-        continue;"""
+def _this_project(folder: Path) -> None:
+    with builds.built(None) as (_, build):
+        shutil.copytree(build.folder, folder)
 
 
-def injected(source: str, body: str) -> str:
-    """Wraps the call of sign in `body`, where the word SIGN stands for that call."""
+def add_a_call_of_f(folder: Path) -> None:
+    source = (folder / SIGNER).read_text()
     parameters = source.partition("static void sign(")[2].partition(")")[0]
     names = [parameter.replace("*", " ").split()[-1] for parameter in parameters.split(",")]
-    wrapper = _WRAPPER % (parameters, body.replace("SIGN", f"sign({', '.join(names)})"))
-    assert source.count(TYPE) == source.count(".sign = sign,") == 1
-    return source.replace(TYPE, wrapper + TYPE).replace(".sign = sign,", ".sign = slowed,")
+    _replace(folder / SIGNER, TYPE, _WRAPPER % (parameters, ", ".join(names)) + TYPE)
+    _replace(folder / SIGNER, ".sign = sign,", ".sign = slowed,")
+
+
+# ---- The trials ----
 
 
 @dataclass(frozen=True)
@@ -64,72 +87,90 @@ class Trial:
     name: str
     runs: int
     target: str
-    flags: tuple[str, ...] = ONE_ROW
-    body: str | None = None
-    busy: bool = False
+    project: Callable[[Path], None] = _another_project
+    change: Callable[[Path], None] | None = None
+    flags: tuple[str, ...] = ()
 
 
 TRIALS = (
-    Trial("identical", 15, "no 1; 24 of 30 give 0"),
-    Trial("identical, other core busy", 15, "with the row above", busy=True),
-    Trial("10% slower", 10, "all give 1", body=slower_by(0.10)),
+    Trial("identical code", 200, "no 1; 180 give 0"),
     Trial(
-        "3% slower, threshold 1", 10, "8 give 1", (*ONE_ROW, "--threshold", "1"), slower_by(0.03)
+        "2% slower, threshold 1",
+        20,
+        "18 give 1",
+        change=_sign_once_more,
+        flags=("--threshold", "1"),
     ),
-    Trial("one more F, --counts", 3, "all give 1", (*ONE_ROW, "--counts"), EXTRA_F),
-    Trial("default selection", 1, "under 180 s", ()),
+    Trial("hbsbench, identical", 4, "no 1", _this_project, flags=ONE_ROW),
+    Trial(
+        "hbsbench, one more F",
+        2,
+        "all give 1",
+        _this_project,
+        add_a_call_of_f,
+        (*ONE_ROW, "--counts"),
+    ),
 )
 
 
 @contextmanager
-def _neighbour(core: int) -> Iterator[None]:
-    """Keeps another core busy with hashing and copying, which also contends for the caches."""
+def _busy_processes() -> Iterator[None]:
+    """Keeps every CPU busy with hashing and copying, the one that measures too."""
     work = "import hashlib\nwhile True: hashlib.sha256(bytes(bytearray(1 << 24))).digest()"
-    with subprocess.Popen([sys.executable, "-c", work]) as process:
-        try:
-            os.sched_setaffinity(process.pid, {core})
-            yield
-        finally:
-            process.kill()
+    with ExitStack() as stack:
+        for cpu in os.sched_getaffinity(0):
+            process = stack.enter_context(subprocess.Popen([sys.executable, "-c", work]))
+            stack.callback(process.kill)
+            os.sched_setaffinity(process.pid, {cpu})
+        yield
 
 
-def _run(trial: Trial, copy: Path, core: int) -> Cells:
-    statuses: Counter[int] = Counter()
-    longest = 0.0
-    for number in range(1, trial.runs + 1):
-        pinned = [] if "--counts" in trial.flags else ["--core", str(core)]
-        command = [sys.executable, "-m", "hbsbench", "gate", "--base", "HEAD"]
-        command += [*pinned, *trial.flags]
+def _commit(folder: Path) -> None:
+    identity = ["-c", "user.name=trial", "-c", "user.email=trial@example.invalid"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "base", "--no-gpg-sign"]):
+        subprocess.run(["git", *identity, *step], cwd=folder, check=True)
+
+
+def _gate(trial: Trial, folder: Path, *, busy: bool) -> tuple[int, float]:
+    command = [sys.executable, "-m", "hbsbench", "gate", "--base", "HEAD", *trial.flags]
+    with ExitStack() as stack:
+        if busy:
+            stack.enter_context(_busy_processes())
         start = time.monotonic()
-        done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         seconds = time.monotonic() - start
-        statuses[done.returncode] += 1
-        longest = max(longest, seconds)
-        said = done.stderr.splitlines()[-1] if done.returncode else "passed"
-        console.tell(f"{trial.name}, run {number}, {seconds:.0f} s: {said}")
-    counts = [str(statuses[status]) for status in (0, 1, 2, 3)]
-    return [trial.name, trial.target, *counts, f"{longest:.0f}"]
+    said = done.stderr.splitlines()[-1] if done.returncode else "passed"
+    beside = "busy" if busy else "alone"
+    console.tell(f"{trial.name}, {beside}, {seconds:.1f} s, exit {done.returncode}: {said}")
+    return done.returncode, seconds
+
+
+def _run(trial: Trial, runs: int) -> Cells:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "project")
+        trial.project(folder)
+        _commit(folder)
+        if trial.change:
+            trial.change(folder)
+        outcomes = [_gate(trial, folder, busy=number % 2 == 1) for number in range(runs)]
+    statuses = Counter(status for status, _ in outcomes)
+    longest = max(seconds for _, seconds in outcomes)
+    return [trial.name, trial.target, *(str(statuses[n]) for n in range(4)), f"{longest:.0f}"]
 
 
 @click.command()
 @click.argument("numbers", nargs=-1, type=click.IntRange(1, len(TRIALS)))
-def main(numbers: tuple[int, ...]) -> None:
+@click.option("--runs", type=click.IntRange(1), help="Run each trial this often instead.")
+def main(numbers: tuple[int, ...], runs: int | None) -> None:
     """Runs these trials, or all."""
-    cores = sorted(os.sched_getaffinity(0))
-    rows = []
-    with builds.built(None) as (_, build), tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copytree(build.folder, Path(scratch, "copy")))
-        identity = ["-c", "user.name=trial", "-c", "user.email=trial@example.invalid"]
-        for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "base", "--no-gpg-sign"]):
-            subprocess.run(["git", *identity, *step], cwd=copy, check=True)
-        original = (copy / SIGNER).read_text()
-        for trial in [TRIALS[number - 1] for number in numbers] or TRIALS:
-            (copy / SIGNER).write_text(injected(original, trial.body) if trial.body else original)
-            with _neighbour(cores[0]) if trial.busy else nullcontext():
-                rows.append(_run(trial, copy, cores[-1]))
+    chosen = [TRIALS[number - 1] for number in numbers] or TRIALS
+    rows = [_run(trial, runs or trial.runs) for trial in chosen]
     header = [["trial"], ["target"], *(["exit", str(n)] for n in range(4)), ["longest", "seconds"]]
     machine = Machine.model_validate(worker.info()["machine"])
-    note = f"Measured on {machine.description}. The seconds include building what changed."
+    note = (
+        f"Measured on {machine.description}, with every other run beside a busy process on each "
+        "CPU. The seconds include the builds, and should be under 60 without them."
+    )
     console.show(*terminal(Document([Table("Trials of the gate", header, [rows])], [note])))
 
 

@@ -1,5 +1,5 @@
 name: gate
-on: pull_request
+on: [pull_request, merge_group]
 permissions:
   contents: read
 
@@ -12,8 +12,6 @@ jobs:
         counts: ["true", "false"]
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
       - id: gate
         uses: ./.github/actions/gate
         with:

@@ -222,14 +222,6 @@ void hbs_library_list(FILE *out, const char *path, char **stems) {
 }
 
 const char *hbs_library_interface(const char *path, const char *prefix) {
-    static const char *const attached[] = {"crypto_sign_keypair", "crypto_sign", "crypto_sign_open",
-                                           NULL};
-    void *handle = open_library(path);
-    loaded library;
-    if (find_symbols(&library, handle, prefix, attached))
-        return "crypto_sign";
-    if (find_symbols(&library, handle, "xmss", xmss_symbols) ||
-        find_symbols(&library, handle, "xmssmt", xmss_symbols))
-        return "xmss-reference";
-    return hbs_openssl_slhdsa_version(handle);
+    (void)prefix;
+    return hbs_openssl_slhdsa_version(open_library(path));
 }

@@ -6,7 +6,6 @@
 #include "measure/cases/external.h"
 #include "measure/checks/known_answer.h"
 #include "measure/timing/machine.h"
-#include "measure/isolation/sandbox.h"
 #include "measure/checks/signed.h"
 #include "measure/checks/spec.h"
 
@@ -125,32 +124,4 @@ void hbs_command_exercise_library(char **arguments) {
         checksum = hbs_random(&(uint64_t){checksum ^ envelope.signed_message[i]});
     printf("\n{\"checksum\":\"%016" PRIx64 "\"}\n", checksum); /* the library may have printed */
     hbs_envelope_free(&envelope);
-}
-
-/* ---- Two builds of one library ---- */
-
-enum { TIMEOUT, SIGNER, VERIFIER };
-
-static void cross_verify(void *context, void *reply) {
-    (void)reply;
-    char **arguments = (char **)context;
-    const hbs_signer signer = hbs_external_signer(arguments[SIGNER]);
-    const hbs_signer verifier = hbs_external_signer(arguments[VERIFIER]);
-    hbs_envelope envelope = hbs_envelope_new(&signer, MESSAGE_BYTES);
-    hbs_envelope_draw(&envelope, MESSAGE_BYTES);
-    hbs_envelope_keypair(&envelope);
-    hbs_envelope_sign(&envelope);
-    envelope.signer = &verifier;
-    hbs_envelope_open(&envelope);
-    envelope.signer = &signer;
-    hbs_envelope_require_sound(&envelope);
-    hbs_envelope_free(&envelope);
-}
-
-void hbs_command_agree(char **arguments) {
-    hbs_sandbox sandbox;
-    hbs_sandbox_open(&sandbox, 0, hbs_library_timeout(hbs_parse_number(arguments[TIMEOUT])));
-    const bool agreed = hbs_sandbox_call(&sandbox, cross_verify, (void *)arguments, NULL, 0);
-    printf("{\"agreed\":%s}\n", agreed ? "true" : "false");
-    hbs_sandbox_close(&sandbox);
 }

@@ -110,6 +110,12 @@ static void examine(FILE *out, char **arguments) {
     hbs_envelope_free(&envelope);
 }
 
+static void agree(FILE *out, char **arguments) {
+    const hbs_signer signer = hbs_external_signer(arguments[LIBRARY]);
+    if (hbs_signer_accepts(&signer, read_specimen(arguments[SPECIMEN])))
+        fputs("{\"agreed\":true}\n", out);
+}
+
 /* We sign the message without its first `skipped` bytes, and the library is shown all of it. */
 static bool accepts_ours(const hbs_signer *library, const hbs_scheme *scheme,
                          const uint8_t *message, size_t skipped) {
@@ -177,6 +183,10 @@ void hbs_command_sets(char **arguments) {
 
 void hbs_command_examine(char **arguments) {
     in_sandbox(examine, arguments);
+}
+
+void hbs_command_agree(char **arguments) {
+    in_sandbox(agree, arguments);
 }
 
 void hbs_command_identify(char **arguments) {

@@ -104,7 +104,7 @@ int crypto_sign(unsigned char *sm, length *smlen, const unsigned char *m, length
     puts("noise on standard output");
     if (has("crashes") || (late && has("crashes-late")))
         raise(SIGSEGV);
-    if (has("crashes-in-the-second-process") && calls == 1 && mkdir("has-run", 0700) != 0)
+    if (has("crashes-in-the-second-process") && calls == LATE && mkdir("has-run", 0700) != 0)
         raise(SIGSEGV);
     if (!keeps_its_habit())
         return -4;

@@ -1,8 +1,9 @@
 """The commands `gate` and `compare`."""
 
 import math
+import os
+import shutil
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,16 +12,18 @@ from rich.text import Text
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import CheckFailed, HbsError, Inconclusive
-from hbsbench.commands import library_options, options, plugins
+from hbsbench.commands import gate_file, library_options, options, plugins
 from hbsbench.commands.options import Command
 from hbsbench.formats import results
+from hbsbench.formats.targets import Target
+from hbsbench.gate import git, projects
 from hbsbench.gate.selecting import Selection
 from hbsbench.running import selection
 from hbsbench.running.processes import Plan
 
 if TYPE_CHECKING:
+    from hbsbench.gate.counts import Tally
     from hbsbench.gate.plugins import Gate
-    from hbsbench.gate.timed import Settings
     from hbsbench.gate.verdicts import Comparison
 
 _FILE_FORMS = {
@@ -30,21 +33,33 @@ _FILE_FORMS = {
 }
 
 
-def _fraction(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        percent = float(text.strip().removesuffix("%"))
-    except ValueError:
-        percent = math.nan
-    if not 0 <= percent < math.inf:
-        raise click.BadParameter(f"{text!r} is no percentage; give 0 or more, such as 5 or 2.5%")
-    return percent / 100
+class _Percentage(click.types.FloatParamType):
+    """Reads 2 or 2% as 0.02."""
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        try:
+            percent = float(str(value).strip().removesuffix("%"))
+        except ValueError:
+            percent = math.nan
+        if not 0 <= percent < math.inf:
+            self.fail(f"{value!r} is no percentage; give 0 or more, such as 5 or 2.5%", param, ctx)
+        return percent / 100
+
+
+def _warn_of_a_ratio(threshold: float) -> None:
+    """Other tools take the new figure as a percentage of the old."""
+    if (percent := 100 * threshold) >= 100:
+        console.tell(
+            f"Warning: --threshold {percent:g} lets a row take {1 + threshold:g} times as "
+            f"long. For {percent:g}% of the base, give --threshold {percent - 100:g}."
+        )
 
 
 def _percentage(flag: str, default: str | None, help: str) -> Callable[[Command], Command]:
     return click.option(
-        flag, default=default, show_default=True, callback=_fraction, metavar="PERCENT", help=help
+        flag, default=default, show_default=True, type=_Percentage(), metavar="PERCENT", help=help
     )
 
 
@@ -91,70 +106,107 @@ def _conclude(comparison: "Comparison", form: str, reports: Mapping[str, Path]) 
         raise fault(outputs.conclusion(comparison))
 
 
-def _count(
-    base: str | None,
-    stored: Path | None,
-    chosen: Selection,
-    threshold: float,
-    accept: bool,
-    force: bool,
-    instructions: bool,
-    plugin: "Gate | None",
-) -> "Comparison | None":
-    """Compares exact counts. With `accept`, it stores them instead and returns None."""
-    from hbsbench.gate import builds, callgrind, counts, selecting
+def _ours(chosen: Selection) -> list[Target]:
+    """For libraries, --scheme only chooses among their parameter sets."""
+    return selection.targets(chosen.schemes) if chosen.schemes else []
 
-    before = None
-    if stored and not (accept and (not stored.exists() or not stored.stat().st_size)):
-        before = counts.load(stored)  # so that --accept replaces nothing else
-        chosen = before.selection if chosen == Selection() else chosen
-    if stored and accept:
-        files.check_new_file(stored, replace=True)
+
+def _tally(flags: dict[str, Any], chosen: Selection, plugin: "Gate | None") -> "Tally":
+    from hbsbench.commands import gate_libraries
+    from hbsbench.gate import builds, callgrind, counts, library_counts, selecting
+
+    if flags["library"]:
+        library_counts.require_valgrind()
+        ours = _ours(chosen)
+        with gate_libraries.versions(flags) as versions:
+            return library_counts.tally(versions, chosen, ours, flags["library_timeout"])
+
+    instructions = not flags["no_instructions"]
     if instructions and not callgrind.is_present():
         console.tell("Only calls are counted. For instructions, install Debian's valgrind.")
         instructions = False
-
     take = plugin.take if plugin else counts.take
-    with (plugin or builds).built(base) as (old, new):
+    with (plugin or builds).built(flags["base"]) as (old, new):
         chosen = counts.with_defaults(chosen, new)
         *earlier, targets = (plugin or selecting).targets(chosen, [old, new] if old else [new])
+        before = None
         if old:
             before, faults = take(old, chosen, earlier[0], instructions=instructions)
             for fault in faults.values():
                 console.tell(f"In the base, {fault}.")
         after, faults = take(new, chosen, targets, instructions=instructions)
-    if stored and accept:
-        if faults:
-            raise CheckFailed(f"{next(iter(faults.values()))}, so nothing was accepted")
-        if before and not force:
-            counts.check_nothing_is_lost(stored, before, after)
-        counts.save(stored, after)
+    return counts.Tally(new.name, after, faults, old.name if old else "", before)
+
+
+def _count(flags: dict[str, Any], chosen: Selection, plugin: "Gate | None") -> "Comparison | None":
+    """Compares exact counts. With --accept, it stores them instead and returns None."""
+    from hbsbench.gate import counts
+
+    stored, accept, before = flags["baseline"], flags["accept"], None
+    if stored and not (accept and (not stored.exists() or not stored.stat().st_size)):
+        before = counts.load(stored)  # so that --accept replaces nothing else
+        chosen = before.selection if chosen == Selection() else chosen
+    if accept:
+        files.check_new_file(stored, replace=True)
+    tally = _tally(flags, chosen, plugin)
+    if accept:
+        if tally.faults:
+            raise CheckFailed(f"{next(iter(tally.faults.values()))}, so nothing was accepted")
+        if before and not flags["force"]:
+            counts.check_nothing_is_lost(stored, before, tally.counts)
+        counts.save(stored, tally.counts)
         console.tell(f"Wrote {stored}")
         return None
+    before = tally.base or before
     assert before
-    title = f"Counts of {new.name} against {old.name if old else stored}"
-    return counts.compare(title, before, after, faults, threshold)
+    title = f"Counts of {tally.name} against {tally.base_name or stored}"
+    threshold, operations = flags["threshold"], flags["operations"]
+    return counts.compare(title, before, tally.counts, tally.faults, threshold, operations)
 
 
-def _time_libraries(
-    base: str, new: str, chosen: Selection, settings: "Settings", flags: dict[str, Any]
-) -> "Comparison":
-    from hbsbench.gate import timed
+def _time(flags: dict[str, Any], chosen: Selection, plugin: "Gate | None") -> "Comparison":
+    from hbsbench.commands import gate_libraries
+    from hbsbench.gate import builds, libraries, runner, timed
 
-    def split(text: str, default: str) -> tuple[str, Path]:
-        if "=" in text and not Path(text).exists():
-            return next(iter(library_options.named_files((text,)).items()))
-        return default, Path(text)
-
-    (name, new_path), (_, base_path) = split(new, "library"), split(base, "")
-    baseline, candidate = (
-        library_options.requests({name: path}, dict(flags))[0] for path in (base_path, new_path)
+    plan = Plan(
+        runner.PROCESS_SECONDS,
+        wait=not flags["no_wait"],
+        operations=flags["operations"],
+        core=flags["core"],
+        try_perf=flags["counter"] == "auto",
+        timeout=flags["library_timeout"],
     )
-    ours = selection.targets(chosen.schemes) if chosen.schemes else []
-    return timed.of_libraries(baseline, candidate, ours, settings)
+    settings = timed.Settings(flags["threshold"], flags["seconds"], plan)
+    if plugin:
+        return plugin.time(flags["base"], chosen, settings)
+    if flags["library"]:
+        ours = _ours(chosen)
+        with gate_libraries.versions(flags) as versions:
+            return libraries.compare(versions, ours, settings)
+    with builds.built(flags["base"]) as (base, new):
+        assert base
+        return timed.of_builds(base, new, chosen, settings)
 
 
-def _check_combination(given: set[str]) -> None:
+def _from_the_repository(flags: dict[str, Any]) -> Mapping[str, Any]:
+    """hbsbench.toml says how to gate the repository, so it is not read for two given files."""
+    if (
+        flags["base_library"]
+        or flags["plugin"]
+        or (flags["base"] is None and not flags["baseline"])
+    ):
+        return {}
+    top = git.root_of(Path()) if shutil.which("git") else None
+    if not (top and (top / gate_file.NAME).exists()):
+        return {}
+    return gate_file.flags_in(
+        Path(os.path.relpath(top / gate_file.NAME)), click.get_current_context()
+    )
+
+
+def _check_combination(flags: Mapping[str, Any]) -> None:
+    given = {name for name, value in flags.items() if value or value == ""}
+
     def flag(name: str) -> str:
         singular = {"hashes": "hash", "isas": "isa", "engines": "engine"}
         return "--" + singular.get(name, name).replace("_", "-")
@@ -163,20 +215,33 @@ def _check_combination(given: set[str]) -> None:
         what = "only one" if bases else "one"
         other = "plugin" if given & {"plugin", "base_plugin"} else "library"
         raise HbsError(f"give {what} of --base GIT_REF, --base-{other} FILE and --baseline FILE")
-    needs = {"base_library": "library", "library": "base_library", "accept": "baseline"}
+    needs = {"base_library": "library", "build": "library", "accept": "baseline"}
     needs |= {"baseline": "counts", "no_instructions": "counts"}
     needs |= {"base_plugin": "plugin", "plugin_flags": "plugin"}
+    needs |= {
+        name: "library"
+        for name in given
+        if name.startswith("library_") and name != "library_timeout"
+    }
     for name, other in needs.items():
         if name in given and other not in given:
             raise HbsError(f"{flag(name)} needs {flag(other)}; give that too")
-    for name in ("counts", "hashes", "isas", "engines", "plugin"):
+    for name in ("no_instructions", "hashes", "isas", "engines", "plugin", "base_plugin"):
         if {name, "library"} <= given:
             raise HbsError(f"{flag(name)} is for hbsbench's own code; leave it out with --library")
+    if {"build", "base_library"} <= given:
+        raise HbsError("--base-library is built already; leave --build out, or give --base")
+    if ("build" in given or {"base", "library"} <= given) and not (flags["build"] or "").strip():
+        raise HbsError(
+            "--library needs the command that builds it; give --build, or else --base-library in "
+            "place of --base"
+        )
 
 
 @click.command(
     epilog=options.examples(
         "hbsbench gate --base origin/main",
+        "hbsbench gate --base main --build 'make libsign.so' --library libsign.so",
         "hbsbench gate --base HEAD --scheme sphincs256 --hash haraka --threshold 5",
         "hbsbench gate --base-library old/sign.so --library new/sign.so",
         "hbsbench gate --counts --base origin/main --junit gate.xml",
@@ -184,9 +249,27 @@ def _check_combination(given: set[str]) -> None:
     )
 )
 @click.option("--base", metavar="GIT_REF", help="Compare the working tree with this commit.")
-@click.option("--base-library", metavar="FILE.so", help="Or compare --library with this build.")
-@click.option("--library", metavar="[NAME=]FILE.so", help="This is your library's new build.")
+@click.option(
+    "--build",
+    metavar="COMMAND",
+    help="In your own repository, this shell command makes each --library. It runs at the root of "
+    "a copy, where their paths start too.",
+)
+@options.timeout("--build-timeout", projects.BUILD_SECONDS, "A build that takes longer has hung.")
+@click.option(
+    "--library",
+    multiple=True,
+    metavar="[NAME=]FILE.so",
+    help="Gate this library of yours. It may be repeated.",
+)
+@click.option(
+    "--base-library",
+    multiple=True,
+    metavar="[NAME=]FILE.so",
+    help="In place of --base, compare each --library with one of these.",
+)
 @options.selection("[default: sphincs256; for --counts also xmssmt-20/4 and slhdsa-128f]")
+@options.operations
 @click.option("--counts", is_flag=True, help="Compare exact counts of calls and instructions.")
 @click.option(
     "--baseline",
@@ -204,57 +287,32 @@ def _check_combination(given: set[str]) -> None:
     type=click.FloatRange(min=0, min_open=True),
     callback=options.finite,
     metavar="N",
-    help="Stop measuring after this long. [default: 50 for one target, else 160]",
+    help="Stop this long after the builds. [default: 50 for one target, else 160]",
 )
+@click.option("--no-wait", is_flag=True, help="Measure at once, even while the core is shared.")
 @options.counter
 @library_options.details()
 @plugins.gated
-def gate(threshold: float, form: str, **flags: Any) -> None:
+def gate(form: str, **flags: Any) -> None:
     """Fail if a change makes signatures slower, or wrong.
 
     The exit status is 1 if a row is surely over the threshold, 0 if all are surely under it, and
     otherwise 3. Builds are made apart, and your files, index and branch are never touched.
+
+    An hbsbench.toml at the repository's root can hold --build, --library and other flags.
     """
-    _check_combination({name for name, value in flags.items() if value or value == ""})
+    flags |= _from_the_repository(flags)
+    _check_combination(flags)
     reports = _reports(flags, [flags["baseline"]])
+    _warn_of_a_ratio(flags["threshold"])
     chosen = Selection(**{kind: flags[kind] for kind in Selection.model_fields})
     plugin = None
     if flags["plugin"]:
         from hbsbench.gate.plugins import Gate
 
         plugin = Gate(flags)
-    if flags["counts"]:
-        instructions = not flags["no_instructions"]
-        if found := _count(
-            flags["base"],
-            flags["baseline"],
-            chosen,
-            threshold,
-            flags["accept"],
-            flags["force"],
-            instructions,
-            plugin,
-        ):
-            _conclude(found, form, reports)
-        return
-
-    from hbsbench.gate import builds, timed
-
-    plan = Plan(timed.PROCESS_SECONDS, core=flags["core"], try_perf=flags["counter"] == "auto")
-    settings = timed.Settings(
-        threshold, flags["seconds"], replace(plan, timeout=flags["library_timeout"])
-    )
-    if plugin:
-        comparison = plugin.time(flags["base"], chosen, settings)
-    elif flags["library"]:
-        comparison = _time_libraries(
-            flags["base_library"], flags["library"], chosen, settings, flags
-        )
-    else:
-        with builds.built(flags["base"]) as (base, new):
-            assert base
-            comparison = timed.of_builds(base, new, chosen, settings)
-    _conclude(comparison, form, reports)
+    if comparison := (_count if flags["counts"] else _time)(flags, chosen, plugin):
+        _conclude(comparison, form, reports)
 
 
 @click.command(epilog=options.examples("hbsbench compare old.json new.json --threshold 5"))
@@ -276,6 +334,7 @@ def compare(
     """
     before, after = results.load(base), results.load(new)
     reports = _reports(flags, [base, new])
+    _warn_of_a_ratio(threshold)
 
     from hbsbench.analysis.signatures import Analysis
     from hbsbench.gate import stored

@@ -1,7 +1,8 @@
 """The options that describe the user's shared libraries."""
 
 import re
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,25 @@ from hbsbench.running.processes import TIMEOUT
 from hbsbench.toolchain import api_header, worker
 
 LONGEST_NAME = 40
+_DETAILS = ("algorithm", "api", "sizes", "prefix")
 
 
 def details() -> Callable[[Command], Command]:
     """Adds the options that describe a library. Each command declares --library itself."""
     return options.stacked(
         click.option(
+            "--library-algorithm",
+            multiple=True,
+            metavar="[NAME=]SETS",
+            help="Choose among a library's parameter sets, as in 'SLH_DSA_PURE_*_128F'. "
+            "[default: those with the sizes of a --scheme, or all]",
+        ),
+        click.option(
             "--library-api",
             multiple=True,
             metavar="[NAME=]FILE",
-            help="Read a library's sizes from this api.h. [default: the one beside it]",
+            help="Read a library's sizes from this api.h. "
+            "[default: its own functions, or the one beside it]",
         ),
         click.option(
             "--library-sizes",
@@ -37,7 +47,7 @@ def details() -> Callable[[Command], Command]:
             "--library-prefix",
             multiple=True,
             metavar="[NAME=]TEXT",
-            help="Its symbols have this prefix before crypto_sign.",
+            help="Take only the symbols with this prefix before crypto_sign. [default: any]",
         ),
         options.timeout("--library-timeout", TIMEOUT, "A call that takes longer has hung."),
     )
@@ -61,15 +71,19 @@ def named_files(given: tuple[str, ...]) -> dict[str, Path]:
     return found
 
 
-def _for(name: str, names: Collection[str], flag: str, given: tuple[str, ...]) -> str | None:
-    """Finds an option's value for one library. A value without NAME= applies to all libraries."""
-    values: dict[str, str] = {}
+def _for(name: str, names: Collection[str], flag: str, given: Sequence[str]) -> list[str]:
+    """Finds an option's values for one library. Those without NAME= apply to every library that has
+    none of its own."""
+    values: dict[str, list[str]] = defaultdict(list)
     for text in given:
         owner, equals, value = text.partition("=")
-        if equals and owner not in names and not Path(text).exists():
+        if equals and owner in names:
+            values[owner].append(value)
+        elif equals and not Path(text).exists():
             raise HbsError(f"{flag} {text} names no library; use {', '.join(names)}")
-        values |= {owner: value} if equals and owner in names else {"": text}
-    return values.get(name, values.get(""))
+        else:
+            values[""].append(text)
+    return [value for value in dict.fromkeys(values[name] or values[""]) if value]
 
 
 def _sizes(text: str) -> Sizes:
@@ -85,16 +99,21 @@ def _sizes(text: str) -> Sizes:
 
 def requests(named: dict[str, Path], flags: dict[str, Any]) -> list[libraries.Request]:
     """Describes each library, and takes the options of `details` but the timeout from `flags`."""
-    given = {kind: flags.pop(f"library_{kind}") for kind in ("api", "sizes", "prefix")}
+    given = {kind: flags.pop(f"library_{kind}", ()) for kind in _DETAILS}
     if not named and any(given.values()):
         raise HbsError("there is no library to describe; give --library")
     found = []
     for name, path in named.items():
-        api, sizes, prefix = (_for(name, named, f"--library-{k}", v) for k, v in given.items())
-        if prefix and not re.fullmatch(r"\w{1,200}", prefix, re.ASCII):
-            raise HbsError(f"no symbol starts with {prefix!r}; give letters, digits and _")
-        api_path = Path(api).expanduser() if api else None
-        found.append(
-            libraries.Request(name, path, api_path, _sizes(sizes) if sizes else None, prefix or "")
+        algorithms, apis, sizes, prefixes = (
+            _for(name, named, f"--library-{kind}", values) for kind, values in given.items()
         )
+        for prefix in prefixes:
+            if not re.fullmatch(r"\w{1,200}", prefix, re.ASCII):
+                raise HbsError(f"no symbol starts with {prefix!r}; give letters, digits and _")
+        if len(sizes) > 1:
+            raise HbsError(f"{name} is given two --library-sizes; give each as NAME=PK,SK,SIG")
+        patterns = [word.strip() for text in algorithms for word in text.split(",") if word.strip()]
+        headers = [Path(api).expanduser() for api in apis]
+        known = _sizes(sizes[0]) if sizes else None
+        found.append(libraries.Request(name, path, headers, known, prefixes, patterns))
     return found

@@ -1,9 +1,7 @@
-"""Builds the working tree and a commit in a temporary folder. The repository is only read."""
+"""Builds hbsbench's working tree and a commit in a temporary folder. Git is only read."""
 
 import io
-import os
 import shutil
-import subprocess
 import tarfile
 import tempfile
 import time
@@ -14,6 +12,7 @@ from pathlib import Path
 
 from hbsbench.base import console
 from hbsbench.base.errors import HbsError
+from hbsbench.gate import git
 from hbsbench.toolchain import building
 
 PRODUCTS = ("libhbs.so", "hbs-worker")
@@ -33,44 +32,20 @@ class Build:
         return self.folder / "build" / PRODUCTS[1]
 
 
-def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    try:
-        environment = os.environ | {"GIT_OPTIONAL_LOCKS": "0"}
-        return subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True)
-    except FileNotFoundError as error:
-        raise HbsError("the gate needs git; install it") from error
-
-
 def checkout() -> Path:
-    found = _git(Path(), "rev-parse", "--show-toplevel")
-    if found.returncode:
-        said = found.stderr.decode(errors="replace").partition("\n")[0]
-        reason = "is outside git" if "not a git" in said else f"is refused by git ({said})"
-        raise HbsError(f"this folder {reason}; run the gate in a clone, or give --base-library")
-    top = Path(os.fsdecode(found.stdout.rstrip(b"\n")))
+    top = git.root()
     if not (top / "include" / "hbs.h").is_file():
         raise HbsError(
-            f"{top} is not a clone of hbsbench; gate other code with --base-library and --library"
+            f"{top} is not a clone of hbsbench; say how to build your library with --build and "
+            "--library, or in hbsbench.toml, or give --base-library"
         )
     return top
 
 
-def commit_of(top: Path, reference: str) -> str:
-    found = _git(top, "rev-parse", "--verify", "-q", "--end-of-options", f"{reference}^{{commit}}")
-    if not found.returncode:
-        return found.stdout.decode().strip()
-    if _git(top, "rev-parse", "--is-shallow-repository").stdout.strip() == b"true":
-        raise HbsError(
-            f"this shallow clone lacks {reference!r}; run `git fetch --unshallow`, or check out "
-            "with fetch-depth: 0"
-        )
-    raise HbsError(f"unknown reference {reference!r}; give a commit, tag or branch, or fetch it")
-
-
 def _working_files(top: Path) -> list[Path]:
     """Lists the files that git tracks, and the new ones that it does not ignore."""
-    listed = _git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
-    names = dict.fromkeys(Path(os.fsdecode(name)) for name in listed.split(b"\0") if name)
+    listed = git.entries(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    names = dict.fromkeys(map(Path, listed))
     return [name for name in names if (top / name).is_file() and name.parts[0] != "build"]
 
 
@@ -86,7 +61,7 @@ def _copy_working_tree(top: Path, folder: Path) -> None:
 
 
 def _files_of(top: Path, commit: str) -> dict[Path, bytes]:
-    done = _git(top, "archive", "--format=tar", commit)
+    done = git.run(top, "archive", "--format=tar", commit)
     if done.returncode:
         raise HbsError(f"git cannot give the files of {commit[:12]}; fetch that commit in full")
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
@@ -110,11 +85,10 @@ def _turn_into(folder: Path, wanted: dict[Path, bytes]) -> None:
 
 def extract(file: Path, reference: str, folder: Path) -> Path:
     """Fills the folder with a commit of the file's repository, and gives that repository's root."""
-    found = _git(file.resolve().parent, "rev-parse", "--show-toplevel")
-    if found.returncode:
+    top = git.root_of(file.resolve().parent)
+    if not top:
         raise HbsError(f"{file} is in no git repository; commit it, or give --base-plugin")
-    top = Path(os.fsdecode(found.stdout.rstrip(b"\n")))
-    _turn_into(folder, _files_of(top, commit_of(top, reference)))
+    _turn_into(folder, _files_of(top, git.commit_of(top, reference)))
     return top
 
 
@@ -131,17 +105,14 @@ def _make(build: Build, remedy: str) -> Build:
 def built(reference: str | None) -> Iterator[tuple[Build | None, Build]]:
     """Builds the baseline, if a reference names one, and the working tree as the candidate."""
     top = checkout()
-    commit = commit_of(top, reference) if reference is not None else None
+    commit = git.commit_of(top, reference) if reference is not None else None
     with tempfile.TemporaryDirectory(prefix="hbsbench-gate-") as scratch:
         # Both folders' names have the same length, since a longer path would shift the stack.
         new, base = Build("the working tree", Path(scratch, "new")), None
         _copy_working_tree(top, new.folder)
         _make(new, "mend it, and try again")
         if commit:
-            named = (
-                commit[:12] if commit.startswith(str(reference)) else f"{reference} ({commit[:12]})"
-            )
-            base = Build(named, Path(scratch, "old"))
+            base = Build(git.described(str(reference), commit), Path(scratch, "old"))
             shutil.copytree(new.folder, base.folder)
             _turn_into(base.folder, _files_of(top, commit))
             _make(base, "choose another --base")

@@ -1,8 +1,11 @@
 """The gate on exact counts, and the file that stores them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal
+
+from pydantic import Field
 
 from hbsbench.analysis.stats import Estimate
 from hbsbench.base import console, files, parallel
@@ -19,6 +22,7 @@ from hbsbench.toolchain import worker
 
 FORMAT: Final = "hbsbench-counts"
 VERSION: Final = 1
+OF_A_LIBRARY = "the library's own"  # its compiler and its flags, which we do not know
 _NAMES = {"f": "F", "h": "H", "blocks": "blocks", "aes_rounds": "AES rounds"}
 
 
@@ -29,6 +33,11 @@ class Counts(Model):
     aes_rounds: Count
     instructions: Positive | None = None
 
+    @property
+    def is_empty(self) -> bool:
+        """A library has only instructions, and none where they do not repeat."""
+        return not (self.f or self.h or self.blocks or self.instructions)
+
 
 class Baseline(Model):
     format: Literal["hbsbench-counts"]
@@ -37,6 +46,20 @@ class Baseline(Model):
     flags: Text
     selection: Selection
     targets: dict[Text, dict[Operation, Counts]]
+    interoperates: dict[Text, Text] = Field(default_factory=dict)
+    """This holds the scheme of ours that each library interoperated with, if any did."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The counts of the candidate, and those of the base if one was built."""
+
+    name: str
+    counts: Baseline
+    faults: dict[str, str]
+    """This says why a target failed its checks, if any did."""
+    base_name: str = ""
+    base: Baseline | None = None
 
 
 def load(path: Path) -> Baseline:
@@ -106,40 +129,72 @@ def _rows(
     name: str, operation: str, base: Counts, new: Counts, threshold: float | None
 ) -> Iterator[Row]:
     """A single extra call fails. Instructions may grow by the threshold; None leaves them out."""
-    for field, unit in _NAMES.items():
-        before, after = getattr(base, field), getattr(new, field)
+    for kind, unit in _NAMES.items():
+        before, after = getattr(base, kind), getattr(new, kind)
         if before or after:
             yield _row(name, operation, unit, before, after, 0)
     if threshold is not None and base.instructions and new.instructions:
         yield _row(name, operation, "instructions", base.instructions, new.instructions, threshold)
+    elif base.is_empty or new.is_empty:
+        reason = f"the instructions of {name} {operation} differ from run to run"
+        yield Row(name, f"{operation} instructions", "undecided", reason=reason)
 
 
-def compare(
-    title: str, base: Baseline, new: Baseline, faults: dict[str, str], threshold: float
-) -> Comparison:
-    alike = (base.compiler, base.flags) == (new.compiler, new.flags)
-    rows = [Row(name, "", "wrong", reason=fault) for name, fault in faults.items()]
-    for name, operations in new.targets.items():
-        for operation, counts in operations.items():
-            if before := base.targets.get(name, {}).get(operation):
-                rows += _rows(name, operation, before, counts, threshold if alike else None)
-    if not rows:
-        raise HbsError("the two builds have no row in common; choose other rows, or --accept anew")
-    rows += [Row(name, "", "new") for name in new.targets if name not in base.targets]
-    rows += [Row(name, "", "gone") for name in base.targets if name not in {*new.targets, *faults}]
-
-    notes = [
+def _notes(base: Baseline, new: Baseline, rows: Sequence[Row], threshold: float) -> Iterator[str]:
+    if new.compiler == OF_A_LIBRARY:
+        yield (
+            "The counts are exact, for seeded inputs, and leave out the C library. "
+            f"The threshold is {100 * threshold:g}%."
+        )
+        return
+    yield (
         "The counts are exact, for seeded inputs. One more call fails, as do "
         f"{100 * threshold:g}% more instructions."
-    ]
+    )
     counted = {row.target for row in rows if row.unit == "instructions"}
-    if not alike:
+    if (base.compiler, base.flags) != (new.compiler, new.flags):
         compilers = f"{base.compiler} and {new.compiler}"
         differs = "different flags" if base.compiler == new.compiler else compilers
-        notes.append(f"Instructions are not compared, since the builds used {differs}.")
+        yield f"Instructions are not compared, since the builds used {differs}."
     elif lacking := len(new.targets.keys() & base.targets.keys() - counted):
-        notes.append(
+        yield (
             f"Instructions are not compared for {console.plural(lacking, 'target')}: both builds "
             f"need Valgrind, and the tier {' or '.join(callgrind.ISAS)}."
         )
-    return Comparison(title, rows, notes)
+
+
+def lost_identities(base: Baseline, new: Baseline) -> dict[str, str]:
+    return {
+        name: f"{name} no longer interoperates with {scheme}"
+        for name, scheme in base.interoperates.items()
+        if name in new.targets and new.interoperates.get(name) != scheme
+    }
+
+
+def compare(
+    title: str,
+    base: Baseline,
+    new: Baseline,
+    faults: dict[str, str],
+    threshold: float,
+    operations: Sequence[Operation] = OPERATIONS,
+) -> Comparison:
+    alike = (base.compiler, base.flags) == (new.compiler, new.flags)
+    faults = faults | lost_identities(base, new)
+    rows = [Row(name, "", "wrong", reason=fault) for name, fault in faults.items()]
+    for name, counts in new.targets.items():
+        for operation in operations:
+            before, after = base.targets.get(name, {}).get(operation), counts.get(operation)
+            if before and after and name not in faults:
+                rows += _rows(name, operation, before, after, threshold if alike else None)
+    if not rows:
+        lacking = ", ".join(list(new.targets)[:3])
+        why = f", since the base lacks {lacking}" if lacking else ""
+        raise HbsError(
+            f"the two builds have no row in common{why}; choose other rows or a later base, or "
+            "--accept anew"
+        )
+    rows += [Row(name, "", "new") for name in new.targets if name not in base.targets]
+    rows += [Row(name, "", "gone") for name in base.targets if name not in {*new.targets, *faults}]
+    remedy = "take all its randomness from randombytes, or leave --counts out to gate its cycles"
+    return Comparison(title, rows, list(_notes(base, new, rows, threshold)), remedy)

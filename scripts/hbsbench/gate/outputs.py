@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import get_args
 from xml.etree import ElementTree
 
-from hbsbench.base import console
+from hbsbench.base import console, files
 from hbsbench.formats.results import Unit
 from hbsbench.gate.verdicts import FAILING, Comparison, Row
 from hbsbench.render import words
@@ -29,6 +29,8 @@ def _interval(row: Row) -> str:
     ratio = row.ratio
     if not ratio or ratio.low == ratio.high:
         return ""
+    if math.isinf(ratio.high):
+        return "too few processes"
     return f"{_percent(ratio.low)} to {_percent(ratio.high)}"
 
 
@@ -125,6 +127,9 @@ def as_junit(comparison: Comparison) -> str:
         if tag:
             ElementTree.SubElement(case, tag, message=f"{row.verdict}: {_detail(row)}")
         ElementTree.SubElement(case, "system-out").text = _detail(row)
+    for element in suites.iter():  # XML cannot hold control characters, even as references
+        element.attrib = {name: files.printable(text) for name, text in element.attrib.items()}
+        element.text = element.text and files.printable(element.text)
     ElementTree.indent(suites)
     return ElementTree.tostring(suites, "unicode", xml_declaration=True) + "\n"
 

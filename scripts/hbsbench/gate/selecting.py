@@ -22,19 +22,14 @@ class Selection(Model):
     engines: tuple[str, ...] = ()
 
 
-def _known(names: Sequence[str], *kinds: str) -> list[str]:
-    known = {name.lower() for kind in kinds for name in worker.info().get(kind, [])}
-    return [name for name in names if name.lower() in known]
-
-
 def targets(chosen: Selection, builds: Sequence[Build]) -> list[list[Target]]:
     """Gives the targets of each build. A name is refused only if no build knows it."""
     schemes = chosen.schemes or TIMED_SCHEMES
     found, used = [], set()
     for build in builds:
         with worker.using(build.worker):
-            its_schemes = _known(schemes, "schemes")
-            its_hashes = _known(chosen.hashes, "hashes", "openssl_hashes")
+            its_schemes = [name for name in schemes if selection.knows("scheme", name)]
+            its_hashes = [name for name in chosen.hashes if selection.knows("hash", name)]
             used |= {*its_schemes, *its_hashes}
             some = its_schemes and (its_hashes or not chosen.hashes)
             names = its_schemes, its_hashes, chosen.isas, chosen.engines

@@ -15,7 +15,7 @@ from hbsbench.analysis.stats import Estimate
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Failure, Result, Series
 from hbsbench.formats.targets import label
-from hbsbench.gate.verdicts import ALPHA, Comparison, Row, judge
+from hbsbench.gate.verdicts import ALPHA, Comparison, Row, decidable, judge
 from hbsbench.render import plugins, words
 
 Key = tuple[str, str]
@@ -203,7 +203,7 @@ def compare(
     usual = USUAL_DRIFT if drift is None else drift
     guarded_drift = math.expm1(math.log1p(usual) + _peak_movement(base.result, new.result))
     most_drift, rows = 0.0, []
-    remedy = "interleave the two with `hbsbench gate`, or raise --threshold"
+    remedy = ""
     for key, earlier in common.items():
         first, second = _Figure(base, before[earlier], before), _Figure(new, after[key], after)
         firm = first.is_firm and second.is_firm
@@ -233,4 +233,5 @@ def compare(
         "The runs were not interleaved, so each interval is widened by their noise, and by up to "
         f"{most_drift:.1%} for drift. The threshold is {100 * threshold:g}%.",
     ]
+    remedy = remedy or f"{decidable(rows)}; or else interleave the two with `hbsbench gate`"
     return Comparison(title, rows, notes, remedy)

@@ -1,5 +1,6 @@
 """The rule by which a change is judged, whatever measured it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -33,7 +34,7 @@ class Row:
     new: float | None = None
     ratio: Estimate | None = None
     reason: str = ""
-    """This says why the candidate failed its checks, and is empty if it passed."""
+    """This says why a row is wrong, or why it has no figures."""
 
     @property
     def name(self) -> str:
@@ -54,3 +55,14 @@ class Comparison:
     @property
     def exit_status(self) -> int:
         return 1 if self.having(*FAILING) else 3 if self.having("undecided") else 0
+
+
+def decidable(rows: Sequence[Row]) -> str:
+    """Says which thresholds the same measurements would have settled, if any."""
+    ratios = [row.ratio for row in rows if row.verdict == "undecided"]
+    ends = [(ratio.low, ratio.high) if ratio else (0, math.inf) for ratio in ratios]
+    if not ends or math.isinf(highest := max(high for _, high in ends)):
+        return ""
+    passing = f"this run could have decided --threshold {math.ceil(1000 * (highest - 1)) / 10:g}"
+    failing = math.ceil(1000 * (max(low for low, _ in ends) - 1) - 1) / 10
+    return passing + (f" (a pass) or {failing:g} (a failure)" if failing > 0 else " (a pass)")

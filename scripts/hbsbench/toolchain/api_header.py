@@ -11,11 +11,7 @@ from hbsbench.base.errors import HbsError
 from hbsbench.formats.targets import Sizes
 
 MOST_BYTES = 1 << 28
-_MACROS = {
-    "public_key": "CRYPTO_PUBLICKEYBYTES",
-    "secret_key": "CRYPTO_SECRETKEYBYTES",
-    "signature": "CRYPTO_BYTES",
-}
+_ENDINGS = ("_PUBLICKEYBYTES", "_SECRETKEYBYTES", "_BYTES")
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -67,9 +63,25 @@ def _header(path: Path, seen: set[Path]) -> str:
     return text
 
 
-def read_api(path: Path) -> Sizes:
+def _macro(ending: str, stem: str, macros: Mapping[str, str]) -> str:
+    """Finds the macro of one size. `stem` is what the library calls crypto_sign, and a header with
+    several parameter sets gives each the prefix of its symbols."""
+    usual = f"CRYPTO{ending}"
+    prefix = stem.removesuffix("crypto_sign")
+    by_capitals = {name.upper(): name for name in macros}
+    for name in (prefix + usual, stem + ending, usual):
+        if name.upper() in by_capitals:
+            return by_capitals[name.upper()]
+    prefixed = [name for name in macros if name.endswith(usual)]
+    if len({macros[name].strip() for name in prefixed}) > 1:
+        raise ValueError(f"it has several parameter sets, but no {prefix}{usual}")
+    return prefixed[0] if prefixed else usual
+
+
+def read_api(*paths: Path, stem: str = "crypto_sign") -> Sizes:
     """The three sizes may be arithmetic on other macros, and have a prefix."""
-    text = _header(path, set())
+    seen: set[Path] = set()
+    text = "\n".join(_header(path, seen) for path in paths)
     text = re.sub(r"\b(\d+|0[xX][0-9a-fA-F]+)[uUlL]+\b", r"\1", text)
     found = re.findall(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(\S.*)", text, re.M)
     macros = dict(found)
@@ -78,10 +90,11 @@ def read_api(path: Path) -> Sizes:
             name: value for name, value in found if {v for n, v in found if n == name} == {value}
         }
     try:
-        names = [next((m for m in macros if m.endswith(end)), end) for end in _MACROS.values()]
+        names = [_macro(ending, stem, macros) for ending in _ENDINGS]
         sums = (ast.parse(_expand(name, macros).strip(), mode="eval") for name in names)
         return sizes_of(*(_evaluate(tree.body) for tree in sums))
     except (ValueError, SyntaxError, ZeroDivisionError, RecursionError) as error:
+        named = " and ".join(map(str, paths))
         raise HbsError(
-            f"cannot take the sizes from {path}: {error}; give --library-sizes PK,SK,SIG"
+            f"cannot take the sizes from {named}: {error}; give --library-sizes PK,SK,SIG"
         ) from error

@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,11 @@ from hbsbench.base import files, paths
 from hbsbench.base.errors import HbsError
 
 _OUTER_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
+_KEPT_LOG_BYTES = 1 << 20
+
+
+def without_outer_make(variables: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if name not in _OUTER_MAKE}
 
 
 def environment(build: Path) -> dict[str, str]:
@@ -20,34 +25,47 @@ def environment(build: Path) -> dict[str, str]:
     recorded = build / "settings"
     lines = files.read_text(recorded).splitlines() if recorded.is_file() else []
     settings = dict(line.split("=", 1) for line in lines if "=" in line)
-    return settings | {name: value for name, value in os.environ.items() if name not in _OUTER_MAKE}
+    return settings | without_outer_make(os.environ)
 
 
-def make(sources: Path, build: Path, targets: Sequence[str]) -> str | None:
-    """Gives the line that says why it failed, if it does. Targets are relative to `build`. No
-    compiler outlives this call."""
-    folder = build.relative_to(sources) if build.is_relative_to(sources) else build
-    command = ["make", f"-j{os.cpu_count() or 1}", f"BUILD={folder}"]
-    try:
+def logged(
+    command: Sequence[str], folder: Path, variables: Mapping[str, str], timeout: float | None = None
+) -> tuple[int | None, list[str]]:
+    """Runs a build, and gives its exit status, or None if it timed out, and the end of its output.
+    No compiler outlives this call."""
+    with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
-            [*command, *(str(folder / target) for target in targets)],
-            cwd=sources,
-            env=environment(build),
+            command,
+            cwd=folder,
+            env=variables,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdout=log,
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
-    except FileNotFoundError as error:
-        raise HbsError("this needs make and a C compiler; install them") from error
-    with process:
+        status = None
         try:
-            lines = process.communicate()[0].decode(errors="replace").splitlines()
+            with suppress(subprocess.TimeoutExpired):
+                status = process.wait(timeout)
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        log.seek(max(log.seek(0, os.SEEK_END) - _KEPT_LOG_BYTES, 0))
+        return status, log.read().decode(errors="replace").splitlines()
+
+
+def make(sources: Path, build: Path, targets: Sequence[str]) -> str | None:
+    """Gives the line that says why it failed, if it does. Targets are relative to `build`."""
+    folder = build.relative_to(sources) if build.is_relative_to(sources) else build
+    command = ["make", f"-j{os.cpu_count() or 1}", f"BUILD={folder}"]
+    command += [str(folder / target) for target in targets]
+    try:
+        status, lines = logged(command, sources, environment(build))
+    except FileNotFoundError as error:
+        raise HbsError("this needs make and a C compiler; install them") from error
     telling = [line for line in lines if any(w in line for w in ("error", "undefined", "cannot"))]
-    return [*telling, *lines[-1:], "make failed"][0] if process.returncode else None
+    return [*telling, *lines[-1:], "make failed"][0] if status else None
 
 
 def root() -> Path:
