@@ -27,7 +27,7 @@ backends_of = $(call runs_here,$(BACKENDS_$(call kind_of,$(1))))
 KERNEL_BUILDS := $(foreach k,$(KERNELS),$(addprefix $(k:.c=.),$(call backends_of,$(k))))
 
 # The instruments are linked into the worker, but not into libhbs.
-INSTRUMENTS := $(wildcard $(LIB_FOLDERS:=/instruments.c))
+INSTRUMENTS := $(wildcard $(LIB_FOLDERS:=/instruments*.c))
 INSTRUMENT_OBJECTS := $(INSTRUMENTS:%.c=$(BUILD)/%.o)
 
 LIB_SOURCES := $(filter-out $(KERNELS) $(INSTRUMENTS),$(wildcard $(LIB_FOLDERS:=/*.c)))
@@ -52,6 +52,9 @@ $(BUILD)/compile-command: FORCE
 # Compiling goes by way of an assembly file. That costs nothing, and `hbsbench model` reads it.
 compile = $(Q)$(COMPILE) $(1) -MT $@ -S $< -o $(@:.o=.s) && \
 	$(CC) $(filter -march=%,$(1)) -c $(@:.o=.s) -o $@
+ifdef NO_ASSEMBLY # for `zig cc`, which cannot write it
+compile = $(Q)$(COMPILE) $(1) -c $< -o $@
+endif
 
 # An object is rebuilt if its flags change, or this file, or the rules.mk of its own folder.
 .SECONDEXPANSION:

@@ -59,7 +59,6 @@ test-arm-full: test-arm
 # ---- Other systems and compilers ----
 
 # .ci/run says where the compilers come from. Neither Mac build is run.
-ZIG := $(VENV)/bin/python -m ziglang
 NEWEST := $(VENV)/compilers/bin
 C_TESTS := $(basename $(wildcard tests/c/test_*.c))
 PORTABLE := $(addprefix portable-,macos-x86_64 macos-aarch64 musl newest-gcc newest-clang)
@@ -70,8 +69,8 @@ $(VENV)/.portable: $(VENV)/.test
 	$(Q)$(PIP_INSTALL) -e '.[portable]' && touch $@
 
 portable-macos-x86_64 portable-macos-aarch64: portable-macos-%: $(VENV)/.portable
-	$(call variant,macos-$*,CC='$(ZIG) cc -target $*-macos' AR='$(ZIG) ar' NM=llvm-nm-19 \
-		CFLAGS='$(SMALL)' OPENSSL=0 WERROR=1,hbs-worker libhbs.so $(C_TESTS))
+	$(call variant,macos-$*,CC='tests/checks/zig-cc -target $*-macos' AR=llvm-ar-19 NM=llvm-nm-19 \
+		CFLAGS='$(SMALL)' NO_ASSEMBLY=1 OPENSSL=0 WERROR=1,hbs-worker libhbs.so $(C_TESTS))
 
 portable-musl: COMPILER := musl-gcc
 portable-newest-gcc: COMPILER := $(NEWEST)/gcc

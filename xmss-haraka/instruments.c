@@ -141,7 +141,7 @@ static hbs_work work_at(const hbs_scheme *scheme, size_t secret, size_t prf, siz
     const size_t key = set->masked ? 0 : prf;
     const double step = (double)(key + prf + f), node = (double)(key + 2 * prf + h);
     const double chains = (double)set->chains, ltree = (chains - 1) * node;
-    const double all_steps = chains * ((double)secret + WOTS_STEPS * step);
+    const double all_steps = chains * ((double)secret + (double)WOTS_STEPS * step);
     const double last_steps = hbs_mean_verifying_steps(set->n, 4) * step;
     return hbs_stateful_work(scheme, (hbs_part_costs){.leaf = all_steps + ltree,
                                                       .node = node,
@@ -280,6 +280,8 @@ static size_t make_leaves(const hbs_scheme *scheme, void *workspace) {
     return HBS_BDS_LEAVES_AT_ONCE;
 }
 
+extern const hbs_parts hbs_xmss_parts;
+
 const hbs_instruments hbs_xmss_instruments = {
     .facts = facts,
     .answers = answers,
@@ -291,6 +293,7 @@ const hbs_instruments hbs_xmss_instruments = {
     .count = count_calls,
     .count_fewest = count_fewest,
     .mark = mark,
+    .parts = &hbs_xmss_parts,
     .hash_message = hash_message,
     .sign_with_single_leaf = sign_with_single_leaf,
     .count_without_hashing = count_without_hashing,

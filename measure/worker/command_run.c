@@ -8,6 +8,7 @@
 #include "measure/checks/spec.h"
 #include "measure/isolation/plugin.h"
 #include "measure/timing/machine.h"
+#include "measure/worker/calibration.h"
 #include "measure/worker/commands.h"
 
 #include <fcntl.h>
@@ -35,6 +36,8 @@ static hbs_case open_case(const char *argument, hbs_run_options *options) {
         options->message_bytes = strtoul(argument, NULL, 10);
         argument += digits + 1;
     }
+    if (hbs_is_calibration(argument))
+        return hbs_calibration_open(argument, options);
     if (hbs_is_library(argument))
         return hbs_isolate(hbs_external_open, argument, options,
                            hbs_is_plugin_build(argument) ? hbs_plugin_timeout()

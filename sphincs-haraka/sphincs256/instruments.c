@@ -14,11 +14,11 @@ static void facts(const hbs_scheme *scheme, hbs_facts *out) {
     (void)scheme;
     const size_t n = sizeof(hbs_node), height = (size_t)LAYERS * TREE_HEIGHT;
     const double tree = (WOTS_CHAINS * CHAIN_VALUES - 1) * TREE_LEAVES + TREE_LEAVES - 1;
-    const double climb = hbs_mean_verifying_steps(n, 4) + WOTS_CHAINS - 1 + TREE_HEIGHT;
+    const double climb = hbs_mean_verifying_steps(n, 4) + (double)(WOTS_CHAINS - 1 + TREE_HEIGHT);
     const hbs_work work = {
         .keygen = tree,
-        .sign = (2 << HORST_HEIGHT) - 1 + LAYERS * tree,
-        .verify = HORST_OPENINGS * (1 + HORST_PATH) + HORST_CAP - 1 + LAYERS * climb,
+        .sign = (2 << HORST_HEIGHT) - 1 + (double)LAYERS * tree,
+        .verify = HORST_OPENINGS * (1 + HORST_PATH) + HORST_CAP - 1 + (double)LAYERS * climb,
     };
     *out = (hbs_facts){
         .parameters =

@@ -21,6 +21,7 @@ COMPLETE = "_HBSBENCH_COMPLETE"
 # Each command's module and function. Only the one that runs is imported.
 _COMMANDS = {
     "list": "machine.list_names",
+    "info": "info.info",
     "doctor": "machine.doctor",
     "run": "run.run",
     "new-hash": "plugins.new_hash",

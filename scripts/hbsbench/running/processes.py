@@ -35,6 +35,8 @@ class Plan:
     processes: int = 8
     """The rounds are spread over this many processes, as far as they suffice."""
     wait: bool = True
+    wait_factor: float = WAIT_FACTOR
+    """Waiting for a quiet core may take this many times as long as measuring."""
     operations: Sequence[Operation] = OPERATIONS
     message_bytes: int = USUAL_MESSAGE_BYTES
     more_message_bytes: Sequence[int] = ()
@@ -134,7 +136,7 @@ class Run:
             "measured_seconds": 0.0,
             "waited_seconds": 0.0,
         }
-        self._wait_factor = WAIT_FACTOR if plan.wait and not plan.supercop else 0
+        self._wait_factor = plan.wait_factor if plan.wait and not plan.supercop else 0
         planned = SHORTEST_RUN_SECONDS if plan.has_fixed_rounds else plan.seconds
         self._wait_seconds = self._wait_factor * planned
 
