@@ -10,7 +10,8 @@
 #    define HBS_FAMILIES(X)                                                                        \
         X(sphincs256)                                                                              \
         X(xmss)                                                                                    \
-        X(slhdsa)
+        X(slhdsa)                                                                                  \
+        X(lms)
 #endif
 
 /* The list ends with NULL. */

@@ -20,5 +20,7 @@ int main(void) {
     try_edits(fuzz_xmss, &random);
     try_edits(fuzz_slhdsa, &random);
     try_edits(fuzz_xmss_key, &random);
+    try_edits(fuzz_lms, &random);
+    try_edits(fuzz_lms_key, &random);
     return 0;
 }

@@ -1,5 +1,5 @@
-/* libFuzzer and test_fuzz_targets.c check these properties of the three verifiers and the XMSS key
- * loader.
+/* libFuzzer and test_fuzz_targets.c check these properties of the verifiers, and of the loaders of
+ * stateful keys.
  *
  * Random bytes would never get past a length or a checksum. So an input's first two bytes choose a
  * parameter set, a tier and an engine, and the rest are edits to data that are valid for them. */
@@ -7,6 +7,7 @@
 #define HBS_FUZZ_TARGETS_H
 
 #include "tests/c/check.h"
+#include "lms/hss.h"
 #include "xmss-haraka/hash.h"
 #include "xmss-haraka/key.h"
 
@@ -161,20 +162,41 @@ static inline void fuzz_xmss(const uint8_t *data, size_t size) {
     try_verifier(xmss_sets, HBS_COUNT(xmss_sets), data, size);
 }
 
+static fuzz_set lms_sets[] = {{.name = "lms-n24-h5-w2-l2", .hash = "sha256"},
+                              {.name = "lms-n32-h5-w4", .hash = "sha256"},
+                              {.name = "lms-n32-h5-w1-l3", .hash = "shake256"},
+                              {.name = "lms-n24-h5-w2-l8", .hash = "sha256"},
+                              {.name = "lms-n24-h10-w2-l2", .hash = "haraka"},
+                              {.name = "lms-n32-h5-w8", .hash = "areion"}};
+
+static inline void fuzz_lms(const uint8_t *data, size_t size) {
+    try_verifier(lms_sets, HBS_COUNT(lms_sets), data, size);
+}
+
+typedef void seal_fn(const hbs_scheme *scheme, uint8_t *key, uint64_t index);
+
+static inline void seal_xmss(const hbs_scheme *scheme, uint8_t *key, uint64_t index) {
+    hbs_xmss_key_seal(&xmss_params_of(scheme)->set, key, index);
+}
+
+static inline void seal_lms(const hbs_scheme *scheme, uint8_t *key, uint64_t index) {
+    hbs_key_seal(hbs_lms_key_frame(lms_params_of(scheme)), key, index);
+}
+
 /* A key that is refused stays as it is, and one that is accepted signs and moves on by one. With
  * the top bit of the second byte, the edited key gets a right checksum, so that the signer meets
  * any state at any index. */
-static inline void fuzz_xmss_key(const uint8_t *data, size_t size) {
+static inline void try_key(fuzz_set *sets, size_t count, seal_fn *seal, const uint8_t *data,
+                           size_t size) {
     if (size < CHOICE_BYTES)
         return;
-    fuzz_set *set = &xmss_sets[data[0] % HBS_COUNT(xmss_sets)];
+    fuzz_set *set = &sets[data[0] % count];
     const hbs_scheme scheme = choose(set, data[1] & 0x7f);
     buffer key = resized(set->secret_key, set->secret_key.length);
     edit(&key, 1, data + CHOICE_BYTES, size - CHOICE_BYTES);
     const bool resealed = data[1] >> 7 && key.length == scheme.secret_key_bytes;
     if (resealed)
-        hbs_xmss_key_seal(&xmss_params_of(&scheme)->set, key.bytes,
-                          hbs_xmss_key_index(key.bytes) % (2 * scheme.signatures_per_key));
+        seal(&scheme, key.bytes, hbs_key_index(key.bytes) % (2 * scheme.signatures_per_key));
 
     const buffer before = resized(key, key.length);
     buffer parts[PARTS];
@@ -199,6 +221,14 @@ static inline void fuzz_xmss_key(const uint8_t *data, size_t size) {
     free(parts[SIGNATURE].bytes);
     free(before.bytes);
     free(key.bytes);
+}
+
+static inline void fuzz_xmss_key(const uint8_t *data, size_t size) {
+    try_key(xmss_sets, HBS_COUNT(xmss_sets), seal_xmss, data, size);
+}
+
+static inline void fuzz_lms_key(const uint8_t *data, size_t size) {
+    try_key(lms_sets, HBS_COUNT(lms_sets), seal_lms, data, size);
 }
 
 #endif
