@@ -1,6 +1,7 @@
-"""table6, xmss and slhdsa: fixed selections that end in a result file, tables and a chart."""
+"""table6, xmss, slhdsa and lms: fixed selections that end in a result file, tables and a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +9,9 @@ import click
 from rich.text import Text
 
 from hbsbench.base import console, files, paths
-from hbsbench.commands import options
+from hbsbench.commands import options, saving
 from hbsbench.commands.run import plan_of
-from hbsbench.formats import published, results
+from hbsbench.formats import published
 from hbsbench.formats.targets import Target
 from hbsbench.running import openssl, selection
 from hbsbench.running.libraries import External
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from hbsbench.analysis.signatures import Analysis
 
 
-def _measure_and_save(
+@contextmanager
+def _measured(
     name: str,
     targets: Sequence[Target],
     output: Path | None,
@@ -28,19 +30,21 @@ def _measure_and_save(
     out: Path,
     externals: Sequence[External] = (),
     **schedule: Any,
-) -> tuple["Analysis", str]:
-    """Besides the analysis, this gives the lines that say where the files went."""
+) -> Iterator["Analysis"]:
+    """The block gets the saved result, and prints it. The tables are written after that."""
     from hbsbench.analysis.signatures import Analysis
     from hbsbench.report import export
 
     output = output or paths.new_result(name)
     files.check_new_file(output, replace=force)
-    export.check_outputs([output], out)
+    export.check_outputs([output], out, force=force, with_table6=name == "sphincs256")
 
-    analysis = Analysis(measure(targets, plan_of(**schedule), externals))
-    files.write(output, results.dumps(analysis.result))
-    export.write_tables({output: analysis}, out)
-    return analysis, f"\nEvery sample:     {output}\nTables and chart: {out}"
+    with saving.keeping() as save:
+        analysis = Analysis(measure(targets, plan_of(**schedule), externals))
+        saved = save(analysis.result, output)
+        yield analysis
+        export.write_tables({saved or output: analysis}, out, force)
+        print(f"\nEvery sample:     {saved or 'not saved'}\nTables and chart: {out}")
 
 
 @click.command(
@@ -63,19 +67,17 @@ def reproduce_table6(**flags: Any) -> None:
     scheme = [table6.SCHEME]
     targets = selection.targets(scheme, table6.HASHES, [table6.isa_for(usable)], [table6.ENGINE])
     targets += selection.targets(scheme)
-    analysis, where = _measure_and_save(table6.SCHEME, targets, **flags)
-
-    experiment, tuned = table6.find_experiment(analysis), analysis.groups[-1]
-    assert experiment
-    method = " ".join([words.provenance(analysis), *run.notes(analysis, [tuned])])
-    tables = [table6.table(paper, [experiment])], [run.table(analysis, tuned, name_tiers=True)]
-    notes = [table6.code_note(experiment)], [method, *words.warnings(analysis)]
-    console.show(
-        *terminal(Document(tables[0], notes[0], words.alerts(analysis, [experiment.group]))),
-        *terminal(Document(tables[1], notes[1], words.alerts(analysis, [tuned]))),
-        Text(table6.conclusion(paper, experiment, tuned)),
-    )
-    print(where)
+    with _measured(table6.SCHEME, targets, **flags) as analysis:
+        experiment, tuned = table6.find_experiment(analysis), analysis.groups[-1]
+        assert experiment
+        method = " ".join([words.provenance(analysis), *run.notes(analysis, [tuned])])
+        tables = [table6.table(paper, [experiment])], [run.table(analysis, tuned, name_tiers=True)]
+        notes = [table6.code_note(experiment)], [method, *words.warnings(analysis)]
+        console.show(
+            *terminal(Document(tables[0], notes[0], words.alerts(analysis, [experiment.group]))),
+            *terminal(Document(tables[1], notes[1], words.alerts(analysis, [tuned]))),
+            Text(table6.conclusion(paper, experiment, tuned)),
+        )
 
 
 @click.command(
@@ -93,9 +95,8 @@ def xmss(**flags: Any) -> None:
 
     sets = [name + form for name in ("xmss-10", "xmssmt-20/4") for form in ("", "-masked")]
     targets = selection.targets(sets)
-    analysis, where = _measure_and_save("xmss", targets, **flags)
-    console.show(*terminal(run.document(analysis)))
-    print(where)
+    with _measured("xmss", targets, **flags) as analysis:
+        console.show(*terminal(run.document(analysis)))
 
 
 @click.command(
@@ -115,7 +116,26 @@ def slhdsa(**flags: Any) -> None:
     targets = selection.targets(["slhdsa-128f", "slhdsa-128s"])
     targets += selection.targets(["sphincs256", "xmss-10"], ["sha256", "haraka"])
     externals = openssl.externals(targets)
-    analysis, where = _measure_and_save("slhdsa", targets, externals=externals, **flags)
-    absent = [] if externals else [Text(openssl.ABSENT)]
-    console.show(*terminal(run.document(analysis)), *absent)
-    print(where)
+    with _measured("slhdsa", targets, externals=externals, **flags) as analysis:
+        absent = [] if externals else [Text(openssl.ABSENT)]
+        console.show(*terminal(run.document(analysis)), *absent)
+
+
+@click.command(epilog=options.examples("hbsbench lms", "hbsbench lms --rounds 64 --out my-tables"))
+@options.measuring(seconds=50)
+@options.tables_folder
+def lms(**flags: Any) -> None:
+    """Measure LMS and HSS beside XMSS and SLH-DSA.
+
+    One set of each takes SHA-256, SHAKE256 and Haraka, and a few more take SHA-256. Without
+    --output, the result file gets a new name in results/local.
+    """
+    from hbsbench.render import run
+    from hbsbench.render.document import terminal
+
+    compared = ["lms-n32-h10-w4", "xmss-10", "slhdsa-128s"]
+    others = ["lms-n32-h10-w8", "lms-n24-h10-w4", "lms-n32-h5-w4-l4", "xmssmt-20/4", "slhdsa-128f"]
+    targets = selection.targets(compared, ["sha256", "shake256", "haraka"])
+    targets += selection.targets(others, ["sha256"])
+    with _measured("lms", targets, **flags) as analysis:
+        console.show(*terminal(run.document(analysis)))

@@ -1,4 +1,4 @@
-"""The table that sets the three schemes side by side."""
+"""The table that sets schemes of several families side by side."""
 
 from hbsbench.analysis import samples
 from hbsbench.analysis.signatures import Analysis, Group, variant
@@ -23,8 +23,8 @@ def _cells(group: Group, series: Series, label: str) -> Cells:
 
 
 def tables(analysis: Analysis) -> list[Table]:
-    """Gives one for each engine and tier that has all three schemes, with the hashes that they
-    share."""
+    """Gives one for each engine and tier that has three families or more, with the hashes that
+    they share."""
     settings: dict[str, dict[str, list[tuple[Group, Series]]]] = {}
     for group in analysis.groups:
         for series in _own(group):
@@ -45,6 +45,7 @@ def tables(analysis: Analysis) -> list[Table]:
             for members in hashes.values()
             if len({series.family for _, series in members}) >= LEAST_FAMILIES
         ]
-        title = f"The three schemes in {unit}, {setting}, on {analysis.result.machine.title}"
+        which = "three " if all(len(section) == 3 for section in sections) else ""
+        title = f"The {which}schemes in {unit}, {setting}, on {analysis.result.machine.title}"
         found += [Table(title, header, sections, 4)] if sections else []
     return found
