@@ -15,7 +15,7 @@ from hbsbench.render import history
 from hbsbench.running.recording import Sample
 from support import ROOT, hbsbench, made_up_result, refused, succeeds, watched
 
-ROUNDS = 10
+ROUNDS = 20
 
 
 def column(values, doubts=None):

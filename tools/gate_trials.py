@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,6 +82,8 @@ def add_a_call_of_f(folder: Path) -> None:
 
 # ---- The trials ----
 
+TOGETHER = 3  # gates share the busy processes, and so disturb each other too
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -133,12 +136,9 @@ def _commit(folder: Path) -> None:
 
 def _gate(trial: Trial, folder: Path, *, busy: bool) -> tuple[int, float]:
     command = [sys.executable, "-m", "hbsbench", "gate", "--base", "HEAD", *trial.flags]
-    with ExitStack() as stack:
-        if busy:
-            stack.enter_context(_busy_processes())
-        start = time.monotonic()
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        seconds = time.monotonic() - start
+    start = time.monotonic()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    seconds = time.monotonic() - start
     said = done.stderr.splitlines()[-1] if done.returncode else "passed"
     beside = "busy" if busy else "alone"
     console.tell(f"{trial.name}, {beside}, {seconds:.1f} s, exit {done.returncode}: {said}")
@@ -152,7 +152,9 @@ def _run(trial: Trial, runs: int) -> Cells:
         _commit(folder)
         if trial.change:
             trial.change(folder)
-        outcomes = [_gate(trial, folder, busy=number % 2 == 1) for number in range(runs)]
+        outcomes = [_gate(trial, folder, busy=False) for _ in range(runs - runs // 2)]
+        with _busy_processes(), ThreadPoolExecutor(TOGETHER) as pool:
+            outcomes += pool.map(lambda _: _gate(trial, folder, busy=True), range(runs // 2))
     statuses = Counter(status for status, _ in outcomes)
     longest = max(seconds for _, seconds in outcomes)
     return [trial.name, trial.target, *(str(statuses[n]) for n in range(4)), f"{longest:.0f}"]
@@ -168,8 +170,8 @@ def main(numbers: tuple[int, ...], runs: int | None) -> None:
     header = [["trial"], ["target"], *(["exit", str(n)] for n in range(4)), ["longest", "seconds"]]
     machine = Machine.model_validate(worker.info()["machine"])
     note = (
-        f"Measured on {machine.description}, with every other run beside a busy process on each "
-        "CPU. The seconds include the builds, and should be under 60 without them."
+        f"Measured on {machine.description}, with half of the runs {TOGETHER} at a time beside a "
+        "busy process on each CPU. The seconds include the builds, and should be under 60."
     )
     console.show(*terminal(Document([Table("Trials of the gate", header, [rows])], [note])))
 

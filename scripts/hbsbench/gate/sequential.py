@@ -7,7 +7,7 @@ from statistics import median, mode
 from typing import Generic, TypeVar
 
 import numpy as np
-from scipy.stats import mstats, t
+from scipy.special import stdtrit
 
 from hbsbench.analysis.stats import Estimate
 from hbsbench.formats.results import OPERATIONS, Operation
@@ -28,13 +28,14 @@ def interval(log_ratios: Sequence[float], alphas: tuple[float, float]) -> Estima
     """Gives Tukey and McLaughlin's interval of the trimmed mean, so that one outlier decides
     nothing. The alphas are the chances that its lower and its upper end are wrong."""
     count = len(log_ratios)
-    centre = float(mstats.trimmed_mean(log_ratios, (TRIM, TRIM)))
+    cut = int(TRIM * count)
+    middle = np.sort(log_ratios)[cut : count - cut]
+    centre, kept = float(middle.mean()), len(middle)
     if count < FEWEST_PROCESSES:
         return Estimate(math.exp(centre), 0, math.inf)
-    kept = count - 2 * int(TRIM * count)
-    spread = np.std(mstats.winsorize(np.asarray(log_ratios), (TRIM, TRIM)), ddof=1)
+    spread = np.std(np.clip(log_ratios, middle[0], middle[-1]), ddof=1)  # Winsorised
     error = spread * math.sqrt((count - 1) / (kept * (kept - 1)))
-    below, above = np.minimum(t.isf(alphas, kept - 1) * error, 10)
+    below, above = np.minimum(-stdtrit(kept - 1, alphas) * error, 10)
     return Estimate(math.exp(centre), math.exp(centre - below), math.exp(centre + above))
 
 
