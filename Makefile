@@ -2,6 +2,7 @@
 # make table6       reproduce Table 6 of the Haraka v2 paper
 # make xmss         measure XMSS and XMSS^MT with every hash
 # make slhdsa       measure SLH-DSA with every hash, beside the other two schemes
+# make lms          measure LMS beside XMSS and SLH-DSA
 # make papers       regenerate the performance tables of five papers
 # make cpus         model Haswell, Skylake and Ice Lake, and rebuild their table
 # make security     recompute the Haraka paper's security tables, with a solver that it installs
@@ -18,7 +19,7 @@ PYTHON ?= python3
 CFLAGS ?= -O2
 VENV := .venv
 WORKER := $(BUILD)/hbs-worker
-table6 xmss slhdsa papers bench trust: export HBSBENCH_WORKER := $(WORKER)
+table6 xmss slhdsa lms papers bench trust: export HBSBENCH_WORKER := $(WORKER)
 PIP_INSTALL := $(VENV)/bin/python -m pip install -q --disable-pip-version-check -c requirements.lock
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
@@ -30,13 +31,13 @@ in_parallel = +@$(MAKE) -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS)) $(1) >
 
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all table6 xmss slhdsa papers trust security cpus test test-slow test-exhaustive test-install bench \
+.PHONY: all table6 xmss slhdsa lms papers trust security cpus test test-slow test-exhaustive test-install bench \
 	gate-trials tables lint format clean distclean FORCE
 
 all:
 	$(call in_parallel,c $(VENV)/.runtime)
 
-table6 xmss slhdsa papers:
+table6 xmss slhdsa lms papers:
 	$(call in_parallel,workers $(VENV)/.runtime)
 	@$(VENV)/bin/hbsbench $@
 

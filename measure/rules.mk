@@ -85,14 +85,15 @@ MODELLED_UNITS := aesni vaes256 vaes512 bmi2 avx2 avx512 shani
 MODELLED := $(LIB_SOURCES:.c=) $(filter $(addprefix %.,$(MODELLED_UNITS)),$(KERNEL_BUILDS)) \
 	$(filter $(addprefix %/,haraka.aesni haraka12.aesni haraka15.aesni aesq.aesni areion.aesni \
 	simpira.aesni backends.aesni),$(OTHER_BUILDS))
-UNMODELLED := $(filter-out $(MODELLED:%=$(BUILD)/%.o),$(BUILD)/measure/model/driver.o \
+DRIVER_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard measure/model/*.c))
+UNMODELLED := $(filter-out $(MODELLED:%=$(BUILD)/%.o),$(DRIVER_OBJECTS) \
 	$(LIB_OBJECTS) $(MEASURE_OBJECTS))
 
 $(BUILD)/model-parts: $(MODELLED:%=$(BUILD)/%.o) $(UNMODELLED) FORCE
 	@printf '%s\n' $(call quoted,$(MODELLED:%=$(BUILD)/%.s)) \
 		$(call quoted,$(CC) $(LDFLAGS) $(UNMODELLED) $(WORKER_LIBS)) > $@
 
--include $(BUILD)/measure/model/driver.d
+-include $(DRIVER_OBJECTS:.o=.d)
 
 # ---- For `make trust` ----
 

@@ -113,7 +113,7 @@ test-threads: $(VENV)/.test
 # ---- Fuzzing ----
 
 FUZZ_SECONDS ?= 300
-C_FUZZERS := $(addprefix fuzz-,sphincs256 xmss slhdsa xmss_key)
+C_FUZZERS := $(addprefix fuzz-,sphincs256 xmss slhdsa lms xmss_key lms_key)
 PYTHON_FUZZERS := fuzz-result fuzz-supercop
 FUZZ_CFLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link \
 	-fsanitize-coverage-ignorelist=tests/fuzz/no-coverage.txt

@@ -153,7 +153,7 @@ def test_xmss_command(tmp_path):
     for phrase in ("Haraka masked*", "SHA-256  ", "worst", "9,251", "research construction"):
         assert phrase in text
     written = (tmp_path / "paper-tables" / "local").iterdir()
-    assert sorted(path.suffix for path in written) == [".csv", ".md", ".svg", ".tex"]
+    assert {path.suffix for path in written} == {".csv", ".md", ".pdf", ".svg", ".tex"}
 
 
 def test_reading_botans_figures():

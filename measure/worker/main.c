@@ -10,6 +10,7 @@
  *   kat TARGET INDEX [INTERFACE]  reads a seed and a message, and with an interface a context and
  *                                 randomness; prints progress, key and signature
  *   verify TARGET [INTERFACE]     reads a public key, a signature, a message and a context
+ *   owners HASH HEX               the sets that a public key with this start may belong to
  *   checksums TARGET              SUPERCOP's two
  *   pace TARGET                   the seconds of a hash call, a leaf and a message byte
  *   footprint TARGET              the largest heap and the deepest stack of any operation
@@ -51,6 +52,7 @@ int main(int argc, char **argv) {
         {"vet", 1, hbs_command_vet},
         {"kat", 2, hbs_command_kat},
         {"verify", 1, hbs_command_verify},
+        {"owners", 2, hbs_command_owners},
         {"checksums", 1, hbs_command_checksums},
         {"pace", 1, hbs_command_pace},
         {"footprint", 1, hbs_command_footprint},

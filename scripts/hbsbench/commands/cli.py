@@ -31,6 +31,7 @@ _COMMANDS = {
     "table6": "experiments.reproduce_table6",
     "xmss": "experiments.xmss",
     "slhdsa": "experiments.slhdsa",
+    "lms": "experiments.lms",
     "hashes": "hashes.hashes",
     "papers": "papers.papers",
     "model": "model.model",

@@ -139,10 +139,12 @@ class Target(Model):
 
     @property
     def described(self) -> Description:
-        """Files that store no description have only these three families."""
+        """Where no description is stored, the name tells the family."""
         family = "xmss" if self.trees else "sphincs256"
         if self.scheme.startswith(("slhdsa-", "SLH-DSA-")):
             family = "slhdsa"
+        if self.scheme.startswith(("lms-", "LMS_")):
+            family = "lms"
         return Description(
             family=family,
             own_hash="chacha12" if family == "sphincs256" else "sha256",
