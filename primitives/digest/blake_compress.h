@@ -27,8 +27,8 @@ static const uint8_t blake_sigma[10][16] = {
 enum { BLAKE_ROUNDS = WORD_BITS == 32 ? 14 : 16 };
 static const unsigned blake_rotations[2][4] = {{16, 12, 8, 7}, {32, 25, 16, 11}};
 
-HBS_INLINE word blake_constant(size_t i) {
-    return (word)(WORD_BITS == 64 ? blake_pi[i] : blake_pi[i / 2] >> (i % 2 ? 0 : 32));
+HBS_INLINE word blake_constant(const uint64_t *pi, size_t i) {
+    return (word)(WORD_BITS == 64 ? pi[i] : pi[i / 2] >> (i % 2 ? 0 : 32));
 }
 
 HBS_INLINE void blake_start(vec h[8]) {
@@ -36,31 +36,43 @@ HBS_INLINE void blake_start(vec h[8]) {
         h[i] = vec_of((word)(sha512_iv[i] >> (64 - WORD_BITS))); /* SHA-256's is the top half */
 }
 
-/* Applies G number g of a round. The four columns come first, and then the four diagonals. */
-HBS_INLINE void blake_g(vec v[16], const vec m[16], const uint8_t sigma[16], size_t g) {
+/* Applies half of G number g of a round. The four columns come first, and then the diagonals. */
+HBS_INLINE void blake_half_g(vec v[16], const vec m[16], const uint64_t *pi,
+                             const uint8_t sigma[16], size_t g, size_t half) {
     const unsigned *rotations = blake_rotations[WORD_BITS == 64];
     const size_t slant = g / 4;
     vec *a = &v[g % 4], *b = &v[4 + (g + slant) % 4];
     vec *c = &v[8 + (g + 2 * slant) % 4], *d = &v[12 + (g + 3 * slant) % 4];
-    HBS_EACH (half, 2) {
-        *a += (m[sigma[2 * g + half]] ^ blake_constant(sigma[2 * g + 1 - half])) + *b;
-        *d = vec_rotr(*d ^ *a, rotations[2 * half]);
-        *c += *d;
-        *b = vec_rotr(*b ^ *c, rotations[2 * half + 1]);
-    }
+    *a += (m[sigma[2 * g + half]] ^ blake_constant(pi, sigma[2 * g + 1 - half])) + *b;
+    *d = vec_rotr(*d ^ *a, rotations[2 * half]);
+    *c += *d;
+    *b = vec_rotr(*b ^ *c, rotations[2 * half + 1]);
+}
+
+/* BLAKE-512 reads its message and constants from memory in every round. Otherwise gcc keeps them
+ * and their XORs in registers, and spills the state. Two of its Gs at a time then fill the ALUs. */
+HBS_INLINE void blake_round(vec v[16], vec m[16], size_t round) {
+    enum { AT_ONCE = WORD_BITS == 64 ? 2 : 1 };
+    const uint64_t *pi = WORD_BITS == 64 ? hbs_opaque(blake_pi) : blake_pi;
+#if WORD_BITS == 64 && !defined(HBS_SMALL_CODE)
+    __asm__ volatile("" : "+m"(*(vec(*)[16])m));
+#endif
+    HBS_EACH (group, 8 / AT_ONCE)
+        HBS_EACH (half, 2)
+            HBS_EACH (i, AT_ONCE)
+                blake_half_g(v, m, pi, blake_sigma[round % 10], group * AT_ONCE + i, half);
 }
 
 /* `bits` counts the message up to the end of this block, or is 0 for a block of padding alone. */
-HBS_INLINE void blake_compress(vec h[8], const vec m[16], uint64_t bits) {
+HBS_INLINE void blake_compress(vec h[8], vec m[16], uint64_t bits) {
     const word counter[2] = {(word)bits, WORD_BITS == 32 ? (word)(bits >> 32) : 0};
     vec v[16];
     HBS_EACH (i, 8) {
         v[i] = h[i];
-        v[8 + i] = vec_of(blake_constant(i) ^ (i < 4 ? 0 : counter[i / 2 % 2]));
+        v[8 + i] = vec_of(blake_constant(blake_pi, i) ^ (i < 4 ? 0 : counter[i / 2 % 2]));
     }
     HBS_EACH (round, BLAKE_ROUNDS)
-        HBS_EACH (g, 8)
-            blake_g(v, m, blake_sigma[round % 10], g);
+        blake_round(v, m, round);
     HBS_EACH (i, 8)
         h[i] ^= v[i] ^ v[8 + i];
 }
