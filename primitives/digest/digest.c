@@ -37,7 +37,7 @@ static bool is_sha2(const hbs_digest_kernels *kernels) {
 
 void hbs_digest_start(hbs_digest *digest, const hbs_digest_kernels *kernels) {
     digest->kernels = kernels;
-    digest->length = 0;
+    digest->length = digest->held_bytes = 0;
     if (kernels->id == HBS_SHA256)
         memcpy(&digest->state, sha256_iv, sizeof sha256_iv);
     else if (kernels->id == HBS_SHA512)
@@ -49,22 +49,27 @@ void hbs_digest_start(hbs_digest *digest, const hbs_digest_kernels *kernels) {
 }
 
 void hbs_digest_absorb(hbs_digest *digest, const void *bytes, size_t length) {
-    if (digest->kernels->id == HBS_OWN_DIGEST) {
-        digest->kernels->narrow->own->absorb(digest, bytes, length);
+    const hbs_digest_kernel *kernel = digest->kernels->narrow;
+    const size_t block_bytes = digest->kernels->block_bytes;
+    const uint8_t *next = bytes;
+    if (kernel->own) {
+        kernel->own->absorb(digest, next, length);
         return;
     }
-    const size_t block_bytes = digest->kernels->block_bytes;
-    size_t held = digest->length % block_bytes;
     digest->length += length;
-    for (const uint8_t *next = bytes; length > 0; held = 0) {
-        const size_t taken = hbs_min(length, block_bytes - held);
+    for (size_t taken; length > 0; next += taken, length -= taken) {
+        const size_t held = digest->held_bytes;
+        if (held == 0 && length >= 4 * block_bytes && kernel->absorb_many) {
+            taken = block_bytes * kernel->absorb_many(&digest->state, next, length / block_bytes);
+            if (taken > 0)
+                continue;
+        }
+        taken = hbs_min(length, block_bytes - held);
         if (taken < block_bytes)
             memcpy(digest->held + held, next, taken);
+        digest->held_bytes = held + taken < block_bytes ? held + taken : 0;
         if (held + taken == block_bytes)
-            digest->kernels->narrow->absorb(&digest->state, held ? digest->held : next,
-                                            block_bytes);
-        next += taken;
-        length -= taken;
+            kernel->absorb(&digest->state, held ? digest->held : next, block_bytes);
     }
 }
 
@@ -81,21 +86,26 @@ size_t hbs_digest_calls(const hbs_digest_kernels *kernels, size_t prefix_bytes, 
     return hbs_digest_blocks(kernels, length) - prefix_bytes / kernels->block_bytes + later_output;
 }
 
+static size_t length_field_bytes(const hbs_digest_kernels *kernels) {
+    return is_sha2(kernels) ? kernels->block_bytes / 8 : 0;
+}
+
 size_t hbs_digest_blocks(const hbs_digest_kernels *kernels, size_t length) {
-    const size_t length_field = is_sha2(kernels) ? kernels->block_bytes / 8 : 0;
-    return (length + length_field) / kernels->block_bytes + 1;
+    return (length + length_field_bytes(kernels)) / kernels->block_bytes + 1;
 }
 
 size_t hbs_digest_tail(uint8_t *tail, const hbs_digest *prefix, const hbs_lane_piece *pieces,
                        size_t count) {
     const hbs_digest_kernels *kernels = prefix->kernels;
-    const size_t held = prefix->length % kernels->block_bytes;
+    const size_t held = prefix->held_bytes;
     memcpy(tail, prefix->held, held);
     size_t end = held;
     for (size_t i = 0; i < count; end += pieces[i++].bytes)
         memcpy(tail + end, pieces[i].mask, pieces[i].bytes);
 
-    const size_t padded = hbs_digest_blocks(kernels, end) * kernels->block_bytes;
+    size_t padded = kernels->block_bytes; /* a division takes up to 90 cycles on Skylake */
+    while (padded <= end + length_field_bytes(kernels))
+        padded += kernels->block_bytes;
     memset(tail + end, 0, padded - end);
     tail[end] = is_sha2(kernels) ? 0x80 : 0x1f;
     if (is_sha2(kernels))

@@ -47,8 +47,8 @@ typedef struct {
     const hbs_digest_kernels *kernels;
     uint64_t length;
     hbs_digest_state state;
-    uint8_t held[HBS_DIGEST_BLOCK_BYTES]; /* the last length % block_bytes of the message */
-    size_t held_bytes;                    /* only a plug-in uses this and `heap` */
+    uint8_t held[HBS_DIGEST_BLOCK_BYTES]; /* the end of the message, which the state lacks */
+    size_t held_bytes;
     void *heap;
 } hbs_digest;
 
@@ -89,6 +89,9 @@ struct hbs_digest_kernel {
                          const hbs_lane_piece *pieces, size_t count, size_t batches, bool xor_into);
     /* Absorbs one block of one message. Every narrow kernel has this function, or `own`. */
     void (*absorb)(hbs_digest_state *state, const uint8_t *block, size_t block_bytes);
+    /* Absorbs up to `count` blocks faster than `absorb` would, and returns their number. It is
+     * optional. */
+    size_t (*absorb_many)(hbs_digest_state *state, const uint8_t *blocks, size_t count);
     /* Hashes a whole message that is shorter than a block. It is optional, and serves a library
      * that has no `absorb`. */
     void (*short_message)(uint8_t *out, size_t length, const uint8_t *message, size_t bytes);

@@ -5,8 +5,7 @@ static const hbs_digest_kernel *scalar;
 
 /* Returns the number of bytes that are in the digest's state already. */
 static size_t compressed(const hbs_digest *digest) {
-    const size_t length = (size_t)digest->length;
-    return length - (scalar->own ? digest->held_bytes : length % digest->kernels->block_bytes);
+    return (size_t)digest->length - digest->held_bytes;
 }
 
 static void finish_lanes(hbs_row *out, size_t bytes, const hbs_digest *prefix,
@@ -55,6 +54,7 @@ void hbs_count_digest(hbs_digest_kernels *kernels, uint64_t *calls) {
     kernel = *scalar;
     kernel.finish_lanes = finish_lanes;
     kernel.absorb = absorb_block;
+    kernel.absorb_many = NULL;
     if (scalar->own) {
         own = (hbs_own_digest){scalar->own->start, absorb, prepare, finish, scalar->own->calls};
         kernel.own = &own;

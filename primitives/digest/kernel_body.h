@@ -8,7 +8,8 @@
  *                     their words as loaded from memory
  *   compress_batches  the same, inlined; or else TWEAK_F, the initializer of the kernel's `f`
  *   ABSORB            optionally, a function to take the place of `absorb` below
- *   XMSS_STEPS        optionally, the kernel's `xmss_steps` */
+ *   XMSS_STEPS        optionally, the kernel's `xmss_steps`
+ *   ABSORB_MANY       optionally, the kernel's `absorb_many` */
 #include "primitives/digest/digest.h"
 
 #if WORD_BITS == 32
@@ -55,10 +56,11 @@ __attribute__((noinline)) static void finish_long(hbs_row *out, size_t bytes,
                                                   size_t batches, bool xor_into, uint64_t length) {
     const size_t block_bytes = prefix->kernels->block_bytes,
                  block_words = block_bytes / sizeof(word);
-    const size_t held = prefix->length % block_bytes;
+    const size_t held = prefix->held_bytes;
     uint8_t head[HBS_DIGEST_BLOCK_BYTES] = {0}, padding[2 * HBS_DIGEST_BLOCK_BYTES];
     memcpy(head, prefix->held, held);
-    const hbs_digest of_zeros = {.kernels = prefix->kernels, .length = length};
+    const hbs_digest of_zeros = {
+        .kernels = prefix->kernels, .length = length, .held_bytes = length % block_bytes};
     const size_t padded = hbs_digest_tail(padding, &of_zeros, NULL, 0);
 
     for (size_t lane = 0; lane < batches * VEC_LANES; lane += VEC_LANES) {
@@ -92,7 +94,7 @@ static void finish_lanes(hbs_row *out, size_t bytes, const hbs_digest *prefix,
                          const hbs_lane_piece *pieces, size_t count, size_t batches,
                          bool xor_into) {
     const size_t block_words = prefix->kernels->block_bytes / sizeof(word);
-    const size_t held = prefix->length % prefix->kernels->block_bytes;
+    const size_t held = prefix->held_bytes;
 
     /* The tail has room for three blocks of SHA-2 or two of SHAKE, less the shortest padding. */
     const size_t room = (OUTPUT_BIG_ENDIAN ? 3 * block_words - 2 : 2 * block_words) * sizeof(word);
@@ -153,4 +155,7 @@ const hbs_digest_kernel HBS_KERNEL_SYMBOL(KERNEL_DIGEST) = {
     .xmss_steps = XMSS_STEPS,
     .f = TWEAK_F,
     .t = {KERNEL_LAYOUT, tweak_t},
+#if defined(ABSORB_MANY)
+    .absorb_many = ABSORB_MANY,
+#endif
 };

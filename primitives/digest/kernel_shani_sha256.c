@@ -42,15 +42,22 @@ __attribute__((noinline)) static void compress(vec state[restrict][STATE_WORDS],
     }
 }
 
-static void absorb_one(hbs_digest_state *state, const uint8_t *block, size_t block_bytes) {
-    (void)block_bytes;
+static size_t absorb_many(hbs_digest_state *state, const uint8_t *blocks, size_t count) {
     sha_words s[1][2], w[1][4];
     state_from_words(s[0], state->words32);
-    HBS_EACH (r, 4)
-        w[0][r] = swap_bytes((sha_words)vec_load(block, r));
-    shani_compress(s, w, 1);
+    for (size_t i = 0; i < count; i++, blocks += sizeof w) {
+        HBS_EACH (r, 4)
+            w[0][r] = swap_bytes((sha_words)vec_load(blocks, r));
+        shani_compress(s, w, 1);
+    }
     HBS_EACH (half, 2)
         vec_store(state->words32, half, (vec)words_from_state(s[0], half));
+    return count;
+}
+
+static void absorb_one(hbs_digest_state *state, const uint8_t *block, size_t block_bytes) {
+    (void)block_bytes;
+    absorb_many(state, block, 1);
 }
 
 /* SLH-DSA's F is nearly all of its work, so it takes plain nodes and transposes nothing. Its block
@@ -128,4 +135,5 @@ HBS_INLINE void store_part(hbs_row *row, size_t lane, size_t i, part x) {
 
 #define TWEAK_F {{MOST_IN_FLIGHT, sizeof(hbs_node)}, tweak_f}
 #define ABSORB absorb_one
+#define ABSORB_MANY absorb_many
 #include "primitives/digest/kernel_body.h"

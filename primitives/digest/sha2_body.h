@@ -21,4 +21,7 @@ __attribute__((noinline)) static void compress(vec state[restrict][8], const vec
         compress_batches(state, blocks, words, 1);
 }
 
+#if !VEC_HAS_ZIP
+#    include "primitives/digest/sha2_long.h"
+#endif
 #include "primitives/digest/kernel_body.h"

@@ -6,17 +6,19 @@ enum {
     HBS_STATE_WORDS = HBS_PLUGIN_STATE_WORDS,
     HBS_RATE = HBS_PLUGIN_RATE,
     HBS_RATE_WORDS = HBS_RATE / sizeof(word),
-#if defined(HBS_PLUGIN_PAD_FIRST)
-    HBS_PAD_FIRST = HBS_PLUGIN_PAD_FIRST,
-#else
-    HBS_PAD_FIRST = 0,
-#endif
-#if defined(HBS_PLUGIN_TREE_WORDS)
-    HBS_TREE_WORDS = HBS_PLUGIN_TREE_WORDS,
-#else
-    HBS_TREE_WORDS = 0,
-#endif
 };
+
+#if defined(HBS_PLUGIN_PAD_FIRST)
+enum { HBS_PAD_FIRST = HBS_PLUGIN_PAD_FIRST };
+#else
+enum { HBS_PAD_FIRST = 0 };
+#endif
+
+#if defined(HBS_PLUGIN_TREE_WORDS)
+enum { HBS_TREE_WORDS = HBS_PLUGIN_TREE_WORDS };
+#else
+enum { HBS_TREE_WORDS = 0 };
+#endif
 
 #if defined(HBS_PLUGIN_INITIAL_STATE)
 static const word hbs_initial_state[HBS_STATE_WORDS] = {HBS_PLUGIN_INITIAL_STATE};

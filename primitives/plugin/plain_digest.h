@@ -25,7 +25,6 @@ static void plugin_h(uint8_t *out, const uint8_t *in) {
 /* ---- One message. It moves to the heap when it outgrows `held`. ---- */
 
 static void hbs_plain_start(hbs_digest *digest) {
-    digest->held_bytes = 0;
     digest->heap = NULL;
 }
 

@@ -4,7 +4,6 @@
 
 static void hbs_scalar_start(hbs_digest *digest) {
     memcpy(HBS_WORDS_OF(digest), hbs_initial_state, sizeof hbs_initial_state);
-    digest->held_bytes = 0;
     digest->heap = NULL;
 }
 
@@ -83,7 +82,7 @@ static void hbs_scalar_output(hbs_digest *digest, uint8_t *out, size_t length) {
 #if defined(HBS_OUTPUT_IS_FIXED)
 static void hbs_scalar_whole(uint8_t *out, const uint8_t *in, size_t length) {
     hbs_digest digest;
-    digest.length = 0;
+    digest.length = digest.held_bytes = 0;
     hbs_scalar_start(&digest);
     hbs_scalar_absorb(&digest, in, length);
     hbs_scalar_output(&digest, out, sizeof(hbs_node));
