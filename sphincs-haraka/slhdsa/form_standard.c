@@ -19,8 +19,6 @@ static const hbs_digest *prefix_for(const slhdsa_hasher *hasher, size_t count) {
 
 static void start(slhdsa_hasher *hasher) {
     const slhdsa_params *params = hasher->params;
-    if (!params->engine->keeps_prefix)
-        return;
     begin(hasher, &hasher->key.digests[0], 1);
     hbs_digest_prepare(&hasher->key.digests[0]);
     if (params->long_digest.id != params->digest.id)
@@ -32,11 +30,7 @@ static void start(slhdsa_hasher *hasher) {
 static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
                  const uint8_t *values, size_t count) {
     const slhdsa_set *set = hasher->set;
-    hbs_digest digest;
-    if (hasher->params->engine->keeps_prefix)
-        digest = *prefix_for(hasher, count);
-    else
-        begin(hasher, &digest, count);
+    hbs_digest digest = *prefix_for(hasher, count);
     hbs_digest_absorb(&digest, address,
                       set->form == SLHDSA_SHA2 ? HBS_COMPRESSED_ADDRESS_BYTES : sizeof *address);
     hbs_digest_absorb(&digest, values, slhdsa_values_bytes(set, count));
