@@ -140,18 +140,19 @@ def test_an_example_signs_the_bytes_of_the_built_in_hash(file, name, schemes):
             assert set(map(signature, ours)) == {signature(built_in)}, scheme
 
 
-def test_keys_carry_the_number_of_a_shipped_hash_only(no_plugins, tmp_path):
+def test_a_users_hash_takes_a_shipped_ones_name_but_not_its_number_or_answers(no_plugins, tmp_path):
     def oid(name):
         (target,) = selection.targets(["xmssmt-20/4"], [name])
         seed = bytes(target.sizes.seed)
         *_, answer = worker.replies("kat", target.spec, 0, inputs=[seed, b""])
-        return answer["public_key"][:8], target.plugin.shipped
+        (stateless,) = selection.targets(["slhdsa-128f"], [name])
+        return answer["public_key"][:8], worker.ask("check", stateless.spec)["check"]
 
-    assert oid("Ascon-XOF128") == ("e0051404", True)
+    assert oid("Ascon-XOF128") == ("e0051404", "known-answer")
     assert "ascon" not in {target.hash for target in selection.targets(["xmssmt-20/4"])}
     plain = saved(tmp_path, GIMLI["plain"].replace('"gimli"', '"ascon"'))
     active.add(compiling.compiled(plain))
-    assert oid("ascon") == ("e0001404", False)
+    assert oid("ascon") == ("e0001404", "self-checked")
 
 
 def test_the_tutorials_function_is_gimli_and_is_short(tmp_path, xof_of):

@@ -15,10 +15,11 @@ from support import made_up_result
 def run(tmp_path):
     """ChaCha12 beside a plug-in from that file, or beside its refusal."""
 
-    def make(file, isa="aesni"):
+    def make(file, isa="aesni", outputs="same"):
         made = made_up_result()
         facts = {"file": file, "sha256": f"hash of {file}", "interface": 1, "form": "single"}
         facts |= {"known_answers": False, "compiler": "cc (Debian) 1", "flags": "-O2"}
+        facts |= {"outputs": outputs}
         for series in made["series"][3:]:
             series |= {"hash": "toy", "isa": isa, "plugin": facts}
         if not file:
@@ -56,3 +57,15 @@ def test_it_shares_its_runs_column_and_its_file_is_named(run):
     notes = " ".join(machines.document(runs, []).notes)
     assert ("In (2), toy is the plug-in new.c" in notes, "old.c" in notes) == (True, False)
     assert {r["plugin"] for r in machines.records(runs, []) if r["hash"] == "toy"} == {"single"}
+
+
+def test_two_hashes_of_one_name_never_share_a_row(run):
+    runs = [run("toy.c", outputs="11111111"), run("toy.c", outputs="22222222")]
+    names = {f"toy (plug-in: single) {digit * 8}" for digit in "12"}
+    (columns,) = machines.sheets(runs, []).values()
+    (measured,) = (column for column in columns if column.kind == "measured")
+    assert {name for _, name in measured.entries} == {"ChaCha12", *names}
+    lines = history.lines_of([r.result for r in runs], lambda series: series.hash == "toy")
+    assert {name[-8:] for name, _ in lines} == {"11111111", "22222222"}
+    compared = stored.compare("", *runs, 1, 0).rows
+    assert {row.verdict for row in compared if "toy" in row.target} == {"wrong"}

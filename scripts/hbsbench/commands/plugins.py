@@ -163,6 +163,13 @@ def _with_usual_schemes(flags: Flags, _names: list[str]) -> None:
         flags["hashes"] = _with_plugins(flags["hashes"])
 
 
+def _modelled(flags: Flags, names: list[str]) -> None:
+    if any("-march=native" in plugin.flags for plugin in active.plugins.values()):
+        raise HbsError("-march=native is for this CPU, not the modelled one; leave it out")
+    if not flags["against"]:
+        _with_usual_schemes(flags, names)
+
+
 def _primitives(flags: Flags, _names: list[str]) -> None:
     patterns = [pattern.strip().lower() for pattern in flags["names"]]
     if not patterns:
@@ -198,7 +205,7 @@ def _require_hash(flags: Flags) -> None:
 
 beside_hashes: Decorator = _taking(_beside)
 beside_primitives: Decorator = _taking(_primitives)
-modelled: Decorator = _taking(_with_usual_schemes)
+modelled: Decorator = _taking(_modelled)
 among_hashes: Decorator = _taking(_among)
 exported = among_hashes
 as_hash: Decorator = _taking(_alone)

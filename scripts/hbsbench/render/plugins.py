@@ -1,6 +1,7 @@
 """What a table says of a plug-in, since its form decides whether a comparison is fair."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
 from hbsbench.formats.targets import Plugin, Target
 
@@ -25,15 +26,30 @@ def tag(plugin: Plugin | None) -> str:
     return f" (plug-in: {plugin.form})" if plugin and not plugin.shipped else ""
 
 
-def identity(plugin: Plugin | None) -> str:
-    """Is the same for two builds of one hash, and differs for two hashes of one name."""
-    return (plugin.outputs or plugin.sha256)[:8] if plugin else ""
+def fingerprint(plugin: Plugin) -> str:
+    """Is the same for two builds of one hash, unless their results store no outputs."""
+    return (plugin.outputs or plugin.sha256)[:8]
+
+
+def telling_apart(targets: Iterable[Target]) -> Callable[[Target], str]:
+    """Gives a function for what must follow the name of a row, where runs that share a table have
+    different hashes under one name or label."""
+    hashes = defaultdict(set)
+    for target in targets:
+        for name in (target.hash, target.described.hash_label) if target.plugin else ():
+            hashes[name].add(target.plugin and fingerprint(target.plugin))
+
+    def suffix(target: Target) -> str:
+        several = max(len(hashes[target.hash]), len(hashes[target.described.hash_label])) > 1
+        return f" {fingerprint(target.plugin)}" if target.plugin and several else ""
+
+    return suffix
 
 
 def _own_note(name: str, plugin: Plugin) -> str:
     answers = "It gives its known answers." if plugin.known_answers else "It has no known answers."
     return (
-        f"{name} is the plug-in {plugin.file} (fingerprint {plugin.sha256[:8]}), compiled by "
+        f"{name} is the plug-in {plugin.file} (fingerprint {fingerprint(plugin)}), compiled by "
         f"{plugin.compiler} with {plugin.flags}. {_FORMS.get((plugin.gives, plugin.form), '')} "
         f"{answers}"
     )
