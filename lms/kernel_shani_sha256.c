@@ -29,64 +29,66 @@ HBS_INLINE bytes first_tag(const hbs_node *tag, const lms_steps *steps) {
     return (bytes)(words){hbs_load_le32(tag->bytes), hbs_load_le32(tag->bytes + 4)} + added;
 }
 
-HBS_INLINE void walk_in_flight(hbs_node *values, const hbs_node *tag_nodes, const lms_steps *steps,
-                               const sha_words head[2], size_t n) {
+/* Takes a pair of values through one step, in place. */
+HBS_INLINE void step_in_flight(hbs_node *values, bytes *tags, sha_words id, const sha_words head[2],
+                               size_t value_bytes) {
     const bytes none = {0}, one_step = (bytes)(words){0, 1 << 16};
     const bytes kept = (bytes)(words){UINT32_MAX, UINT32_MAX};
     const bytes after_24 = (bytes)(words){0, 0, 0x80};
     /* This is the padding of 55 bytes, which ends with their 0x01b8 bits. */
     const bytes after_32 = (bytes)(words){0x80, 0x01000000, 0xb8};
     const sha_words length_24 = (sha_words)(words){0, 0, 0, 8 * (23 + 24)};
-    bytes x[MOST_IN_FLIGHT][2], tags[MOST_IN_FLIGHT];
-    sha_words iv[2];
+
+    sha_words s[MOST_IN_FLIGHT][2], w[MOST_IN_FLIGHT][4], iv[2];
+    HBS_EACH (p, MOST_IN_FLIGHT) {
+        const bytes first = ((const bytes *)&values[p])[0];
+        bytes second = ((const bytes *)&values[p])[1];
+        if (value_bytes == 24)
+            second = (second & kept) | after_24;
+        w[p][0] = id;
+        w[p][1] = as_words(seven_later(none, first) | tags[p]);
+        w[p][2] = as_words(seven_later(first, second));
+        w[p][3] = value_bytes == 24 ? length_24 : as_words(seven_later(second, after_32));
+        tags[p] += one_step;
+        HBS_EACH (half, 2)
+            s[p][half] = head[half];
+    }
+    shani_rounds(s, w, 1, 16, MOST_IN_FLIGHT);
     state_from_words(iv, sha256_iv);
     HBS_EACH (p, MOST_IN_FLIGHT) {
-        tags[p] = first_tag(&tag_nodes[p], steps);
         HBS_EACH (half, 2)
-            x[p][half] = ((const bytes *)&values[p])[half];
-    }
-    for (uint32_t left = steps->count; left > 0; left--) {
-        sha_words s[MOST_IN_FLIGHT][2], w[MOST_IN_FLIGHT][4];
-        HBS_EACH (p, MOST_IN_FLIGHT) {
-            bytes second = x[p][1];
-            if (n == 24)
-                second = (second & kept) | after_24;
-            w[p][0] = as_words(*(const bytes *)steps->id);
-            w[p][1] = as_words(seven_later(none, x[p][0]) | tags[p]);
-            w[p][2] = as_words(seven_later(x[p][0], second));
-            w[p][3] = n == 24 ? length_24 : as_words(seven_later(second, after_32));
-            tags[p] += one_step;
-            HBS_EACH (half, 2)
-                s[p][half] = head[half];
-        }
-        shani_rounds(s, w, 1, 16, MOST_IN_FLIGHT);
-        HBS_EACH (p, MOST_IN_FLIGHT) {
-            HBS_EACH (half, 2)
-                s[p][half] = add_words(s[p][half], iv[half]);
-            HBS_EACH (half, 2)
-                x[p][half] = (bytes)swap_bytes(words_from_state(s[p], half));
-        }
-    }
-    HBS_EACH (p, MOST_IN_FLIGHT)
+            s[p][half] = add_words(s[p][half], iv[half]);
         HBS_EACH (half, 2)
-            ((bytes *)&values[p])[half] = x[p][half];
+            ((bytes *)&values[p])[half] = (bytes)swap_bytes(words_from_state(s[p], half));
+    }
 }
 
+/* All chains take each step in turn, so that the last rounds of one pair overlap the first rounds
+ * of the next. */
 static void walk(hbs_row *values, const lms_steps *steps, size_t lanes) {
-    sha_words head[1][2], id[1][4] = {{as_words(*(const bytes *)steps->id)}};
+    const sha_words id = as_words(*(const bytes *)steps->id);
+    sha_words head[1][2];
     state_from_words(head[0], sha256_iv);
-    shani_rounds(head, id, 0, 1, 1);
-    for (size_t lane = 0; lane < lanes; lane += MOST_IN_FLIGHT) {
-        if (steps->n == 24)
-            walk_in_flight(values->nodes + lane, steps->tags->nodes + lane, steps, head[0], 24);
-        else
-            walk_in_flight(values->nodes + lane, steps->tags->nodes + lane, steps, head[0], 32);
+    shani_rounds(head, (sha_words[1][4]){{id}}, 0, 1, 1);
+    bytes tags[HBS_ROW_LANES];
+    for (size_t lane = 0; lane < lanes; lane += MOST_IN_FLIGHT)
+        HBS_EACH (p, MOST_IN_FLIGHT)
+            tags[lane + p] = first_tag(&steps->tags->nodes[lane + p], steps);
+
+    const bool is_short = steps->n == 24;
+    for (uint32_t left = steps->count; left > 0; left--) {
+        for (size_t lane = 0; lane < lanes; lane += MOST_IN_FLIGHT) {
+            if (is_short)
+                step_in_flight(values->nodes + lane, tags + lane, id, head[0], 24);
+            else
+                step_in_flight(values->nodes + lane, tags + lane, id, head[0], 32);
+        }
     }
 }
 
 const lms_steps_kernel HBS_KERNEL_SYMBOL(KERNEL_STEPS) = {
     .name = HBS_STRING(HBS_UNIT),
     .layout = {MOST_IN_FLIGHT, sizeof(hbs_node)},
-    .busy_lanes = MOST_IN_FLIGHT,
+    .busy_lanes = (size_t)2 * MOST_IN_FLIGHT,
     .walk = walk,
 };
