@@ -24,6 +24,7 @@ _COMMANDS = {
     "info": "info.info",
     "doctor": "machine.doctor",
     "run": "run.run",
+    "replay": "replay.replay",
     "new-hash": "plugins.new_hash",
     "new-adapter": "adapter.new_adapter",
     "kat": "signatures.kat",

@@ -26,7 +26,7 @@ def _numbers(flag: str, given: list[str], least: int, most: int) -> list[int]:
     return sorted(set(map(int, given)))
 
 
-def _isas(given: list[str]) -> list[str]:
+def usable_isas(given: list[str]) -> list[str]:
     usable, typed = primitives.isas(), [name.strip().lower() for name in given]
     for name in typed:
         if name not in usable:
@@ -111,16 +111,16 @@ def hashes(
         [m for m in jobs.MODES if mode in (m, "both")],
         ad_bytes,
     )
-    tiers = _isas(isas)
+    tiers = usable_isas(isas)
     if output:
         files.check_new_file(output, replace=force)
     with saving.keeping() as save:
         result = measuring.measure(chosen, tiers, plan_of(**schedule))
         save(result, output)
-        _show(result, form)
+        show(result, form)
 
 
-def _show(result: results.Result, form: str) -> None:
+def show(result: results.Result, form: str) -> None:
     from hbsbench.papers import tables
     from hbsbench.papers.figures import Figures
     from hbsbench.render.document import comma_separated, terminal

@@ -208,6 +208,11 @@ def counter(command: Command) -> Command:
     return both(command)
 
 
+no_wait = click.option(
+    "--no-wait", is_flag=True, help="Measure at once, even while the core is shared."
+)
+
+
 def measuring(seconds: float) -> Callable[[Command], Command]:
     """--output and --force, and the options that make a Plan."""
     return stacked(
@@ -222,9 +227,7 @@ def measuring(seconds: float) -> Callable[[Command], Command]:
             help="Measure for about this long on a quiet core, in 10 to 1000 rounds. Waiting for "
             "one adds at most nine times as much.",
         ),
-        click.option(
-            "--no-wait", is_flag=True, help="Measure at once, even while the core is shared."
-        ),
+        no_wait,
         click.option(
             "--rounds",
             type=click.IntRange(MIN_ROUNDS, 1_000_000),

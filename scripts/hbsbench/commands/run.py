@@ -34,7 +34,7 @@ def plan_of(
 
 
 @contextmanager
-def _as_on(design: cpus.Design | None, isas: list[str]) -> Iterator[list[str]]:
+def as_on(design: cpus.Design | None, isas: list[str]) -> Iterator[list[str]]:
     """Within it, the worker keeps to that CPU's instructions. Gives the tiers to measure."""
     if not design:
         yield isas
@@ -163,7 +163,7 @@ def run(
         files.check_new_file(path, replace=force)
 
     def work(host: str) -> results.Result:
-        with _as_on(design, isas) as tiers:
+        with as_on(design, isas) as tiers:
             targets = selection.targets(schemes, hashes, tiers, engines) if schemes else []
             externals = [
                 g for r in requests for g in libraries.externals(r, targets, library_timeout)
@@ -185,10 +185,10 @@ def run(
     if hosts_:
         selection.targets(schemes, hashes, isas, engines, any_cpu=True)  # for a mistake in a name
     with saving.keeping() as save:
-        _conclude(hosts.on_each(hosts_, work) if hosts_ else {"": work("")}, form)
+        conclude(hosts.on_each(hosts_, work) if hosts_ else {"": work("")}, form)
 
 
-def _conclude(outcomes: Mapping[str, results.Result | HbsError], form: str) -> None:
+def conclude(outcomes: Mapping[str, results.Result | HbsError], form: str) -> None:
     """Shows all that was measured, and only then reports what was not."""
     kept, faults = [], []
     for host, outcome in outcomes.items():
