@@ -206,6 +206,10 @@ def compare(
     remedy = ""
     for key, earlier in common.items():
         first, second = _Figure(base, before[earlier], before), _Figure(new, after[key], after)
+        outputs = [one.series.plugin and one.series.plugin.outputs for one in (first, second)]
+        if all(outputs) and outputs[0] != outputs[1]:
+            rows.append(Row(*key, "wrong", unit, reason="it computes another hash than the base"))
+            continue
         firm = first.is_firm and second.is_firm
         allowed = (drift or 0) if firm else guarded_drift
         most_drift = max(most_drift, allowed)
