@@ -2,7 +2,7 @@
 
 from hbsbench.analysis.signatures import Analysis, Group, speedup
 from hbsbench.render.document import Cells, Document
-from hbsbench.running import openssl, selection
+from hbsbench.running import facts, openssl, selection
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
@@ -16,6 +16,7 @@ LEAST_GAINS_ON_OPENSSL = {
     ("shake256", "verify"): 2,
 }
 MOST_AES_LIMITS = 2.5
+MOST_COST_OF_A_CALL = 1.2
 MOST_MEMORY_KIB, MOST_STACK_KIB = 1024, 128
 
 
@@ -43,6 +44,29 @@ def _memory() -> list[Cells]:
         memory_row("heap and stack", max(p["heap"] + p["stack"] for p in usage), MOST_MEMORY_KIB),
         memory_row("stack", max(p["stack"] for p in usage), MOST_STACK_KIB),
     ]
+
+
+def any_parameters() -> Document:
+    """Compares the cost of a hash call in signing, for trees of 32 leaves and every lg w."""
+    names = [f"slhdsa-n16-h10-d2-a8-k12-lgw{lgw}" for lgw in range(1, 9)]
+    targets = selection.targets(["slhdsa-128s", *names], ["sha256", "shake256", "haraka"])
+    analysis = Analysis(measure(targets, Plan(seconds=10, processes=3, operations=["sign"])))
+    calls = {(t.scheme, t.hash): facts.of(t).blocks["sign"] for t in targets}
+    base, *others = analysis.groups
+    sections = [
+        [
+            judged(
+                f"{hash_}, lg w = {group.scheme[-1]}",
+                speedup(base.of("sign")[hash_], over=group.of("sign")[hash_]).times(
+                    calls[base.scheme, hash_] / calls[group.scheme, hash_]
+                ),
+                most=MOST_COST_OF_A_CALL,
+            )
+            for group in others
+        ]
+        for hash_ in base.variants
+    ]
+    return report("SLH-DSA: a hash call in signing, over one in 128s", sections, analysis)
 
 
 def bench() -> Document:

@@ -1,4 +1,4 @@
-"""Numbers of signatures and levels of security, as people write them."""
+"""Numbers of signatures, sizes and levels of security, as people write them."""
 
 import math
 import re
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from decimal import Decimal
 
 import click
+
+from hbsbench.commands import options
 
 _POWER = re.compile(r"2 ?(?:\^|\*\*) ?\{?(\d{1,4}(?:\.\d{1,20})?)\}?", re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,_ '])\d{3}(?:\1\d{3}){0,30}", re.ASCII)
@@ -30,6 +32,12 @@ def log2_count(text: str) -> float:
     # A count just above a power of two must not round down to it.
     log2, below = math.log2(count), count.bit_length() - 1
     return log2 if count == 1 << below else max(log2, math.nextafter(below, math.inf))
+
+
+def size(text: str) -> int:
+    """Reads one number of bytes, so that commas can only group its digits."""
+    text = text.strip()
+    return options.size(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text)
 
 
 def signatures(most_log2: int) -> Callable[[str], float]:

@@ -20,8 +20,8 @@ class Facts:
     """The document that defines the set."""
     parameters: dict[str, int]
     strength: Strength
-    assumes_ideal_hash: bool
-    """This is true of a plug-in that states no level of its own."""
+    hash_bits: int
+    """The level that the hash's designers claim, or 0 for a plug-in that states none."""
     calls: dict[str, float]
     """The mean calls of the specification's functions in each operation."""
     blocks: dict[str, float]
@@ -30,6 +30,10 @@ class Facts:
     """How often each operation of a stateful scheme needs each of its parts."""
     most_context_bytes: int
     randomness_bytes: int
+
+    @property
+    def assumes_ideal_hash(self) -> bool:
+        return not self.hash_bits
 
 
 def _from_reply(reply: worker.Reply) -> Facts:
@@ -42,7 +46,7 @@ def _from_reply(reply: worker.Reply) -> Facts:
         **{key: reply[key] for key in (*copied, "most_context_bytes", "randomness_bytes")},
         strength=Strength(most_bits, reply["log2_signatures"], few_time),
         parts={name: reply[name] for name in _PARTS if name in reply},
-        assumes_ideal_hash=not hash_bits,
+        hash_bits=hash_bits,
     )
 
 

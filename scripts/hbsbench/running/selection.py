@@ -237,6 +237,17 @@ def targets(
     return found
 
 
+def existing(pairs: Sequence[tuple[str, str]]) -> list[Target]:
+    """Describes those pairs of a scheme and a hash that exist, each on its best tier. The names are
+    in our spelling, and the hash is empty if the scheme fixes it."""
+    specs = [f"{scheme}:{hash_}::{DEFAULT_ENGINE}" for scheme, hash_ in pairs]
+    return [
+        Target.model_validate(reply | {"isa_chosen": True, "plugin": active.facts_of(hash_)})
+        for (_, hash_), reply in zip(pairs, worker.replies("describe", *specs), strict=True)
+        if "wrong_hash" not in reply
+    ]
+
+
 def one(
     scheme: str,
     hash_: str,

@@ -1,0 +1,1 @@
+"""From a need to a scheme, a hash and parameters. See docs/choosing.md."""
