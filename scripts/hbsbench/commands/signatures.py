@@ -2,20 +2,19 @@
 
 import json
 from contextlib import closing
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import NoReturn
 
 import click
 
-from hbsbench.base import console, files
+from hbsbench.base import console
 from hbsbench.base.errors import CheckFailed, HbsError
-from hbsbench.commands import interfaces, options, plugins
+from hbsbench.commands import interfaces, options, plugins, signed_files
 from hbsbench.formats.targets import Target
 from hbsbench.running import estimates, facts, selection
 from hbsbench.toolchain import worker
 
-MOST_MESSAGE_BYTES = 1 << 30
 LONG_CALLS = 1 << 26  # a stateless key and signature with this many hash calls take seconds
 _STEPS = {"keygen": "Making the key", "sign": "Signing"}
 
@@ -142,54 +141,38 @@ def kat(
         raise CheckFailed("the signature does not verify; please report this")
 
 
-def _raw_or_hex(path: Path, size: int, fault: type[HbsError]) -> bytes:
-    data = files.read(path)
-    if len(data) == size:
-        return data
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except ValueError:
-        return data
-    if not text.isascii() or not "".join(text.split()).isprintable():
-        return data
-    try:
-        return options.parse_hex(text)
-    except ValueError as error:
-        raise fault(f"{path}: {error}") from error
-
-
-def _refuse_foreign_key(path: Path, key: bytes, target: Target, owners: list[str]) -> NoReturn:
-    if not owners:
-        raise HbsError(f"{path} has the unknown OID 0x{key[:4].hex()}; give an XMSS public key")
-    raise HbsError(
-        f"{path} is a key of {' or '.join(owners)}, not of {target.scheme} with {target.hash}; "
-        "change --scheme or --hash"
-    )
-
-
 @click.command(
     epilog=options.examples(
+        "hbsbench verify --public-key key.pem --signature letter.sig --message letter.txt",
         "hbsbench verify --scheme sphincs256 --hash haraka \\",
         "    --public-key key.bin --signature letter.sig --message letter.txt",
     )
 )
-@scheme_option
+@click.option("--scheme", metavar="NAME", help="[default: the one that the key names]")
 @hash_option
 @plugins.as_hash
 @isa_option
 @engine_option
 @click.option(
-    "--public-key", required=True, type=options.PATH, metavar="FILE", help="It may be raw or hex."
+    "--public-key",
+    required=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="It may be PEM, DER, an X.509 certificate, base64, hex or raw.",
 )
 @click.option(
-    "--signature", required=True, type=options.PATH, metavar="FILE", help="It may be raw or hex."
+    "--signature",
+    required=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="It may be base64, hex or raw.",
 )
 @click.option(
     "--message", required=True, type=options.PATH, metavar="FILE", help="It is always read raw."
 )
 @interfaces.flags
 def verify(
-    scheme: str,
+    scheme: str | None,
     hash_: str | None,
     isa: str | None,
     engine: str,
@@ -198,27 +181,20 @@ def verify(
     message: Path,
     interface: interfaces.Interface,
 ) -> None:
-    """Check a signature: exit status 0 if it is valid, and 1 if not."""
-    target = _target(scheme, hash_, isa, engine)
+    """Check a signature: exit status 0 if it is valid, and 1 if not.
+
+    One of the files may be -, for standard input.
+    """
+    find = partial(_target, isa=isa, engine=engine)
+    given = signed_files.read(find, scheme, hash_, (public_key, signature, message))
+    target, interface = given.target, given.suited(interface)
     interface.check(target)
-    sizes = target.sizes
-    key = _raw_or_hex(public_key, sizes.public_key, HbsError)
-    if len(key) != sizes.public_key:
-        raise HbsError(
-            f"{public_key} holds {len(key)} bytes; give a {target.scheme} public key of "
-            f"{sizes.public_key} bytes, raw or in hex"
-        )
-    signed = _raw_or_hex(signature, sizes.signature, CheckFailed)
-    text = interface.signed(files.read(message, MOST_MESSAGE_BYTES))
-    inputs = [key, signed, text, interface.context]
+    inputs = [given.key, given.signature, interface.signed(given.message), interface.context]
     verdict = worker.ask("verify", target.spec, interface.name, inputs=inputs)
     if "owners" in verdict:
-        _refuse_foreign_key(public_key, key, target, verdict["owners"])
+        raise given.refuse_key(public_key, hash_)
     if not verdict["verified"]:
-        reason = (
-            f"it does not match this {interface.inputs} under {target.scheme} with {target.hash}"
-            if len(signed) == sizes.signature
-            else f"it has {len(signed)} bytes, not {sizes.signature}"
-        )
-        raise CheckFailed(f"bad signature: {reason}")
+        reason = f"it does not match this {interface.inputs}"
+        reason += f" under {target.scheme} with {target.hash}"
+        raise CheckFailed(f"bad signature: {given.wrong_length or reason}")
     print("valid")
