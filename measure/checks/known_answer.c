@@ -81,9 +81,21 @@ static hbs_node sign_case(const hbs_scheme *scheme, const hbs_answer *answer, hb
     return result;
 }
 
+/* Fails if the answer's hash is a shipped plug-in other than that of `scheme`. A user's plug-in may
+ * have the name of a shipped one, but never its number. */
+static bool find_scheme_of(hbs_scheme *other, const hbs_answer *answer, const hbs_scheme *scheme) {
+    const hbs_hash_type *own = scheme->kernels.hash->number ? scheme->kernels.hash : NULL;
+    const hbs_status status =
+        hbs_scheme_find_with(other, answer->scheme, answer->hash, NULL, NULL, 0, own);
+    if (status != HBS_ERR_UNKNOWN_HASH)
+        hbs_require(status);
+    return status == HBS_OK;
+}
+
 static hbs_closeness closeness(const hbs_scheme *scheme, const hbs_answer *answer) {
     hbs_scheme other;
-    hbs_require(hbs_scheme_find(&other, answer->scheme, answer->hash, NULL, NULL, 0));
+    if (!find_scheme_of(&other, answer, scheme))
+        return HBS_UNRELATED;
     const bool same_hash = strcmp(other.hash, hbs_openssl_twin(scheme->hash)) == 0;
     const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
     if (instruments->closeness)
@@ -101,12 +113,14 @@ static void require_answer(const hbs_scheme *scheme, const hbs_answer *answer, h
         hbs_refuse(scheme, "fails its known answer");
 }
 
-/* Returns the first answer of any family that uses this hash, or NULL. */
-static const hbs_answer *answer_with_hash(const char *hash) {
+/* Returns the first answer of any family that uses the scheme's hash, or NULL. */
+static const hbs_answer *answer_with_hash(const hbs_scheme *scheme) {
+    hbs_scheme other;
     for (const hbs_family *const *family = hbs_families; *family; family++)
         for (const hbs_answer *answer = hbs_instruments_of(*family)->answers;
              answer && answer->scheme; answer++)
-            if (answer->hash && strcmp(answer->hash, hash) == 0)
+            if (answer->hash && strcmp(answer->hash, scheme->kernels.hash->name) == 0 &&
+                find_scheme_of(&other, answer, scheme))
                 return answer;
     return NULL;
 }
@@ -121,7 +135,7 @@ static void require_same_bytes(const hbs_scheme *scheme, const hbs_answer *input
 /* Both engines use the same hash, so their agreement says nothing about it. A known answer of
  * another scheme checks the hash, if there is one. */
 static void require_agreement(const hbs_scheme *scheme, const hbs_answer *inputs) {
-    const hbs_answer *of_hash = answer_with_hash(scheme->kernels.hash->name);
+    const hbs_answer *of_hash = answer_with_hash(scheme);
     if (of_hash)
         require_answer(scheme, of_hash, HBS_ENGINE_TUNED);
     require_same_bytes(scheme, inputs);

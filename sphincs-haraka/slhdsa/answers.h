@@ -1,5 +1,6 @@
 /* These cases come from tests/vectors/slhdsa.json, which names their sources. */
 #include "scheme/instruments.h"
+#include "sphincs-haraka/slhdsa/answers_digest.h"
 
 static const char slhdsa_128s_seed[] =
     "84d92daa71d307bc55e7d9f91d95ddbafc1baa71aaeb77cd3493c6feedf96b51288faf263e78c48df75aced0"
@@ -77,5 +78,21 @@ static const hbs_answer answers[] = {
      "69125fbdddaee8c3e06cf1fb0ba0c0b32bcea70dd38fa4718611ee4046ee7591"},
     {"slhdsa-256f", "haraka", 0, slhdsa_256f_seed, slhdsa_256f_message,
      "e447e814024aa95ad70f1eac0f1598cd0726db932565aad06b5c441beddcd243"},
+    {"slhdsa-128f", "ascon", 0, ascon_128f_seed, ascon_128f_message,
+     "1b850c1f7f792ef6713314abc84c0686ef75b086c790faa681be834cb6fe3e6f"},
+    {"slhdsa-192f", "ascon", 0, ascon_192f_seed, ascon_192f_message,
+     "186a43b4b9d587c51e7ba45d4d251cb4959e98b557fa907ebeab2d9441e5ca9a"},
+    {"slhdsa-128f", "turboshake256", 0, turboshake256_128f_seed, turboshake256_128f_message,
+     "249951d4845ab2a13f65d1f635ab210fdbc73b597da5377d97bc85083cecaeec"},
+    {"slhdsa-192f", "turboshake256", 0, turboshake256_192f_seed, turboshake256_192f_message,
+     "3fc00b734c19daaafc001b56a8964fe90262e5d041353f8a0a4e54372308a33f"},
+    {"slhdsa-128f", "blake3", 0, blake3_128f_seed, blake3_128f_message,
+     "a5c84f484feb1b067df8d159a26199bf8a58948e859ca63e91966218a30f189d"},
+    {"slhdsa-192f", "blake3", 0, blake3_192f_seed, blake3_192f_message,
+     "fdb704c96cdd81908da3ffb123d4a5507b65b4e40a21f918fd633a9eca475796"},
+    {"slhdsa-128f", "blake2s", 0, blake2s_128f_seed, blake2s_128f_message,
+     "680972d6d8f8f3c2f0d5044e892b7bea62f6e415d36984d931fa5d070da179d9"},
+    {"slhdsa-192f", "blake2s", 0, blake2s_192f_seed, blake2s_192f_message,
+     "8a71e18021ae040854bdb89dae04b95624d16f81fda23896dec36eb62f15bba6"},
     {0},
 };

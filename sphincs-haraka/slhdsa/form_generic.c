@@ -13,11 +13,7 @@ static void begin(const slhdsa_hasher *hasher, hbs_node *state) {
 
 static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
                  const uint8_t *values, size_t count) {
-    hbs_node state;
-    if (hasher->params->engine->keeps_prefix)
-        state = hasher->key.folded.node;
-    else
-        begin(hasher, &state);
+    hbs_node state = hasher->key.folded.node;
     hbs_single_join(hasher->kernels, &state, &state, address, hbs_no_mask);
     const size_t length = slhdsa_values_bytes(hasher->set, count);
     for (size_t at = 0; at < length; at += sizeof state) {
@@ -98,8 +94,6 @@ static void fold(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t
 }
 
 static void start(slhdsa_hasher *hasher) {
-    if (!hasher->params->engine->keeps_prefix)
-        return;
     begin(hasher, &hasher->key.folded.node);
     if (hasher->kernels->hash->prepare_left)
         hasher->kernels->hash->prepare_left(&hasher->key.folded);

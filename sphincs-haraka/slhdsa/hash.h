@@ -126,7 +126,6 @@ typedef struct {
 
 /* Values have n bytes, and lie one after another. */
 struct slhdsa_engine {
-    bool keeps_prefix; /* if not, every call hashes PK.seed anew */
     size_t (*workspace_bytes)(const slhdsa_set *set, bool signing);
 
     /* Computes the root of the top tree. */

@@ -58,17 +58,17 @@ static hbs_kernel_use *list_kernels(const hbs_scheme *scheme, hbs_kernel_use *us
 /* ---- Work by formula. A permutation of the sponge counts as an H. ---- */
 
 /* Returns the blocks, or the calls of H, in a hash of `count` values. */
-static size_t blocks_in(const slhdsa_params *params, size_t count, bool with_prefix) {
+static size_t blocks_in(const slhdsa_params *params, size_t count) {
     const slhdsa_set *set = &params->set;
     const hbs_digest_kernels *digest = count == 1 ? &params->digest : &params->long_digest;
     const size_t length = slhdsa_values_bytes(set, count), node = sizeof(hbs_node);
     if (set->form == SLHDSA_SHA2)
-        return with_prefix + hbs_digest_blocks(digest, HBS_COMPRESSED_ADDRESS_BYTES + length);
+        return hbs_digest_blocks(digest, HBS_COMPRESSED_ADDRESS_BYTES + length);
     if (set->form == SLHDSA_SHAKE)
-        return hbs_digest_calls(digest, with_prefix ? 0 : set->n, set->n + node + length, set->n);
+        return hbs_digest_calls(digest, set->n, set->n + node + length, set->n);
     if (set->form == SLHDSA_SPONGE)
         return count == 1 ? 1 : (node + length) / node + 1;
-    return with_prefix + 1 + (length + node - 1) / node;
+    return 1 + (length + node - 1) / node;
 }
 
 typedef struct {
@@ -110,10 +110,9 @@ static void facts(const hbs_scheme *scheme, hbs_facts *out) {
         .log2_signatures = size >= SLHDSA_FINAL_SIZES && size != SLHDSA_CUSTOM ? 24 : 64,
         .few_time = {height, set->fors_height, set->fors_trees, 1},
         .calls = work_at(set, (call_costs){1, 1, 1, 1}),
-        .blocks =
-            work_at(set, (call_costs){blocks_in(params, 1, false), blocks_in(params, 2, false),
-                                      blocks_in(params, set->chains, false),
-                                      blocks_in(params, slhdsa_roots_count(set), false)}),
+        .blocks = work_at(set, (call_costs){blocks_in(params, 1), blocks_in(params, 2),
+                                            blocks_in(params, set->chains),
+                                            blocks_in(params, slhdsa_roots_count(set))}),
     };
     if (scheme->standard)
         out->source = scheme->draft ? "SP 800-230" : "FIPS 205";
@@ -144,20 +143,19 @@ static void wrap(hbs_scheme *copy, const slhdsa_form *form, hbs_tweak_fn *in_lan
 static hbs_calls *tally;
 
 /* Counts a hash of `count` values in each of `lanes`. */
-static void count_tweaked(size_t count, size_t lanes, bool with_prefix) {
-    *(uses_digest(&real.set) ? &tally->blocks : &tally->h) +=
-        lanes * blocks_in(&real, count, with_prefix);
+static void count_tweaked(size_t count, size_t lanes) {
+    *(uses_digest(&real.set) ? &tally->blocks : &tally->h) += lanes * blocks_in(&real, count);
 }
 
 static void count_lanes(hbs_row *out, const hbs_tweak *tweak, const hbs_row *in, size_t count,
                         size_t lanes) {
-    count_tweaked(count, lanes, false);
+    count_tweaked(count, lanes);
     (count == 1 ? real_f : real_t)(out, tweak, in, count, lanes);
 }
 
 static void count_one(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
                       const uint8_t *values, size_t count) {
-    count_tweaked(count, 1, !hasher->params->engine->keeps_prefix);
+    count_tweaked(count, 1);
     real.form->hash(hasher, out, address, values, count);
 }
 
@@ -171,12 +169,9 @@ static void count_calls(hbs_scheme *copy, hbs_calls *calls) {
 }
 
 /* The tuned engine also finishes the top tree, in lanes that would run anyway. The fewest calls are
- * therefore those of the order in FIPS 205, with the prefix hashed once. */
+ * therefore those of the order in FIPS 205. */
 static void count_fewest(hbs_scheme *copy, hbs_calls *calls) {
-    static slhdsa_engine engine;
-    engine = hbs_slhdsa_paper;
-    engine.keeps_prefix = true;
-    slhdsa_params_of(copy)->engine = &engine;
+    slhdsa_params_of(copy)->engine = &hbs_slhdsa_paper;
     count_calls(copy, calls);
 }
 

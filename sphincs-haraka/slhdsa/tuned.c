@@ -247,7 +247,6 @@ static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t
 }
 
 const slhdsa_engine hbs_slhdsa_tuned = {
-    .keeps_prefix = true,
     .workspace_bytes = workspace_bytes,
     .root = top_root,
     .sign_fors = hbs_slhdsa_sign_fors,

@@ -80,7 +80,7 @@ static void check_counts(void) {
     const uint64_t most = F + H + 176 * 10 + 9 - 3 - 10;
     const uint64_t fewest = signing_calls(&paper, hbs_counting_fewest).blocks;
     CHECK(fewest < most && fewest > most - (uint64_t)35 * 15);
-    CHECK(signing_calls(&paper, hbs_counting).blocks > 2 * (uint64_t)(F + H));
+    CHECK(signing_calls(&paper, hbs_counting).blocks == fewest);
 }
 
 enum { SIGNATURE_BYTES = 17088, PUBLIC_BYTES = 32, SECRET_BYTES = 64 };
