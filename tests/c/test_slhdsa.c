@@ -57,7 +57,7 @@ static void check_kernels(hbs_scheme scheme) {
 static hbs_calls signing_calls(const hbs_scheme *scheme,
                                hbs_scheme (*counter)(const hbs_scheme *, hbs_calls *)) {
     hbs_signed item = hbs_signed_new(scheme, 59);
-    hbs_signed_draw(scheme, &item, &random_state);
+    hbs_signed_draw(scheme, &item, &(uint64_t){random_state}); /* the same for every counter */
     hbs_signed_keygen(scheme, &item);
     hbs_calls calls = {0};
     const hbs_scheme counting = counter(scheme, &calls);
