@@ -14,7 +14,8 @@ static const char prefix[] = "parts:";
 /* A sample repeats its part for about this long, which a probe of the core can still vouch for. */
 static const double sample_seconds = 40e-6;
 
-enum { MOST_TASKS = 256, MOST_TIMES = 4096, WIPED_BYTES = 48 * 1024 };
+enum { MOST_TASKS = 256, LEAST_TIMES = 4, MOST_TIMES = 4096 };
+enum { WIPED_BYTES = 48 * 1024, WARM_BLOCKS = 3, COLD_BLOCKS = 64 };
 
 typedef struct calibration calibration;
 
@@ -30,18 +31,22 @@ struct calibration {
     const hbs_instruments *instruments;
     void *state;
     uint8_t *workspace, *secret_key;
-    uint64_t random;
+    uint64_t random, wiped;
     size_t count, next; /* `next` is the job whose task comes next; they run in order */
     job jobs[MOST_TASKS];
     hbs_task tasks[MOST_TASKS];
-    uint8_t fresh[MOST_TIMES * sizeof(uint64_t) + HBS_FRESH_BYTES], buffer[WIPED_BYTES];
+    uint8_t fresh[MOST_TIMES * sizeof(uint64_t) + HBS_FRESH_BYTES], message[HBS_LONG_MESSAGE_BYTES];
 };
 
 /* ---- The parts that need nothing new of a family ---- */
 
-static void wipe(void *state, size_t size, const uint8_t *fresh) {
-    (void)size, (void)fresh;
-    hbs_wipe(((calibration *)state)->buffer, WIPED_BYTES);
+/* The blocks take turns. A few of them stay in the L2 cache, as an operation's heap and stack do.
+ * All of them do not, like memory that was last used a round ago. */
+static void wipe(void *state, size_t is_cold, const uint8_t *fresh) {
+    (void)fresh;
+    static uint8_t blocks[COLD_BLOCKS][WIPED_BYTES];
+    calibration *c = state;
+    hbs_wipe(blocks[c->wiped++ % (is_cold ? COLD_BLOCKS : WARM_BLOCKS)], WIPED_BYTES);
 }
 
 static void row_of_leaves(void *state, size_t size, const uint8_t *fresh) {
@@ -53,7 +58,7 @@ static void row_of_leaves(void *state, size_t size, const uint8_t *fresh) {
 static void message(void *state, size_t is_long, const uint8_t *fresh) {
     (void)fresh;
     calibration *c = state;
-    c->instruments->hash_message(&c->scheme, c->buffer,
+    c->instruments->hash_message(&c->scheme, c->message,
                                  is_long ? HBS_LONG_MESSAGE_BYTES : HBS_SHORT_MESSAGE_BYTES, false);
 }
 
@@ -64,7 +69,7 @@ static void seal(void *state, size_t size, const uint8_t *fresh) {
     c->instruments->set_index(&c->scheme, c->secret_key, size);
 }
 
-static const hbs_part of_every_scheme[] = {{"wipe", wipe, 0, 0}, {0}};
+static const hbs_part of_every_scheme[] = {{"wipe", wipe, 0, 1}, {0}};
 static const hbs_part of_stateful_schemes[] = {
     {"row_of_leaves", row_of_leaves, 0, 0}, {"message", message, 0, 1}, {"seal", seal, 0, 0}, {0}};
 
@@ -98,16 +103,16 @@ static void move_on(void *context) {
     c->next = (c->next + 1) % c->count;
 }
 
-/* The shortest of a few trials is the one that nothing disturbed. */
+/* A part takes several values in a sample, since its work may depend on them, unless it is long.
+ * Two trials must agree, since one may have been disturbed. */
 static size_t times_for(const job *j) {
     size_t times = 1;
     for (int long_enough = 0; long_enough < 2 && times < MOST_TIMES;) {
         const double start = hbs_seconds();
         repeat(j, times);
         const double seconds = hbs_seconds() - start;
-        if (seconds > 50 * sample_seconds && times == 1)
-            break;
-        long_enough = seconds < sample_seconds ? 0 : long_enough + 1;
+        const double wanted = times < LEAST_TIMES ? 10 * sample_seconds : sample_seconds;
+        long_enough = seconds < wanted ? 0 : long_enough + 1;
         times *= long_enough ? 1 : 2;
     }
     return times;
@@ -168,6 +173,8 @@ static hbs_case open_here(const char *target, const hbs_run_options *options) {
     c->secret_key = hbs_allocate(c->scheme.secret_key_bytes, 1);
     parts->start(c->state, &c->scheme, c->workspace);
     draw(c, MOST_TIMES);
+    for (size_t i = 0; i < COLD_BLOCKS; i++) /* so that no page fault is timed */
+        wipe(c, 1, NULL);
 
     add_jobs(c, parts->list, c->state);
     add_jobs(c, of_every_scheme, c);

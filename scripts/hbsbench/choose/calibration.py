@@ -49,9 +49,9 @@ class Calibration(Model):
         share = (length - SHORT_MESSAGE_BYTES) / (LONG_MESSAGE_BYTES - SHORT_MESSAGE_BYTES)
         return short + max(share, 0) * (long - short)
 
-    def writing(self, count: float) -> float:
-        """Gives the cost of wiping or copying that many bytes."""
-        return self.one("wipe") * count / WIPED_BYTES
+    def writing(self, count: float, *, cold: bool = False) -> float:
+        """Gives the cost of wiping or copying that many bytes, in the L2 cache or beyond it."""
+        return self.parts["wipe"][cold] * count / WIPED_BYTES
 
 
 def _is_quiet(sample: Sample) -> bool:

@@ -85,6 +85,10 @@ class Cycles:
     def _in_rows(self, part: str, lanes: int) -> float:
         return lanes // LANES * self._parts[part][LANES] + self._parts[part][lanes % LANES]
 
+    def _fresh_memory(self, count: int) -> float:
+        """Signing fills this memory, which no other operation uses, and then wipes it."""
+        return self._calibration.writing(count, cold=True) + self._calibration.writing(count)
+
     def _levels(self, trees: int, height: int) -> float:
         return sum(self._in_rows("join", trees << level) for level in range(height))
 
@@ -121,8 +125,11 @@ class Cycles:
 
         sign = d // together * self._trees(together, height, lgw)
         sign += self._trees(d % together, height, lgw) if d % together else 0
-        sign += d * (kept + 2 * chains) * self._copy + 2 * self._message
-        sign += around + calibration.writing(together * kept * self.n + 2 * size)
+        # Kept values are copied a few at a time, and one of each chain goes into the signature.
+        sign += (
+            d * (kept + 2 * (kept // KEPT_AT_ONCE) + 4 * chains) * self._copy + 2 * self._message
+        )
+        sign += around + self._fresh_memory(together * kept * self.n + size)
         layer = self._parts["one_time_verify"][lgw] + height * calibration.one("node")
         verify = start + self._message + d * layer
         return Costs(size, verify, sign, around + self._trees(1, height, lgw))
@@ -154,7 +161,7 @@ class Cycles:
         groups = [LANES] * (k // LANES) + [1 << bit for bit in range(5) if k >> bit & 1]
         sign = sum(self._group_of_fors(trees, a) for trees in groups)
         verify = k // LANES * self._paths(LANES, a) + self._paths(k % LANES, a)
-        return Costs(size, both + verify, both + sign + calibration.writing(2 * size), 0)
+        return Costs(size, both + verify, both + sign + self._fresh_memory(size), 0)
 
 
 def predict(model: Model, parameters: Mapping[str, int]) -> dict[str, float]:
