@@ -99,13 +99,16 @@ def test_the_interval_is_yuens():
 
 def test_stateful_signing_is_judged_by_its_mean():
     base, new = (column(([1] * 7 + [last]) * 2 + [99] + [1] * 6 + [last]) for last in (1, 9))
-    assert pairs.pair(base, new, stateful_signing=True).log_ratio == pytest.approx(math.log(2))
+    assert pairs.pair(base, new, stateful_signing=True).whole.log_ratio == pytest.approx(
+        math.log(2)
+    )
 
 
-def test_only_rounds_that_were_quiet_for_both_builds_count():
+def test_a_round_is_quiet_only_if_it_was_for_both_builds():
     base = column([100] * 7, [0, 0, 0, 0, 0, 0.5, 0.5])
     new = column([150, 150, 101, 101, 101, 150, 150], [0.5, 0.5, 0, 0, 0, 0, 0])
-    assert pairs.pair(base, new) == pairs.Pair("ticks", 100, pytest.approx(math.log(1.01)), True)
+    found = pairs.pair(base, new)
+    assert np.exp([found.quiet.log_ratio, found.whole.log_ratio]) == pytest.approx([1.01, 1.5])
     assert not pairs.pair(base[:4], new[:4]).quiet
 
 
@@ -115,11 +118,20 @@ def test_quiet_processes_decide_what_the_shared_ones_would_blur(watched, verdict
 
     def measure(_case, _operations, _left):
         quiet = random.rand() < 0.4
-        ratio = 0.02 + random.normal(0, 0.002 if quiet else 0.2)
-        return {"sign": pairs.Pair("ticks", 1, ratio, quiet and watched)}, 1
+        figures = pairs.Figures(1, 0.02 + random.normal(0, 0.002 if quiet else 0.2))
+        return {"sign": pairs.Pair("ticks", figures, figures if quiet and watched else None)}, 1
 
     (trial,) = sequential.sample([0], measure, 0.01, 50, ["sign"])
     assert judge(trial.tracks["sign"].ratio, 0.01) == verdict
+
+
+def test_a_few_quiet_processes_do_not_blunt_many_others():
+    random = np.random.RandomState(0)
+    figures = [pairs.Figures(1, ratio) for ratio in random.normal(0.02, 0.005, 40)]
+    track = sequential.Track([pairs.Pair("ticks", one) for one in figures[3:]])
+    track.pairs += [pairs.Pair("ticks", one, one) for one in figures[:3]]
+    track.test((0.001, 0.001), 0.01)
+    assert judge(track.ratio, 0.01) == "slower"
 
 
 @pytest.mark.parametrize(

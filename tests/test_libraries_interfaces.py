@@ -60,6 +60,14 @@ def test_equal_sizes_do_not_make_a_library_the_selected_scheme(tmp_path, macros,
     assert (target.scheme, target.hash, target.library.interoperates) == facts
 
 
+def test_sets_that_are_in_no_list_are_found_by_their_key_or_by_being_selected(tmp_path):
+    hss, custom = "lms-n24-h5-w4-l2", "slhdsa-n16-h12-d4-a6-k20-lgw4"
+    (target,) = found(library(tmp_path / "a.so", [scheme(hss), 'HASH="shake256"']))
+    assert (target.scheme, target.hash, target.trees.layers) == (hss, "shake256", 2)
+    path = library(tmp_path / "b.so", [scheme(custom), 'HASH="sha256"'])
+    assert [found(path, *chosen)[0].scheme for chosen in ([], [custom])] == ["unknown", custom]
+
+
 @pytest.fixture(scope="module")
 def several(tmp_path_factory):
     """The prefix B_ is the end of A_B_, so a linker may store the two names as one."""

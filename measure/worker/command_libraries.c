@@ -1,9 +1,11 @@
 /* The commands that examine a shared library before it is measured. Each works in a sandbox, and
  * its last line has the member "fault", which is null unless the library failed. */
+#include "lib/families.h"
 #include "measure/base/fail.h"
 #include "measure/base/json.h"
 #include "measure/cases/external.h"
 #include "measure/cases/library.h"
+#include "measure/checks/instruments.h"
 #include "measure/checks/spec.h"
 #include "measure/timing/machine.h"
 #include "measure/worker/commands.h"
@@ -159,7 +161,37 @@ static bool try_target(FILE *out, const hbs_signer *library, const hbs_specimen 
     return false;
 }
 
-/* Tries the targets that were given, and then every listed scheme with every hash. */
+static void write_target(char target[sizeof(hbs_spec)], hbs_set_name name) {
+    snprintf(target, sizeof(hbs_spec), "%s:%s::tuned", name.scheme, name.hash ? name.hash : "");
+}
+
+static bool try_set(FILE *out, const hbs_signer *library, const hbs_specimen *theirs,
+                    hbs_set_name name) {
+    char target[sizeof(hbs_spec)];
+    write_target(target, name);
+    return try_target(out, library, theirs, target);
+}
+
+/* A stateful key names its set in its first bytes. That finds HSS's sets, which are not listed. */
+static bool try_named_sets(FILE *out, const hbs_signer *library, const hbs_specimen *theirs,
+                           const hbs_family *family) {
+    enum { LEAST_KEY_BYTES = 16 };
+    const hbs_instruments *instruments = hbs_instruments_of(family);
+    char target[sizeof(hbs_spec)];
+    write_target(target, (hbs_set_name){family->example, family->own_hash});
+    hbs_scheme example;
+    hbs_set_name sets[2];
+    if (!instruments->key_owners || theirs->public_key_bytes < LEAST_KEY_BYTES ||
+        hbs_find_target(&example, target, hbs_machine_features()) != HBS_OK)
+        return false;
+    const size_t count = instruments->key_owners(&example, sets, theirs->public_key);
+    for (size_t i = 0; i < count; i++)
+        if (try_set(out, library, theirs, sets[i]))
+            return true;
+    return false;
+}
+
+/* Tries the targets that were given, every listed scheme with every hash, and what the key says. */
 static void identify(FILE *out, char **arguments) {
     const hbs_signer library = hbs_external_signer(arguments[LIBRARY]);
     const hbs_specimen *theirs = read_specimen(arguments[SPECIMEN]);
@@ -168,13 +200,13 @@ static void identify(FILE *out, char **arguments) {
             return;
     for (size_t s = 0; hbs_scheme_name(s); s++) {
         const char *hash = ""; /* a standard name has its own */
-        for (size_t h = 0; hash; hash = hbs_hash_name(h++)) {
-            char target[sizeof(hbs_spec)];
-            snprintf(target, sizeof target, "%s:%s::tuned", hbs_scheme_name(s), hash);
-            if (try_target(out, &library, theirs, target))
+        for (size_t h = 0; hash; hash = hbs_hash_name(h++))
+            if (try_set(out, &library, theirs, (hbs_set_name){hbs_scheme_name(s), hash}))
                 return;
-        }
     }
+    for (const hbs_family *const *family = hbs_families; *family; family++)
+        if (try_named_sets(out, &library, theirs, *family))
+            return;
 }
 
 void hbs_command_sets(char **arguments) {

@@ -1,7 +1,7 @@
 /* One parameter set of libhbs behind the interface that macros choose, as another project might
  * offer it. It is linked with libhbs.so.
  *
- *   SCHEME            a standard name; by default SLH-DSA-SHA2-128f
+ *   SCHEME, HASH      by default SLH-DSA-SHA2-128f, which has its own hash
  *   PREFIX            of its symbols
  *   ATTACHED          has crypto_sign and crypto_sign_open, and otherwise detached signatures
  *   CONTEXT           its functions take a context
@@ -19,6 +19,9 @@
 
 #ifndef SCHEME
 #    define SCHEME "SLH-DSA-SHA2-128f"
+#endif
+#ifndef HASH
+#    define HASH NULL
 #endif
 #ifndef PREFIX
 #    define PREFIX
@@ -53,13 +56,13 @@ int RANDOMBYTES(uint8_t *out, size_t length);
 
 static const hbs_scheme *scheme(void) {
     static hbs_scheme *made;
-    if (!made && hbs_scheme_new(&made, SCHEME, NULL, NULL, NULL) != HBS_OK)
+    if (!made && hbs_scheme_new(&made, SCHEME, HASH, NULL, NULL) != HBS_OK)
         abort();
     return made;
 }
 
 static size_t skipped(const uint8_t *message, size_t length) {
-    return length >= 2 && !message[0] && !message[1] ? SKIPPED : 0;
+    return (size_t)(length >= 2 && !message[0] && !message[1]) * SKIPPED;
 }
 
 static int sign(uint8_t *signature, const uint8_t *message, size_t length, const uint8_t *key) {

@@ -1,5 +1,6 @@
 """Reads hbsbench.toml, in which a repository keeps the flags of its gate."""
 
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -60,7 +61,7 @@ def _words(value: object, *, several: bool) -> str | list[str]:
         return [str(_words(one, several=False)) for one in listed]
     if isinstance(value, bool) or not isinstance(value, str | int | float) or "\0" in str(value):
         raise click.BadParameter("give one string or number")
-    return str(value)
+    return os.fsdecode(str(value).encode())  # as the shell would hand it over, in any locale
 
 
 def flags_in(path: Path, context: click.Context) -> Mapping[str, Any]:

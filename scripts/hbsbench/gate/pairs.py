@@ -20,14 +20,20 @@ _UNITS = {"core-cycles": "core_cycles", "estimated-cycles": "estimated_cycles", 
 
 
 @dataclass(frozen=True)
+class Figures:
+    base: float
+    log_ratio: float
+
+
+@dataclass(frozen=True)
 class Pair:
     """The figures of one operation in one process."""
 
     unit: str
-    base: float
-    log_ratio: float
-    quiet: bool = False
-    """Whether they come only from rounds in which the core was quiet for both builds."""
+    whole: Figures
+    """These come from all its rounds."""
+    quiet: Figures | None = None
+    """These come from the rounds in which the core was quiet for both builds, if it had enough."""
 
 
 def _unit_of(samples: Sequence[Sample]) -> str:
@@ -50,6 +56,10 @@ def _window_mean(values: Numbers, doubts: Numbers) -> tuple[float, bool]:
     return float(values[faster].mean()), bool(doubt <= MOST_UNCERTAINTY)
 
 
+def _medians(before: Numbers, after: Numbers) -> Figures:
+    return Figures(float(np.median(before)), float(np.median(np.log(after / before))))
+
+
 def pair(base: Column, new: Column, *, stateful_signing: bool = False) -> Pair:
     """The two builds had the same inputs in each round, a moment apart, so drift cancels in that
     round's ratio. Stateful signing is costly at some indices only, which a median would miss."""
@@ -59,9 +69,9 @@ def pair(base: Column, new: Column, *, stateful_signing: bool = False) -> Pair:
     if stateful_signing:
         first, first_quiet = _window_mean(before, doubts[0])
         second, second_quiet = _window_mean(after, doubts[1])
-        return Pair(unit, first, math.log(second / first), first_quiet and second_quiet)
+        whole = Figures(first, math.log(second / first))
+        return Pair(unit, whole, whole if first_quiet and second_quiet else None)
     calm = doubts.max(axis=0) <= MOST_UNCERTAINTY
-    quiet = bool(calm.sum() >= min(LEAST_QUIET_ROUNDS, len(calm)))
-    if quiet:
-        before, after = before[calm], after[calm]
-    return Pair(unit, float(np.median(before)), float(np.median(np.log(after / before))), quiet)
+    enough = calm.sum() >= min(LEAST_QUIET_ROUNDS, len(calm))
+    quiet = _medians(before[calm], after[calm]) if enough else None
+    return Pair(unit, _medians(before, after), quiet)

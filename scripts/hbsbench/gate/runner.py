@@ -4,6 +4,7 @@ import secrets
 import shutil
 import threading
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,7 @@ from hbsbench.running.processes import Plan, Process, Run
 from hbsbench.toolchain import worker
 
 PROCESS_SECONDS = 0.08  # on a quiet core, unless its rounds take longer
+GROWTH_STEP, MOST_GROWTH = 8, 4  # each further 8 processes of a case are longer by that again
 PLANNED_PROCESSES = 24  # of each case, for which the time should suffice
 WAITING_SHARE = 1 / 3  # of all the time
 _SETTING_UP_ROUNDS = 2  # the check and the warm-up each cost about a round
@@ -38,6 +40,7 @@ class Fit:
     operations: Sequence[Operation]
     rounds: int
     window: int
+    least_seconds: float
     slow: bool
     """Whether the worker is to spare its calls, as measure/cases/external.h describes."""
     seconds: float
@@ -45,10 +48,17 @@ class Fit:
 
 
 def fitted(
-    keygen: float, sign: float, stateful: bool, undecided: Sequence[Operation], share: float
+    keygen: float,
+    sign: float,
+    stateful: bool,
+    undecided: Sequence[Operation],
+    share: float,
+    earlier: int = 0,
 ) -> Fit:
     """Plans a process of about `share` seconds, from the seconds of the two builds together. Many
-    short processes decide sooner than a few long ones, since each has a layout of its own."""
+    short processes decide sooner than a few long ones, since each has a layout of its own. A case
+    that many `earlier` ones have not decided gets longer ones, which lose less to setting up."""
+    growth = min(1 + earlier // GROWTH_STEP, MOST_GROWTH)
     signs_window = stateful and "sign" in undecided
     usual_round = 2 * keygen + sign * (1 + signs_window * pairs.WINDOW // ROUNDS_PER_WINDOW)
     least = ROUNDS_PER_WINDOW if signs_window else pairs.LEAST_QUIET_ROUNDS
@@ -61,9 +71,10 @@ def fitted(
     signatures = window // ROUNDS_PER_WINDOW if signs_window else "sign" in undecided
     one_round = keygen * ("keygen" in undecided) + sign * signatures if slow else usual_round
     fitting = int(share / max(one_round, 1e-6)) - _SETTING_UP_ROUNDS
-    rounds = ROUNDS_PER_WINDOW if signs_window else min(max(fitting, 1), MIN_ROUNDS)
-    seconds = max(one_round * (rounds + _SETTING_UP_ROUNDS), PROCESS_SECONDS)
-    return Fit(undecided, rounds, window, slow, seconds)
+    rounds = ROUNDS_PER_WINDOW if signs_window else min(max(fitting, 1), growth * MIN_ROUNDS)
+    least_seconds = growth * PROCESS_SECONDS
+    seconds = max(one_round * (rounds + _SETTING_UP_ROUNDS), least_seconds)
+    return Fit(undecided, rounds, window, least_seconds, slow, seconds)
 
 
 def _until(run: Run, seconds: float) -> Process | None:
@@ -98,6 +109,7 @@ class Runner:
         self._plan, self._budget, self._advance = plan, budget, advance
         self._share = budget / max(cases, 1) / PLANNED_PROCESSES
         self._waited = 0.0
+        self._processes: Counter[str] = Counter()
         self.machine: Machine | None = None
 
     def _plan_for(self, fit: Fit) -> Plan:
@@ -106,7 +118,7 @@ class Runner:
         affordable = longest <= WAITING_SHARE * self._share * PLANNED_PROCESSES
         return replace(
             self._plan,
-            seconds=PROCESS_SECONDS,
+            seconds=fit.least_seconds,
             min_rounds=fit.rounds,
             processes=1,
             wait=self._plan.wait and affordable and self._waited < WAITING_SHARE * self._budget,
@@ -121,9 +133,9 @@ class Runner:
         before, after = case.examinations
         stateful = bool(after.signatures_per_key or before.signatures_per_key)
         keygen = before.keygen_seconds + after.keygen_seconds
-        fit = fitted(
-            keygen, before.sign_seconds + after.sign_seconds, stateful, undecided, self._share
-        )
+        sign = before.sign_seconds + after.sign_seconds
+        fit = fitted(keygen, sign, stateful, undecided, self._share, self._processes[case.name])
+        self._processes[case.name] += 1
         order = secrets.choice([1, -1])
         arguments = [side.argument for side in (case.base, case.new)[::order]]
         if fit.slow:

@@ -16,10 +16,10 @@ from hbsbench.gate.verdicts import ALPHA, judge
 
 # These are the numbers of processes after which a row gets an interim test. It gets a last test
 # when the time is up.
-INTERIM_TESTS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450)
+INTERIM_TESTS = (8, 12, 18, 27, 45, 80, 150, 300)
+LAST_TESTS_SHARE = 1 / 3  # of the error rate, since nothing follows if that test decides nothing
 TRIM = 0.2
 FEWEST_PROCESSES = 3
-FEWEST_QUIET_PROCESSES = 8
 
 Case = TypeVar("Case")
 
@@ -53,27 +53,31 @@ class Track:
 
     @property
     def is_quiet(self) -> bool:
-        """Whether enough processes were quiet to do without the rest."""
-        quiet = sum(one.quiet for one in self.pairs)
-        return bool(quiet) and quiet >= min(FEWEST_QUIET_PROCESSES, len(self.pairs))
-
-    @property
-    def counted(self) -> list[Pair]:
-        """The probe of the core chooses these, and never their ratios, so the interval holds."""
-        return [one for one in self.pairs if one.quiet] if self.is_quiet else self.pairs
+        quiet = sum(one.quiet is not None for one in self.pairs)
+        return quiet >= min(FEWEST_PROCESSES, len(self.pairs))
 
     def test(self, alphas: tuple[float, float], threshold: float) -> None:
-        if self.pairs and not self.decided:
-            self.ratio = interval([one.log_ratio for one in self.counted], alphas)
-            self.decided = judge(self.ratio, threshold) != "undecided"
+        """Quiet rounds are the sharper ones, but they may be few. So they and all rounds each give
+        an interval at half of the error rate, and the narrower one counts."""
+        if self.decided or not self.pairs:
+            return
+        choices = [[one.whole.log_ratio for one in self.pairs]]
+        quiet = [one.quiet.log_ratio for one in self.pairs if one.quiet]
+        if len(quiet) >= FEWEST_PROCESSES and quiet != choices[0]:
+            choices.append(quiet)
+        shared = alphas[0] / len(choices), alphas[1] / len(choices)
+        intervals = (interval(log_ratios, shared) for log_ratios in choices)
+        self.ratio = min(intervals, key=lambda found: found.high / found.value)
+        self.decided = judge(self.ratio, threshold) != "undecided"
 
     @property
     def figures(self) -> tuple[str, float, float]:
         """Gives the unit, the baseline and the candidate. The last follows from the paired ratio. A
         process may have lost the cycle counter, which changes its unit but not its ratio."""
         assert self.ratio
-        unit = mode(one.unit for one in self.counted)
-        base = median(one.base for one in self.counted if one.unit == unit)
+        counted = [one for one in self.pairs if one.quiet or not self.is_quiet]
+        unit = mode(one.unit for one in counted)
+        base = median((one.quiet or one.whole).base for one in counted if one.unit == unit)
         return unit, base, base * self.ratio.value
 
 
@@ -110,8 +114,9 @@ def sample(
     and interim tests. A false pass needs the slow row itself to be misjudged, so the upper ends
     share theirs among the tests only."""
     trials = [Trial(case, {name: Track() for name in operations}) for case in cases]
-    each_test = ALPHA / 2 / (len(INTERIM_TESTS) + 1)
-    alphas = each_test / (len(trials) * len(operations) or 1), each_test
+    rows = len(trials) * len(operations) or 1
+    interim = ALPHA / 2 * (1 - LAST_TESTS_SHARE) / len(INTERIM_TESTS)
+    last = ALPHA / 2 * LAST_TESTS_SHARE
     while (left := budget - sum(trial.seconds for trial in trials)) > 0:
         fitting = [t for t in trials if t.undecided and t.seconds <= left * t.processes]
         if not fitting:
@@ -125,7 +130,7 @@ def sample(
             track = trial.tracks[operation]
             track.pairs.append(found)
             if len(track.pairs) in INTERIM_TESTS:
-                track.test(alphas, threshold)
+                track.test((interim / rows, interim), threshold)
     for track in (track for trial in trials for track in trial.tracks.values()):
-        track.test(alphas, threshold)
+        track.test((last / rows, last), threshold)
     return trials

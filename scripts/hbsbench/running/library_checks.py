@@ -64,7 +64,7 @@ def accepts(argument: str, other: Examination, timeout: float) -> bool:
 def identify(
     argument: str, examination: Examination, ours: Sequence[Target], timeout: float
 ) -> Identity | None:
-    """Tries these targets first, and then every scheme that `hbsbench list` shows."""
+    """Tries these targets first, then every listed scheme, and then the set that the key names."""
     selected = {target.spec: target for target in ours if not target.hash.startswith("openssl-")}
     with _file_with(examination.specimen) as file:
         *lines, _ = worker.replies("identify", timeout, argument, file, *selected)
