@@ -4,7 +4,8 @@
 #include "primitives/wipe.h"
 
 #include <stdlib.h>
-#include <sys/random.h>
+#include <sys/random.h> /* macOS declares getentropy here, and musl in the next */
+#include <unistd.h>
 
 enum { ALIGNMENT = 64, ENTROPY_CALL_BYTES = 256 };
 

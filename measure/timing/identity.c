@@ -7,7 +7,8 @@
 #include <string.h>
 #if HBS_X86
 #    include <cpuid.h>
-#elif defined(__APPLE__)
+#endif
+#if defined(__APPLE__)
 #    include <sys/sysctl.h>
 #elif HBS_ARM && defined(__linux__)
 #    include <limits.h>

@@ -16,6 +16,7 @@ def main() -> None:
         *terminal(tiers.against_aesni()),
         *terminal(hashes.bench()),
         *terminal(slhdsa.bench()),
+        *terminal(slhdsa.any_parameters()),
         *terminal(plugin.bench()),
         *terminal(scaling.bench()),
         Text("The speed targets are set for AMD Zen 5 (family 26) with avx512."),

@@ -25,6 +25,7 @@ _COMMANDS = {
     "doctor": "machine.doctor",
     "run": "run.run",
     "replay": "replay.replay",
+    "choose": "choose.choose",
     "new-hash": "plugins.new_hash",
     "new-adapter": "adapter.new_adapter",
     "kat": "signatures.kat",

@@ -85,6 +85,12 @@ def _work(target: Target, calls: dict[str, float], plan: Plan, rounds: int) -> t
     )
 
 
+def run_seconds(target: Target, plan: Plan) -> float:
+    """Gives the time of the fewest rounds that a run of this target alone can have."""
+    rounds = max(plan.min_rounds, ROUNDS_PER_WINDOW if target.trees else 0)
+    return _seconds(_pace(target), *_work(target, facts.of(target).blocks, plan, rounds))
+
+
 def announce_run(targets: Sequence[Target], plan: Plan, multiple: int) -> float:
     """Prints the time of a run's fewest rounds if that is long, and gives it, or else 0."""
     rounds = supercop_method.PASSES if plan.supercop else -(-plan.min_rounds // multiple) * multiple
