@@ -119,7 +119,7 @@ static void hash_rows(const lms_hasher *hasher, const lms_tree *tree, hbs_row *r
     const lms_steps_kernel *walker = hasher->params->steps;
     lms_lanes lanes;
     hbs_lms_lanes_start(&lanes, hasher, tree, LMS_HEADER_BYTES);
-    if (walker && walker->layout.word_bytes != lanes.layout.word_bytes)
+    if (walker && memcmp(&walker->layout, &lanes.layout, sizeof lanes.layout) != 0)
         for (size_t chain = 0; chain < set->chains; chain++)
             change_layout(lanes.layout, &rows[chain], walker->layout);
 

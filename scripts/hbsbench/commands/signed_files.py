@@ -13,7 +13,7 @@ from hbsbench.formats.targets import Target
 from hbsbench.running import selection
 from hbsbench.toolchain import shipped, worker
 
-MOST_SIGNATURE_BYTES = 16 << 20
+MOST_SIGNATURE_BYTES = 4 << 20
 MOST_MESSAGE_BYTES = 1 << 30
 
 # HSS with one level puts these before the key and the signature of bare LMS.

@@ -1,10 +1,10 @@
 """Reads keys and signatures as users have them: raw, in hex, in base64 or in a PEM block."""
 
 import base64
-import binascii
 import json
 import os
 import re
+import string
 import sys
 from collections.abc import Iterator
 from io import BufferedIOBase, BytesIO
@@ -19,10 +19,13 @@ from hbsbench.base.errors import HbsError
 STANDARD_INPUT = Path("-")
 CHUNK_BYTES = 1 << 20
 
+_NOT_IN_TEXT = re.compile(r"[\0-\x08\x0e-\x1f\x7f\ufffd]")
 # openssl puts a heading such as "pub:" above its hex, or "SHA2-256(file)= " before it.
-_HEADING = re.compile(r"\A(?:(?=[^\n]*[g-zG-Z])[^\n]*:\n)*(?:[\w/-]+\([^\n]*\)= )?")
+_HEADING = re.compile(r"\A(?:(?=[^\n]*[g-zG-Z])[^\n]*:\n){0,4}(?:[\w/-]+\([^\n]*\)= )?")
 # A line of `openssl pkeyutl -hexdump` or of xxd has an offset, the hex, and then the characters.
-_DUMP_LINE = re.compile(r"[0-9a-f]{4,8}(?: -|:) ((?:[0-9a-f]+[ -]?){1,16})(?: .*)?", re.I)
+_DUMP_LINE = re.compile(
+    r"^[0-9a-f]{4,8}(?: -|:) ((?:[0-9a-f]{2}[ -]?){1,16})(?: .*)?$", re.I | re.M
+)
 # A third of the characters of base64 are hex digits, so text with more than this was meant as hex.
 _LEAST_HEX_SHARE = 0.9
 
@@ -58,8 +61,9 @@ def read(path: Path, most: int) -> bytes:
 def as_text(data: bytes) -> str | None:
     """Gives the lines that are not blank, without the space around them, or None for binary data.
     Around a PEM block, any bytes may stand."""
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    if "-----BEGIN " not in text and not re.fullmatch(r"[\s!-~]*", text):
+    text = data.decode(json.detect_encoding(data), errors="replace").replace("\xa0", " ")
+    mostly_ascii = 4 * len(text.encode("ascii", "ignore")) >= 3 * len(text)
+    if "-----BEGIN " not in text and (_NOT_IN_TEXT.search(text) or not mostly_ascii):
         return None
     return "".join(f"{line}\n" for line in map(str.strip, text.splitlines()) if line)
 
@@ -77,9 +81,8 @@ def pem_blocks(text: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _hex_digits(text: str) -> str:
-    dump = [_DUMP_LINE.fullmatch(line) for line in text.splitlines()]
-    if all(dump):
-        return "".join(re.sub("[ -]", "", line[1]) for line in dump if line)
+    if _DUMP_LINE.match(text):
+        return re.sub(r"[\s-]+", "", _DUMP_LINE.sub(r"\1", text))
     return "".join(_HEADING.sub("", text).replace(":", "").split())
 
 
@@ -88,7 +91,7 @@ def _from_base64(text: str) -> bytes | None:
     letters = "".join(text.split()).rstrip("=")
     try:
         return base64.b64decode(letters + "=" * (-len(letters) % 4), b"-_", validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
 
 
@@ -96,7 +99,7 @@ def _from_text(text: str, size: int | None) -> bytes:
     for _, contents in pem_blocks(text):
         return contents
     digits = _hex_digits(text)
-    strays = re.sub("[0-9a-fA-F]+", "", digits)
+    strays = digits.translate(dict.fromkeys(map(ord, string.hexdigits)))
     if not strays and len(digits) % 2 == 0:
         return bytes.fromhex(digits)
 

@@ -45,6 +45,8 @@ _ALGORITHMS = {
     "0.4.0.127.0.15.1.1.13.0": PublicKey(algorithm="XMSS"),  # its drafts, which Botan follows
     "0.4.0.127.0.15.1.1.14.0": PublicKey(algorithm="XMSS^MT"),
 }
+# Bouncy Castle takes these for sets that have no OID in the standard.
+_BOUNCY_CASTLE_ONLY = ("1.3.6.1.4.1.22554.2.2", "1.3.6.1.4.1.22554.2.3")
 _PUBLIC_LABELS = ("PUBLIC KEY", "CERTIFICATE", "X509 CERTIFICATE", "TRUSTED CERTIFICATE")
 _PRIVATE = "it holds a private key; give its public key, which `openssl pkey -pubout` writes"
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError)  # asn1crypto raises all of these
@@ -52,7 +54,8 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError)  # asn1crypto 
 
 def _elements(der: bytes) -> list[bytes]:
     """Splits a SEQUENCE. None that matters here has more than ten elements."""
-    rest, found = core.Sequence.load(der).contents, []
+    rest = core.Sequence.load(der).contents
+    found: list[bytes] = []
     while rest and len(found) < 10:
         length = parser.peek(rest)
         found.append(rest[:length])
@@ -84,6 +87,8 @@ def _from_der(der: bytes) -> PublicKey | None:
         oid, raw = _key_info(der)
     except _MALFORMED:
         return None
+    if oid in _BOUNCY_CASTLE_ONLY:
+        raise ValueError("it is in Bouncy Castle's own format for XMSS; use a set of RFC 8391")
     if oid not in _ALGORITHMS:
         name = keys.PublicKeyAlgorithmId.map(oid)
         raise ValueError(f"its algorithm is {name}; give a key of SLH-DSA, XMSS or LMS")
