@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from hbsbench.base import console
-from hbsbench.base.errors import CheckFailed
+from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.choose import catalogue, confirming, shortfall
 from hbsbench.choose.advice import Advice
 from hbsbench.choose.need import Need
@@ -53,7 +53,11 @@ def _message_bytes(text: str) -> int:
 def _hashes(typed: Sequence[str]) -> list[str]:
     """Without --hash, plug-ins join the standard hashes."""
     standard = catalogue.STANDARD_HASHES if list(typed) == active.given() else ()
-    return list(dict.fromkeys([*standard, *(selection.canonical("hash", name) for name in typed)]))
+    names = [selection.canonical("hash", name) for name in typed]
+    for name in names:
+        if name in worker.info()["openssl_hashes"]:
+            raise HbsError(f"choose has no model of {name}; measure it with `run`")
+    return list(dict.fromkeys([*standard, *names]))
 
 
 def _plugin_arguments() -> list[str]:
