@@ -104,13 +104,15 @@ static void move_on(void *context) {
 }
 
 /* A part takes several values in a sample, since its work may depend on them, unless it is long.
- * Two trials must agree, since one may have been disturbed. */
+ * Two trials of a short part must agree, since one may have been disturbed. */
 static size_t times_for(const job *j) {
     size_t times = 1;
     for (int long_enough = 0; long_enough < 2 && times < MOST_TIMES;) {
         const double start = hbs_seconds();
         repeat(j, times);
         const double seconds = hbs_seconds() - start;
+        if (seconds > 100 * sample_seconds && times == 1)
+            break;
         const double wanted = times < LEAST_TIMES ? 10 * sample_seconds : sample_seconds;
         long_enough = seconds < wanted ? 0 : long_enough + 1;
         times *= long_enough ? 1 : 2;

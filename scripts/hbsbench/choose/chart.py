@@ -11,7 +11,8 @@ from hbsbench.choose import wording
 from hbsbench.choose.advice import Advice
 from hbsbench.choose.need import Candidate
 
-MOST_LABELS = 8
+MOST_LABELS = 12
+BEST_OF_A_FAMILY = 2
 _MARKS = {"standard": "s", "draft": "D"}
 _FAMILIES = {
     "slhdsa": ("SLH-DSA", "#0072B2"),
@@ -24,13 +25,22 @@ def _points(sets: Sequence[Candidate], cost: str) -> tuple[list[float], list[flo
     return [c.costs["size"] for c in sets], [c.costs[cost] for c in sets]
 
 
+def _marked(advice: Advice) -> list[Candidate]:
+    """XMSS and LMS have hundreds of standard sets. Of those that are beaten, a few are shown."""
+    ranked, named = advice.answer.ranked, [c for c in advice.answer.pool if c.status in _MARKS]
+    shown = [c for c in ranked if c.status in _MARKS] + [c for c in named if not c.stateful]
+    for family in _FAMILIES:
+        shown += [c for c in named if c.family == family][:BEST_OF_A_FAMILY]
+    return list({candidate.key: candidate for candidate in shown}.values())
+
+
 def _label(axes: Axes, sets: Sequence[Candidate], cost: str) -> None:
     """Names the first sets, each by its best hash, as far as there is room."""
     places: dict[str, tuple[float, float]] = {}
     for candidate in sets:
         point = candidate.costs["size"], candidate.costs[cost]
         x, y = (axes.transScale + axes.transLimits).transform(point)
-        free = all(abs(x - u) > 0.5 or abs(y - v) > 0.05 for u, v in places.values())
+        free = all(abs(x - u) > 0.6 or abs(y - v) > 0.05 for u, v in places.values())
         if free and candidate.scheme not in places and len(places) < MOST_LABELS:
             places[candidate.scheme] = x, y
             side, shift = ("right", -7) if x > 0.6 else ("left", 7)
@@ -46,13 +56,13 @@ def _label(axes: Axes, sets: Sequence[Candidate], cost: str) -> None:
 
 
 def _panel(axes: Axes, advice: Advice, cost: str) -> None:
-    ranked, pool = advice.answer.ranked, advice.answer.pool
+    ranked, marked = advice.answer.ranked, _marked(advice)
     for family, (label, colour) in _FAMILIES.items():
         if sets := [c for c in ranked if c.family == family]:
             label += "" if advice.only_named else ", unbeaten"
             axes.plot(*_points(sets, cost), ".", color=colour, label=label)
     for status, marker in _MARKS.items():
-        if sets := [c for c in pool if c.status == status]:
+        if sets := [c for c in marked if c.status == status]:
             axes.plot(
                 *_points(sets, cost), marker, mfc="none", mec="#555555", mew=0.7, label=status
             )
@@ -67,7 +77,7 @@ def _panel(axes: Axes, advice: Advice, cost: str) -> None:
         axis.set_major_locator(LogLocator(subs=steps))
         axis.set_major_formatter(EngFormatter(sep=""))
         axis.set_minor_formatter(NullFormatter())
-    _label(axes, [advice.winner, *(c for c in pool if c.status in _MARKS)], cost)
+    _label(axes, [advice.winner, *marked], cost)
 
 
 def figure(advice: Advice) -> Figure:
