@@ -17,7 +17,7 @@ from hbsbench.commands.options import Command
 from hbsbench.formats import results
 from hbsbench.formats.targets import Target
 from hbsbench.gate import git, projects
-from hbsbench.gate.selecting import Selection
+from hbsbench.gate.selecting import COUNTED_SCHEMES, TIMED_SCHEMES, Selection
 from hbsbench.running import selection
 from hbsbench.running.processes import Plan
 
@@ -268,7 +268,7 @@ def _check_combination(flags: Mapping[str, Any]) -> None:
     metavar="[NAME=]FILE.so",
     help="In place of --base, compare each --library with one of these.",
 )
-@options.selection("[default: sphincs256; for --counts also xmssmt-20/4 and slhdsa-128f]")
+@options.selection(f"[default: {TIMED_SCHEMES[0]}; for --counts {', '.join(COUNTED_SCHEMES)}]")
 @options.operations
 @click.option("--counts", is_flag=True, help="Compare exact counts of calls and instructions.")
 @click.option(

@@ -10,7 +10,7 @@ from hbsbench.running import selection
 from hbsbench.toolchain import worker
 
 TIMED_SCHEMES = ("sphincs256",)  # More rows could not be decided in a few minutes.
-COUNTED_SCHEMES = (*TIMED_SCHEMES, "xmssmt-20/4", "slhdsa-128f")
+COUNTED_SCHEMES = (*TIMED_SCHEMES, "xmssmt-20/4", "slhdsa-128f", "lms-n32-h5-w4-l2")
 
 
 class Selection(Model):
