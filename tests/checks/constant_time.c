@@ -3,7 +3,8 @@
  *     constant_time TIER (keygen | sign | leak-branch | leak-address) SCHEME HASH ENGINE ...
  *
  * The whole seed is marked as undefined, so the tool reports any branch or address that depends on
- * it. HASH is empty for a standard set. The last four arguments may be repeated. */
+ * it. So are the message and the whole secret key in signing, as in SUPERCOP's TIMECOP. HASH is
+ * empty for a standard set. The last four arguments may be repeated. */
 #define HBS_CHECK_SECRETS 1
 #include "primitives/declassify.h"
 #include "tests/c/check.h"
@@ -74,8 +75,11 @@ static void run(const hbs_scheme *scheme, bool signs) {
     const size_t tree_height = scheme->tree_height;
     const size_t count = !signs ? 0 : !tree_height ? 1 : tree_height == 5 ? 33 : 8;
     for (size_t i = 0; i < count; i++) {
-        CHECK_OK(hbs_sign_stateful(scheme, signature, sizeof signature, (const uint8_t *)"message",
-                                   7, secret_key, scheme->secret_key_bytes));
+        uint8_t message[] = "message";
+        MARK_SECRET(message, sizeof message);
+        MARK_SECRET(secret_key, scheme->secret_key_bytes);
+        CHECK_OK(hbs_sign_stateful(scheme, signature, sizeof signature, message, sizeof message,
+                                   secret_key, scheme->secret_key_bytes));
         CHECK(is_secret(&signature[scheme->signature_bytes - 1]));
     }
 }

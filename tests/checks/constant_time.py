@@ -11,7 +11,7 @@ PROGRAM = "tests/checks/constant_time"
 VALGRIND = ["valgrind", "-q", "--error-exitcode=1", "--exit-on-first-error=yes"]
 TOOLS = {"valgrind": [*VALGRIND, BUILD / "secrets" / PROGRAM], "msan": [BUILD / "msan" / PROGRAM]}
 NO_TIER = 77
-SCHEMES = ["sphincs256", "xmssmt-20/4", "slhdsa-128f"]
+SCHEMES = ["sphincs256", "xmssmt-20/4", "lms-n32-h5-w2-l2", "slhdsa-128f"]
 
 QUICK = [("valgrind", "portable"), ("valgrind", "aesni")]
 FULL = [*QUICK, *product(["msan"], ISAS[2:])]
@@ -69,9 +69,12 @@ def test_every_scheme_signs_with_every_hash(tool, tier, hash_):
     "names",
     [
         ("sphincs256", "chacha12", "paper"),
+        ("lms-n24-h5-w2-l2", "sha256", "tuned"),
         ("xmss-10-masked", "haraka", "tuned"),
         ("slhdsa-192f", "haraka", "tuned"),
         ("slhdsa-192f", "sha256", "tuned"),
+        ("slhdsa-n16-h10-d1-a3-k2-lgw1", "haraka", "tuned"),
+        ("slhdsa-n24-h2-d2-a6-k5-lgw5", "sha256", "tuned"),
     ],
     ids=" ".join,
 )

@@ -42,7 +42,7 @@ def _theirs(core: int) -> dict[str, float]:
     return parse_speed(done.stdout)
 
 
-def _ours(core: int, target: Target) -> dict[str, float]:
+def our_seconds(core: int, target: Target) -> dict[str, float]:
     """Botan reports wall time on whatever the core is like, so we do not wait either."""
     plan = Plan(seconds=0, min_rounds=1, max_rounds=1, core=core, wait=False)
     (process,) = Run([target.spec], plan).complete()
@@ -58,7 +58,7 @@ def speedups(isa: str) -> dict[str, Estimate]:
     seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
     with console.progress("Timing Botan and our code") as advance:
         for done in range(REPEATS):
-            for owner, figures in (("theirs", _theirs(core)), ("ours", _ours(core, target))):
+            for owner, figures in (("theirs", _theirs(core)), ("ours", our_seconds(core, target))):
                 for operation, time in figures.items():
                     seconds[owner, operation].append(time)
             advance((done + 1) / REPEATS)
