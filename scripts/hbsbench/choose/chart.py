@@ -35,17 +35,18 @@ def _marked(advice: Advice) -> list[Candidate]:
 
 
 def _label(axes: Axes, sets: Sequence[Candidate], cost: str) -> None:
-    """Names the first sets, each by its best hash, as far as there is room."""
+    """Names the first sets, as far as there is room."""
     places: dict[str, tuple[float, float]] = {}
     for candidate in sets:
         point = candidate.costs["size"], candidate.costs[cost]
         x, y = (axes.transScale + axes.transLimits).transform(point)
         free = all(abs(x - u) > 0.6 or abs(y - v) > 0.05 for u, v in places.values())
-        if free and candidate.scheme not in places and len(places) < MOST_LABELS:
-            places[candidate.scheme] = x, y
+        name = f"{candidate.scheme}, {candidate.hash}"
+        if free and len(places) < MOST_LABELS:
+            places[name] = x, y
             side, shift = ("right", -7) if x > 0.6 else ("left", 7)
             axes.annotate(
-                candidate.scheme,
+                name,
                 point,
                 (shift, 0),
                 textcoords="offset points",

@@ -64,7 +64,7 @@ def security_notices(targets: Sequence[Target]) -> list[str]:
     """Says what each stateless set with parameters of the user's own is good for, since its name
     does not."""
     custom = [t for t in targets if not t.trees and t.scheme not in worker.info()["schemes"]]
-    notices = []
+    hashes: dict[tuple[str, str], dict[str, None]] = {}
     for target, facts in zip(custom, of_all(custom), strict=True):
         strength = facts.strength
         capacity, last = strength.capacity(strength.most_bits), strength.designed_for
@@ -77,5 +77,5 @@ def security_notices(targets: Sequence[Target]) -> list[str]:
                 f"has {strength.most_bits} bits of security for up to 2^{floored(capacity, 1)} "
                 f"signatures, and {strength.bits(last):.0f} after 2^{last}"
             )
-        notices.append(f"{target.scheme} with {target.hash} {reach}.")
-    return list(dict.fromkeys(notices))
+        hashes.setdefault((target.scheme, reach), {})[target.hash] = None
+    return [f"{name} with {' or '.join(some)} {reach}." for (name, reach), some in hashes.items()]
