@@ -22,8 +22,12 @@ static void plugin_digest(uint8_t out[32], const uint8_t *in, size_t length)
 
 /* ---- A sponge's permutation, or a compression function, over simd/words.h ---- */
 
-#if defined(HBS_PLUGIN_PERMUTATION)
-HBS_INLINE void plugin_permute(vec state[HBS_PLUGIN_STATE_WORDS]);
+#if defined(HBS_PLUGIN_PERMUTATION) && defined(HBS_PLUGIN_IN_FLIGHT)
+/* Permutes n states. Those of a small permutation can take turns, so that no round waits. */
+HBS_INLINE void plugin_permute(vec states[][HBS_PLUGIN_STATE_WORDS], size_t n)
+    __attribute__((unused));
+#elif defined(HBS_PLUGIN_PERMUTATION)
+HBS_INLINE void plugin_permute(vec state[HBS_PLUGIN_STATE_WORDS]) __attribute__((unused));
 #endif
 
 #if HBS_PLUGIN_HAS_BLOCKS
@@ -44,7 +48,7 @@ typedef struct {
 #if defined(HBS_PLUGIN_COMPRESSION)
 /* After the last block, the output is the start of the state. */
 HBS_INLINE void plugin_compress(vec state[HBS_PLUGIN_STATE_WORDS], const vec *block,
-                                hbs_plugin_block at);
+                                hbs_plugin_block at) __attribute__((unused));
 #endif
 
 /* ---- Permutations made of AES rounds, over simd/aes.h. Each works on n batches. ---- */

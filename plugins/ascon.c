@@ -9,6 +9,7 @@
 #define HBS_PLUGIN_PERMUTATION
 #define HBS_PLUGIN_VECTOR_WORDS 64
 #define HBS_PLUGIN_STATE_WORDS 5
+#define HBS_PLUGIN_IN_FLIGHT (VEC_LANES > 1 ? 2 : 1)
 #define HBS_PLUGIN_RATE 8
 #define HBS_PLUGIN_PAD_FIRST 0x01
 /* This is the permutation of the IV, 0x0000080000cc0003, and four zero words. */
@@ -38,8 +39,10 @@ HBS_INLINE void ascon_round(vec s[5], word constant) {
     s[4] = diffuse(y[4], 7, 41);
 }
 
-HBS_INLINE void plugin_permute(vec state[5]) {
-    const word *constants = VEC_LANES > 1 ? hbs_opaque(ascon_constants) : ascon_constants;
-    HBS_EACH (round, 12)
-        ascon_round(state, constants[round]);
+HBS_INLINE void plugin_permute(vec states[][5], size_t n) {
+    HBS_ROLLED
+    for (size_t first = 0; first < 12; first += 2)
+        HBS_EACH (round, 2)
+            HBS_EACH (p, n)
+                ascon_round(states[p], ascon_constants[first + round]);
 }

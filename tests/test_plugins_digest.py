@@ -7,6 +7,7 @@ import random
 import re
 
 import libhbs
+import lms_model
 import pytest
 from hbsbench.formats import results
 from hbsbench.running import selection
@@ -106,6 +107,21 @@ def check_vectors(name, hash_, isa):
 def test_the_digest_forms_vectors(no_plugins, name, isa):
     assert sum(case["hash"] == name for case in CASES) == 2
     check_vectors(name, name, isa)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_stateful_schemes_take_a_shipped_hash(no_plugins, name):
+    """LMS's values miss the word boundaries, and XMSS's prefixes end with a block."""
+    number = 5 + ["ascon", "turboshake256", "blake3", "blake2s"].index(name)
+    for scheme in ("lms-n24-h5-w2", "lms-n32-h5-w1"):
+        levels = lms_model.levels_of(scheme, digest=independent(name), number=number)
+        seed = bytes(range(16 + levels[0].n))
+        expected = [part.hex() for part in lms_model.sign(levels, seed, 3, b"abc")]
+        for target in selection.targets([scheme], [name], engines=libhbs.ENGINES):
+            *_, answer = worker.replies("kat", target.spec, 3, inputs=[seed, b"abc"])
+            assert [answer["public_key"], answer["signature"]] == expected, target.spec
+    both = selection.targets(["xmssmt-20/4"], [name], engines=libhbs.ENGINES)
+    assert len(set(map(signature, both))) == 1
 
 
 @slow

@@ -65,7 +65,7 @@ static size_t absorb_many(hbs_digest_state *digest, const uint8_t *blocks, size_
                 next += SHA2_PERIOD / GROUP;
                 HBS_EACH (t, SHA2_PERIOD)
                     sha2_round(s[0], t, kw[t * STRIDE]);
-                kw += SHA2_PERIOD * STRIDE;
+                kw += (size_t)SHA2_PERIOD * STRIDE;
             }
             sha2_add(state, s, 1);
         }

@@ -86,6 +86,17 @@ _Static_assert((HBS_PLUGIN_SECURITY_BITS) >= 1 && (HBS_PLUGIN_SECURITY_BITS) <= 
 #    error "HBS_PLUGIN_VECTOR_WORDS must be 32 or 64"
 #endif
 
+#if defined(HBS_PLUGIN_IN_FLIGHT) && !defined(HBS_PLUGIN_PERMUTATION) && !HBS_PLUGIN_IS_SHORT
+#    error "HBS_PLUGIN_IN_FLIGHT is only for a sponge's permutation; remove it"
+#elif HBS_PLUGIN_HAS_BLOCKS && defined(HBS_PLUGIN_IN_FLIGHT)
+_Static_assert((HBS_PLUGIN_IN_FLIGHT) == 1 || (HBS_PLUGIN_IN_FLIGHT) == 2,
+               "HBS_PLUGIN_IN_FLIGHT must be 1 or 2");
+#    define HBS_PLUGIN_F_IN_FLIGHT HBS_PLUGIN_IN_FLIGHT
+#    define HBS_PLUGIN_H_IN_FLIGHT HBS_PLUGIN_IN_FLIGHT
+#elif HBS_PLUGIN_HAS_BLOCKS && (defined(HBS_PLUGIN_F_IN_FLIGHT) || defined(HBS_PLUGIN_H_IN_FLIGHT))
+#    error "HBS_PLUGIN_F_IN_FLIGHT and HBS_PLUGIN_H_IN_FLIGHT are for F and H; remove them"
+#endif
+
 #if HBS_PLUGIN_HAS_VECTORS
 #    if defined(HBS_PLUGIN_AES_PERMUTATION) /* as for the built-in AES hashes */
 #        define HBS_PLUGIN_USUALLY_IN_FLIGHT(most, fewer) (VEC_REGISTERS == 32 ? (most) : (fewer))

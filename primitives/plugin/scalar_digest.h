@@ -12,7 +12,7 @@ HBS_INLINE void hbs_scalar_compress(hbs_digest *digest, const uint8_t *bytes) {
     word block[HBS_RATE_WORDS];
     HBS_EACH (i, HBS_RATE_WORDS)
         block[i] = word_load(bytes + i * sizeof(word));
-    hbs_compress_full(HBS_WORDS_OF(digest), block, digest->length - HBS_RATE, digest->heap);
+    hbs_compress_full(HBS_WORDS_OF(digest), block, digest->length - HBS_RATE, digest->heap, 1);
 }
 
 static void hbs_scalar_prepare(hbs_digest *digest) {
@@ -58,21 +58,21 @@ enum { HBS_OUTPUT_BYTES = sizeof(hbs_node) };
 #endif
 
 static void hbs_scalar_output(hbs_digest *digest, uint8_t *out, size_t length) {
-    word state[HBS_STATE_WORDS], block[2 * HBS_RATE_WORDS];
-    hbs_messages m = {.state = state, .block = block, .tree = digest->heap};
+    word state[HBS_STATE_WORDS], block[HBS_BLOCK_ROOM];
+    hbs_messages m = {.n = 1, .state = state, .block = block, .tree = digest->heap};
     hbs_resume(&m, digest);
     hbs_plugin_block at = hbs_pad(&m);
     for (size_t done = 0; done < length; done += HBS_OUTPUT_BYTES, at.output++) {
 #if defined(HBS_PLUGIN_PERMUTATION)
         word *result = state;
         if (done > 0)
-            hbs_squeeze_more(state);
+            hbs_squeeze_more(&m);
         else
 #else
         word result[HBS_STATE_WORDS];
         memcpy(result, state, sizeof state);
 #endif
-            hbs_compress(result, block, &at);
+            hbs_compress(result, block, &at, 1);
         hbs_write_words(out + done, hbs_min(HBS_OUTPUT_BYTES, length - done), result);
     }
     if (HBS_TREE_WORDS > 0)
