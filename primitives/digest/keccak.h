@@ -14,13 +14,33 @@ static const uint8_t keccak_rotations[5][5] = {
     {41, 45, 15, 21, 8}, {18, 2, 61, 56, 14},
 };
 
+/* AVX2 rotates with two shifts, which only some ports run. So there a shift by one is an addition,
+ * and each rotation of a row is finished before the next starts. gcc cannot see through either, so
+ * both are only for the `inner` rounds, in which nothing can be folded or dropped. */
+#if HBS_UNIT_IS(avx2) && !defined(HBS_SMALL_CODE) && !defined(__clang__)
+HBS_INLINE vec keccak_rotate(vec x, unsigned bits, bool inner) {
+    vec doubled;
+    __asm__("vpaddq %1, %1, %0" : "=x"(doubled) : "x"(x));
+    return inner && bits == 1 ? doubled | x >> 63 : vec_rotl(x, bits);
+}
+
+HBS_INLINE vec keccak_now(vec x, bool inner) {
+    if (inner)
+        __asm__ volatile("" : "+x"(x));
+    return x;
+}
+#else
+#    define keccak_rotate(x, bits, inner) vec_rotl(x, bits)
+#    define keccak_now(x, inner) ((void)(inner), (x))
+#endif
+
 /* Makes one row of the output at a time, which keeps few values live. */
-HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant) {
+HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant, bool inner) {
     vec parity[5], theta[5][2]; /* in two terms, where adding both is one instruction */
     HBS_EACH (x, 5)
         parity[x] = vec_xor3(vec_xor3(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
     HBS_EACH (x, 5) {
-        const vec left = parity[(x + 4) % 5], right = vec_rotl(parity[(x + 1) % 5], 1);
+        const vec left = parity[(x + 4) % 5], right = keccak_rotate(parity[(x + 1) % 5], 1, inner);
         theta[x][0] = VEC_HAS_XOR3 ? left : left ^ right;
         theta[x][1] = VEC_HAS_XOR3 ? right : vec_of(0);
     }
@@ -28,8 +48,9 @@ HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant) {
         vec row[5];
         HBS_EACH (x, 5) { /* pi brings lane (x + 3y, x) to (x, y) */
             const size_t from = (x + 3 * y) % 5;
-            row[x] = vec_rotl(vec_xor3(in[from + 5 * x], theta[from][0], theta[from][1]),
-                              keccak_rotations[x][from]);
+            row[x] = keccak_rotate(vec_xor3(in[from + 5 * x], theta[from][0], theta[from][1]),
+                                   keccak_rotations[x][from], inner);
+            row[x] = keccak_now(row[x], inner);
         }
         HBS_EACH (x, 5)
             out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
@@ -42,12 +63,12 @@ HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant) {
  * words that it never reads. */
 HBS_INLINE void keccak_last_rounds(vec state[25], size_t rounds) {
     vec other[25];
-    keccak_round(other, state, keccak_constants[24 - rounds]);
+    keccak_round(other, state, keccak_constants[24 - rounds], false);
     for (size_t round = 25 - rounds; round < 23; round += 2) {
-        keccak_round(state, other, keccak_constants[round]);
-        keccak_round(other, state, keccak_constants[round + 1]);
+        keccak_round(state, other, keccak_constants[round], true);
+        keccak_round(other, state, keccak_constants[round + 1], true);
     }
-    keccak_round(state, other, keccak_constants[23]);
+    keccak_round(state, other, keccak_constants[23], false);
 }
 
 HBS_INLINE void keccak_permute(vec state[25]) {
