@@ -126,6 +126,23 @@ HBS_INLINE void sha2_compress(vec state[][8], sha2_schedule w[], const word *k, 
     sha2_add(state, s, n);
 }
 
+/* This has half the code. Without rotations or three operands, sha2_compress nearly fills the cache
+ * of decoded instructions, and its place in memory then changes its time by up to 18%. */
+HBS_INLINE void sha2_compress_in_one_loop(vec state[8], sha2_schedule w, const word *k) {
+    vec s[8];
+    sha2_copy(&s, (vec(*)[8])state, 1);
+    HBS_ROLLED
+    for (size_t first = 0; first < SHA2_ROUNDS; first += SHA2_PERIOD) {
+        const bool extends = first > 0 && first < SHA2_ROUNDS - SHA2_PERIOD;
+        HBS_EACH (t, SHA2_PERIOD) {
+            sha2_round(s, t, w[first + t] + k[first + t]);
+            if (extends)
+                sha2_extend(&w[first + t + SHA2_PERIOD]);
+        }
+    }
+    sha2_add((vec(*)[8])state, &s, 1);
+}
+
 /* Compresses a constant block, given each K[t] + W[t]. */
 HBS_INLINE void sha2_compress_constant(vec state[][8], const word *kw, size_t n) {
     vec s[SHA2_IN_FLIGHT][8];

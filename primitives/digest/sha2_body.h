@@ -10,7 +10,10 @@ HBS_INLINE void compress_batches(vec state[][8], const vec *blocks, size_t words
     HBS_EACH (p, n)
         HBS_EACH (i, 16)
             w[p][i] = vec_swap_bytes(blocks[p * HBS_DIGEST_TAIL_WORDS + i]);
-    sha2_compress(state, w, SHA2_CONSTANTS, n);
+    if (HBS_UNIT_IS(generic))
+        sha2_compress_in_one_loop(state[0], w[0], SHA2_CONSTANTS);
+    else
+        sha2_compress(state, w, SHA2_CONSTANTS, n);
 }
 
 __attribute__((noinline)) static void compress(vec state[restrict][8], const vec *restrict blocks,
