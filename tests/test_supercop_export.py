@@ -49,6 +49,8 @@ KINDS = [
     ("slhdsa-128f", "haraka", "aesni", "tuned"),
     ("slhdsa-128f-generic", "chacha12", "aesni", "tuned"),
     ("SLH-DSA-SHA2-192f", None, "vaes256", "tuned"),
+    ("lms-n24-h5-w2-l2", "sha256", "vaes256", "tuned"),
+    ("slhdsa-n24-h4-d2-a5-k9-lgw3", "sha256", "aesni", "tuned"),
 ]
 COMPILERS = [("gcc", "-O"), ("clang", "-O3"), ("gcc", "-O3"), ("clang", "-O")]
 
@@ -99,6 +101,13 @@ def test_a_folder_builds_alone_and_meets_every_demand(
     public, secret = ours.keygen(bytes(i % 256 for i in range(ours.size("seed"))))
     message = bytes(255 - i for i in range(59))
     assert done.stdout == public + secret + ours.sign_stateful(message, secret)[1] + message
+
+
+def test_only_what_is_checked_for_constant_time_claims_it(tree):
+    succeeds("supercop", "export", tree, "--hash", "haraka")
+    for goal in ("goal-constbranch", "goal-constindex"):
+        claims = {path.parent.name.removeprefix("hbsbench-") for path in tree.rglob(goal)}
+        assert claims == {"tuned-portable", "tuned-aesni", "tuned-vaes256", "paper-aesni"}
 
 
 def test_xmss_is_labelled_as_for_benchmarking_only(tree):

@@ -159,10 +159,19 @@ int main(void) {
                 check_wiping(&random_state);
             }
     }
-    static const char *const others[][2] = {
-        {"XMSSMT-SHA2_20/4_256"},         {"XMSSMT-SHA2_20/4_512"},   {"XMSSMT-SHAKE256_20/4_192"},
-        {"xmssmt-20/4-masked", "haraka"}, {"SLH-DSA-SHA2-192f"},      {"SLH-DSA-SHAKE-128f"},
-        {"slhdsa-128f", "haraka"},        {"slhdsa-128f", "chacha12"}};
+    static const char *const others[][2] = {{"XMSSMT-SHA2_20/4_256"},
+                                            {"XMSSMT-SHA2_20/4_512"},
+                                            {"XMSSMT-SHAKE256_20/4_192"},
+                                            {"xmssmt-20/4-masked", "haraka"},
+                                            {"SLH-DSA-SHA2-192f"},
+                                            {"SLH-DSA-SHAKE-128f"},
+                                            {"slhdsa-128f", "haraka"},
+                                            {"slhdsa-128f", "chacha12"},
+                                            {"lms-n32-h5-w1-l2", "sha256"},
+                                            {"lms-n24-h5-w2", "shake256"},
+                                            {"lms-n32-h5-w2", "haraka"},
+                                            {"slhdsa-n32-h4-d2-a6-k64-lgw1", "sha256"},
+                                            {"slhdsa-n32-h10-d1-a3-k2-lgw2", "haraka"}};
     for (size_t isa = 0; STACK_IS_REAL && tier_runs(isa); isa++)
         for (size_t i = 0; i < HBS_COUNT(others); i++) {
             scheme = scheme_named(others[i][0], others[i][1], hbs_isa_name(isa), NULL);

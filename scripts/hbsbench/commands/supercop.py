@@ -68,7 +68,7 @@ def export(
     for path in exporting.export(tree, targets, separate=separate):
         print(path)
     if any(target.trees for target in targets):
-        console.tell("The XMSS exports reuse a one-time key, and are for benchmarking only.")
+        console.tell("Stateful exports reuse a one-time key, and are for benchmarking only.")
 
 
 @supercop.command(

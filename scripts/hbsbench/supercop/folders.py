@@ -16,6 +16,13 @@ STATEFUL_WARNING = (
     "crypto_sign cannot return a new key. Signing costs what index 0 costs."
 )
 _PORTABLE_ABIS = ("amd64", "aarch64", "armeabi", "ppc64", "riscv64", "x86")
+# The engines and tiers that tests/checks/constant_time.py covers, with every built-in hash.
+_CONSTANT_TIME = {
+    ("tuned", "portable"),
+    ("tuned", "aesni"),
+    ("tuned", "vaes256"),
+    ("paper", "aesni"),
+}
 
 
 def _flat(path: str) -> str:
@@ -83,6 +90,12 @@ def _api(target: Target) -> str:
     )
 
 
+def _goals(target: Target) -> dict[str, str]:
+    """These empty files claim that no secret decides a branch or an address."""
+    checked = not target.plugin and (target.engine, target.isa) in _CONSTANT_TIME
+    return dict.fromkeys(("goal-constbranch", "goal-constindex") if checked else (), "")
+
+
 def implementation(target: Target) -> dict[str, str]:
     """Gives the text of each file, by its name."""
     details = linking.details(target)
@@ -114,6 +127,7 @@ def implementation(target: Target) -> dict[str, str]:
         "architectures": "".join(f"{abi}\n" for abi in abis),
         "implementors": "the hbsbench project\n",
         "LICENSE": sources.text_of("LICENSE"),
+        **_goals(target),
     }
 
 
