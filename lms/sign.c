@@ -1,14 +1,15 @@
 /* Makes HSS keys, and signs with them. */
 #include "lms/hss.h"
 
-_Static_assert((int)HBS_BDS_LEAVES_AT_ONCE == HBS_ROW_LANES, "leaves are made a row at a time");
+_Static_assert((size_t)HBS_BDS_LEAVES_AT_ONCE == HBS_ROW_LANES, "leaves are made a row at a time");
 
-/* Above the 64 bits of an index, every layer stays at its first leaf. */
+/* Above the 63 bits of an index, every layer stays at its first leaf. */
 static uint64_t above(const lms_set *set, uint64_t index, size_t layers) {
-    return set->height * layers < 64 ? index >> set->height * layers : 0;
+    return index >> hbs_min(set->height * layers, 63);
 }
 
 static uint32_t leaf_within_tree(const lms_set *set, uint64_t leaf) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): no height is above 25 */
     return (uint32_t)(leaf & ((UINT64_C(1) << set->height) - 1));
 }
 
