@@ -47,6 +47,8 @@ static void measure_inner(void *context, void *reply) {
     isolated *self = context;
     hbs_sample *samples = self->samples;
     const bool sliced = self->may_slice;
+    if (self->options->unsliced)
+        self->counter.slice_seconds = 0;
     if (sliced)
         hbs_counter_recalibrate(&self->counter);
     hbs_counter counter = self->counter;

@@ -15,8 +15,9 @@ typedef struct {
     double case_seconds; /* for one measurement of a case that can fill any time */
     hbs_core *core;      /* in memory that sandboxes share */
 
-    /* These two are for external libraries only. */
+    /* The rest is for external libraries only. */
     double timeout;
+    bool unsliced;   /* whether operations run whole, though still without their preemptions */
     uint64_t window; /* of stateful signing; 0 asks for the usual one */
 } hbs_run_options;
 
