@@ -73,6 +73,7 @@ void hbs_command_run(char **arguments) {
         .case_seconds = hbs_option(arguments, "case_seconds"),
         .core = core,
         .timeout = hbs_option(arguments, "timeout"),
+        .unsliced = hbs_option(arguments, "unsliced") != 0,
         .window = (uint64_t)hbs_option(arguments, "window"),
     };
     hbs_machine_print(stdout, hbs_machine_pin((int)hbs_option(arguments, "core")));

@@ -5,13 +5,14 @@ from hbsbench.commands import cli
 from hbsbench.render.document import terminal
 from rich.text import Text
 
-from tools.bench import hashes, plugin, scaling, slhdsa, sphincs256, tiers, xmss
+from tools.bench import hashes, lms, plugin, scaling, slhdsa, sphincs256, tiers, xmss
 
 
 def main() -> None:
     console.show(
         *terminal(sphincs256.bench()),
         *terminal(xmss.bench()),
+        *terminal(lms.bench()),
         *terminal(tiers.against_paper()),
         *terminal(tiers.against_aesni()),
         *terminal(hashes.bench()),

@@ -110,7 +110,7 @@ def _check_supercop_method(context: click.Context, externals: list[libraries.Ext
     "--library",
     multiple=True,
     metavar="NAME=FILE.so",
-    help="Also measure a shared library with the crypto_sign or XMSS reference interface.",
+    help="Also measure a shared library, such as liboqs or PQClean, or see `new-adapter`.",
 )
 @library_options.details()
 @plugins.beside_hashes

@@ -48,6 +48,8 @@ class Plan:
     timeout: float = TIMEOUT
     """One call of an external library has hung after this many seconds."""
     code_for: str | None = None
+    unsliced: bool = False
+    """Whether external libraries run whole, so that nothing is known of their core."""
     window: int = 0
     """Unless 0, a stateful library signs at most this many indices with one key."""
 
@@ -152,6 +154,7 @@ class Run:
             "operations": sum(1 << OPERATIONS.index(operation) for operation in plan.operations),
             "message_bytes": plan.message_bytes,
             "timeout": plan.timeout,
+            "unsliced": int(plan.unsliced),
             "window": plan.window,
             "wait_factor": self._wait_factor,
             "wait_seconds": self._wait_seconds,
