@@ -112,16 +112,21 @@ class Runner:
         self._processes: Counter[str] = Counter()
         self.machine: Machine | None = None
 
-    def _plan_for(self, fit: Fit) -> Plan:
-        """Waiting must leave time for enough processes, even if the core is never quiet."""
+    def _plan_for(self, fit: Fit, earlier: int) -> Plan:
+        """Waiting must leave time for enough processes, even if the core is never quiet. On a
+        crowded machine, slicing adds more noise to a ratio than it removes. So once the first
+        processes have left a case undecided, only every other one is sliced, while it may wait."""
         longest = (1 + WAIT_FACTOR) * fit.seconds
         affordable = longest <= WAITING_SHARE * self._share * PLANNED_PROCESSES
+        may_wait = self._plan.wait and affordable and self._waited < WAITING_SHARE * self._budget
+        sliced = earlier < GROWTH_STEP or (may_wait and earlier % 2 == 1)
         return replace(
             self._plan,
             seconds=fit.least_seconds,
             min_rounds=fit.rounds,
             processes=1,
-            wait=self._plan.wait and affordable and self._waited < WAITING_SHARE * self._budget,
+            wait=may_wait and sliced,
+            unsliced=not sliced,
             operations=fit.operations,
             seed=secrets.randbits(32),
             window=fit.window,
@@ -134,7 +139,8 @@ class Runner:
         stateful = bool(after.signatures_per_key or before.signatures_per_key)
         keygen = before.keygen_seconds + after.keygen_seconds
         sign = before.sign_seconds + after.sign_seconds
-        fit = fitted(keygen, sign, stateful, undecided, self._share, self._processes[case.name])
+        earlier = self._processes[case.name]
+        fit = fitted(keygen, sign, stateful, undecided, self._share, earlier)
         self._processes[case.name] += 1
         order = secrets.choice([1, -1])
         arguments = [side.argument for side in (case.base, case.new)[::order]]
@@ -142,7 +148,7 @@ class Runner:
             arguments = [f"@slow,{argument}" for argument in arguments]
 
         copy_anew(case)
-        process = _until(Run(arguments, self._plan_for(fit)), left)
+        process = _until(Run(arguments, self._plan_for(fit, earlier)), left)
         if not process:
             return None
         self.machine = Machine.model_validate(process.event("machine")["machine"])

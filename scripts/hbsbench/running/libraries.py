@@ -102,7 +102,7 @@ class Offer:
 
     def _xmss_sets(self) -> list[ParameterSet]:
         """A scheme that names no hash stands for its SHA2_*_256 set."""
-        selected = (t for t in self._ours if t.trees and t.scheme.lower().startswith("xmss"))
+        selected = (t for t in self._ours if t.family == "xmss")
         schemes = dict.fromkeys(target.parameter_set for target in selected)
         if not schemes:
             raise HbsError(
