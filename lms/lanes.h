@@ -50,8 +50,8 @@ HBS_INLINE void lms_set_tag(lms_lanes *lanes, size_t lane, uint64_t tag) {
         memcpy(lms_piece_byte(lanes, lane, 4 * half), piece + 4 * half, 4);
 }
 
-HBS_INLINE void lms_set_step(lms_lanes *lanes, size_t lane, uint8_t step) {
-    *lms_piece_byte(lanes, lane, lanes->lead + LMS_HEADER_BYTES - LMS_ID_BYTES) = step;
+HBS_INLINE uint8_t *lms_step_byte(lms_lanes *lanes, size_t lane) {
+    return lms_piece_byte(lanes, lane, lanes->lead + LMS_HEADER_BYTES - LMS_ID_BYTES);
 }
 
 HBS_INLINE void lms_put_value(const lms_lanes *lanes, hbs_row *values, size_t lane,

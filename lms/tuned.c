@@ -24,8 +24,13 @@ static void walk_together(lms_lanes *lanes, hbs_row *values, const lms_chain *ch
     }
 }
 
-/* At time t, a lane is at step t + its offset, in one byte. */
-static void advance(lms_lanes *lanes, hbs_row *values, size_t used, const uint8_t *offsets,
+typedef struct {
+    const lms_chain *chain;
+    uint8_t *step;  /* in its tag */
+    uint8_t offset; /* at time t, the lane is at step t + offset, in one byte */
+} lane_state;
+
+static void advance(lms_lanes *lanes, hbs_row *values, size_t used, const lane_state *states,
                     uint8_t now, uint32_t steps) {
     if (lanes->kernel) { /* it adds the offsets, which are in the tags */
         hbs_lms_lanes_walk(lanes, values, used, 0, now, steps);
@@ -33,7 +38,7 @@ static void advance(lms_lanes *lanes, hbs_row *values, size_t used, const uint8_
     }
     for (; steps > 0; steps--, now++) {
         for (size_t lane = 0; lane < used; lane++)
-            lms_set_step(lanes, lane, (uint8_t)(now + offsets[lane]));
+            *states[lane].step = (uint8_t)(now + states[lane].offset);
         hbs_lms_lanes_walk(lanes, values, used, 0, 0, 1);
     }
 }
@@ -41,15 +46,16 @@ static void advance(lms_lanes *lanes, hbs_row *values, size_t used, const uint8_
 /* The longest chains come first, so that all lanes end at nearly the same time. Sets of lanes are
  * masks, and time counts in one byte, since no chain has more than 256 steps. */
 static void walk_apart(lms_lanes *lanes, hbs_row *values, const lms_chain *chains, size_t count) {
-    const lms_chain *in_lane[HBS_ROW_LANES], *next = chains;
-    uint8_t offsets[HBS_ROW_LANES], now = 0;
+    const lms_chain *next = chains;
+    lane_state states[HBS_ROW_LANES];
+    uint8_t now = 0;
     uint32_t ending_at[256] = {0}, busy = 0, idle = UINT32_MAX >> (32 - lanes->busy_lanes);
     for (;;) {
         for (; idle && next < chains + count; idle &= idle - 1, next++) {
             const size_t lane = (size_t)__builtin_ctz(idle);
-            in_lane[lane] = next;
-            offsets[lane] = (uint8_t)(next->first - now);
-            enter(lanes, values, lane, next, offsets[lane]);
+            const uint8_t offset = (uint8_t)(next->first - now);
+            states[lane] = (lane_state){next, lms_step_byte(lanes, lane), offset};
+            enter(lanes, values, lane, next, offset);
             busy |= 1U << lane;
             ending_at[(uint8_t)(now + next->steps)] |= 1U << lane;
         }
@@ -58,7 +64,7 @@ static void walk_apart(lms_lanes *lanes, hbs_row *values, const lms_chain *chain
         uint32_t steps = 1;
         while (!ending_at[(uint8_t)(now + steps)])
             steps++;
-        advance(lanes, values, 32 - (size_t)__builtin_clz(busy), offsets, now, steps);
+        advance(lanes, values, 32 - (size_t)__builtin_clz(busy), states, now, steps);
 
         now = (uint8_t)(now + steps);
         idle = ending_at[now];
@@ -66,7 +72,7 @@ static void walk_apart(lms_lanes *lanes, hbs_row *values, const lms_chain *chain
         busy &= ~idle;
         for (uint32_t ended = idle; ended; ended &= ended - 1) {
             const size_t lane = (size_t)__builtin_ctz(ended);
-            lms_get_value(lanes, in_lane[lane]->out, values, lane);
+            lms_get_value(lanes, states[lane].chain->out, values, lane);
         }
     }
 }

@@ -23,7 +23,7 @@ public class BouncyCastleLms {
     static AsymmetricCipherKeyPair generate(byte[] codes) {
         LMSParameters[] levels = new LMSParameters[codes.length / 2];
         for (int i = 0; i < levels.length; i++) {
-            levels[i] = new LMSParameters(LMSigParameters.getParametersForType(codes[2 * i]),
+            levels[i] = LMSParameters.create(LMSigParameters.getParametersForType(codes[2 * i]),
                     LMOtsParameters.getParametersForType(codes[2 * i + 1]));
         }
         HSSKeyPairGenerator generator = new HSSKeyPairGenerator();
