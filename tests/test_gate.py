@@ -5,9 +5,12 @@ import shutil
 import signal
 
 import pytest
-from hbsbench.gate import callgrind
+from hbsbench.gate import builds, callgrind, timed
+from hbsbench.gate.selecting import Selection
+from hbsbench.running.processes import Plan
 from library_support import LENIENT, edit, state_of
 from support import (
+    BUILD,
     ROOT,
     git,
     hbsbench,
@@ -58,6 +61,18 @@ def test_a_timed_gate_lists_what_is_new_and_touches_nothing(clone):
     entries = json.loads((clone.parent / "out.json").read_text())
     assert [entry["name"].split()[-1] for entry in entries] == ["keygen", "sign", "verify"]
     assert state_of(clone) == before
+
+
+def test_tall_sets_are_verified_without_their_keys(tmp_path):
+    for name in ("old", "new"):
+        (tmp_path / name / "build").mkdir(parents=True)
+        for product in builds.PRODUCTS:
+            (tmp_path / name / "build" / product).symlink_to(BUILD / product)
+    chosen = Selection(schemes=("xmss-20", "slhdsa-128-24"), hashes=("sha256",))
+    settings = timed.Settings(10, 600, Plan(0, wait=False, operations=["verify"]))
+    pair = [builds.Build(name, tmp_path / name) for name in ("old", "new")]
+    found = timed.of_builds(*pair, chosen, settings)
+    assert [(row.what, row.verdict) for row in found.rows] == [("verify", "ok")] * 2
 
 
 def test_a_base_that_lacks_every_selected_row_is_named(clone):

@@ -124,6 +124,11 @@ def test_a_process_that_outlasts_the_time_is_stopped(built):
     assert (done.returncode, "not measured in time" in done.stderr) == (3, True)
 
 
+def test_a_timeout_that_is_too_short_for_both_builds_blames_no_change(built):
+    flags = [*TOY_SIZES, "--library-timeout", "0.1"]
+    refused(gate(built, "same.so", "same.so", *flags, TOY_FAULT="hangs"), "both builds", "raise")
+
+
 @pytest.mark.slow
 def test_a_slow_stateful_library_is_measured_sparingly(tmp_path, monkeypatch):
     from hbsbench.gate import libraries, runner, timed

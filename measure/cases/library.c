@@ -2,8 +2,10 @@
 
 #include "measure/base/fail.h"
 #include "measure/base/json.h"
+#include "measure/base/random.h"
 #include "measure/base/symbol.h"
 #include "measure/cases/openssl_slhdsa.h"
+#include "measure/checks/instruments.h"
 #include "measure/checks/spec.h"
 
 #include <dlfcn.h>
@@ -20,6 +22,7 @@ typedef struct {
     uint32_t oid;
     hbs_scheme *scheme; /* the library's own, and so opaque here */
     size_t seed_bytes;
+    hbs_scheme ours; /* the same target in this worker, which signs for a verifier */
 } loaded;
 
 enum { KEYPAIR, SIGN, OPEN, NEW, SEED_BYTES, PUBLIC_BYTES, SECRET_BYTES, SIGNATURE_BYTES, LIFE };
@@ -76,6 +79,39 @@ static int libhbs_verify(const hbs_signer *self, const uint8_t *signature, size_
     const loaded *library = self->state;
     return HBS_CALL(self, OPEN, hbs_verify)(library->scheme, signature, signature_length, message,
                                             length, public_key, self->public_key_bytes);
+}
+
+/* ---- libhbs as a verifier, for a set whose keys take too long ---- */
+
+/* The public key follows from the signature, so its address waits in the secret key's place. */
+static int postpone_keypair(const hbs_signer *self, uint8_t *public_key, uint8_t *secret_key) {
+    (void)self;
+    memcpy(secret_key, (const void *)&public_key, sizeof public_key);
+    return 0;
+}
+
+/* This may change the message, which is in a buffer of the worker's own. */
+static int sign_with_single_leaf(const hbs_signer *self, uint8_t *signature,
+                                 size_t *signature_length, const uint8_t *message, size_t length,
+                                 uint8_t *secret_key) {
+    const hbs_scheme *ours = &((const loaded *)self->state)->ours;
+    const hbs_instruments *instruments = hbs_instruments_of(ours->family);
+    uint8_t seed[HBS_MAX_SEED_BYTES], *public_key;
+    uint64_t random;
+    hbs_randombytes(seed, ours->seed_bytes);
+    hbs_randombytes((uint8_t *)&random, sizeof random);
+    memcpy((void *)&public_key, secret_key, sizeof public_key);
+    const hbs_single_leaf item = {.seed = seed,
+                                  .public_key = public_key,
+                                  .signature = signature,
+                                  .message = (uint8_t *)message,
+                                  .length = length,
+                                  .fill = hbs_random_fill,
+                                  .random = &random};
+    *signature_length = ours->signature_bytes;
+    return instruments->sign_with_single_leaf && instruments->sign_with_single_leaf(ours, &item)
+               ? 0
+               : -1;
 }
 
 /* ---- Loading ---- */
@@ -162,9 +198,19 @@ static hbs_signer load_libhbs(void *handle, const char *target) {
     signer.signature_bytes = HBS_CALL(&signer, SIGNATURE_BYTES, hbs_signature_bytes)(theirs);
     signer.signatures_per_key = HBS_CALL(&signer, LIFE, hbs_signatures_per_key)(theirs);
     hbs_require(library->seed_bytes <= HBS_MAX_SEED_BYTES ? HBS_OK : HBS_ERR_LENGTH);
-    hbs_scheme ours;
-    if (hbs_find_target(&ours, target, hbs_cpu_features()) == HBS_OK)
-        signer.tree_height = (unsigned)ours.tree_height;
+    hbs_require(hbs_find_target(&library->ours, target, hbs_cpu_features()));
+    signer.tree_height = (unsigned)library->ours.tree_height;
+    return signer;
+}
+
+static hbs_signer load_verifier(void *handle, const char *target) {
+    hbs_signer signer = load_libhbs(handle, target);
+    const hbs_scheme *ours = &((const loaded *)signer.state)->ours;
+    if (signer.public_key_bytes != ours->public_key_bytes ||
+        signer.signature_bytes != ours->signature_bytes)
+        hbs_fail(HBS_EXIT_CHECK_FAILED, "has keys or signatures of another size");
+    signer.keypair = postpone_keypair;
+    signer.sign_detached = sign_with_single_leaf;
     return signer;
 }
 
@@ -178,6 +224,8 @@ static hbs_signer load(const char *interface, void *handle, char *details) {
         return load_evp(handle, details);
     if (strcmp(interface, "libhbs") == 0)
         return load_libhbs(handle, details);
+    if (strcmp(interface, "libhbs-verifier") == 0)
+        return load_verifier(handle, details);
     if (strcmp(interface, "xmss-reference") == 0)
         return load_xmss(handle, details);
     if (strncmp(interface, "OQS_", strlen("OQS_")) == 0)

@@ -14,6 +14,7 @@
  *   @OQS_SIG,ALGORITHM,PATH        liboqs, as is @OQS_SIG_STFL
  *   @xmss-reference,TARGET,PATH    for the standard set of that target
  *   @libhbs,TARGET,PATH            another build of this library
+ *   @libhbs-verifier,TARGET,PATH   the same, but the worker signs for it, from a single leaf
  *   @EVP,TARGET,PATH               libcrypto's SLH-DSA, for that target's set
  *   @failed,REASON                 one that has failed its checks, which a run reports as its fault
  */

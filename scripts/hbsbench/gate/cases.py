@@ -45,6 +45,8 @@ def check(case: Case, timeout: float) -> None:
 
     case.base, case.new = parallel.each(examined, [case.base, case.new], console.no_progress)
     before, after = case.examinations
+    if before.has_hung and after.has_hung:  # the change is not to blame
+        raise HbsError(f"both builds of {case.name} {after.fault}")
     if after.fault:
         case.fault = f"{case.name} {after.fault}"
     elif before.fault:

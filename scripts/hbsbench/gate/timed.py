@@ -14,11 +14,13 @@ from hbsbench.gate.builds import Build
 from hbsbench.gate.cases import Case as Case
 from hbsbench.gate.sequential import Trial
 from hbsbench.gate.verdicts import Comparison, Row, decidable, judge
+from hbsbench.running import estimates
 from hbsbench.running.libraries import External
 from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
 
 ONE_TARGET_SECONDS, MANY_TARGETS_SECONDS = 50, 160
+TALL_KEYGEN_SECONDS = 0.5  # beyond this, verification by itself does without keys
 
 
 @dataclass(frozen=True)
@@ -111,13 +113,15 @@ def of_builds(
     started = time.monotonic()
     others = [Row(label(t), "", "gone") for spec, t in before.items() if spec not in after]
     copied = [(build.library, build.library.with_name("measured.so")) for build in (base, new)]
-    cases = []
+    cases, only_verifies = [], list(settings.plan.operations) == ["verify"]
     with worker.using(new.worker):
         for spec, target in after.items():
             independent, fault = selecting.check(target)
             name = label(target)
             if spec in before:
-                first, second = (external("libhbs", target, copy) for _, copy in copied)
+                spared = only_verifies and estimates.seconds(target, "keygen") > TALL_KEYGEN_SECONDS
+                interface = "libhbs-verifier" if spared else "libhbs"
+                first, second = (external(interface, target, copy) for _, copy in copied)
                 cases.append(Case(name, first, second, fault, copied, vouched_for=independent))
             else:
                 reason = fault or f"{name}, which {base.name} lacks"

@@ -179,7 +179,7 @@ class Offer:
             if not examination.fault:
                 return self._identified(one, replace(way, examination=examination))
             faults.append(examination.fault)
-            if examination.fault.startswith("hung"):
+            if examination.has_hung:
                 break
         # The wrong list of arguments makes a crash, so any other fault is the library's own.
         return _failed(way.target, min(faults, key=lambda fault: fault.startswith("crashed")))

@@ -26,6 +26,10 @@ class Examination:
     signatures_per_key: int = 0
     """This is 0 if the library is stateless."""
 
+    @property
+    def has_hung(self) -> bool:
+        return self.fault.startswith("hung")
+
 
 @dataclass(frozen=True)
 class Identity:
