@@ -58,6 +58,10 @@ static const hbs_aes_constant plugin_constants[HBS_PLUGIN_CONSTANTS];
 
 /* This must take its round constants from `constants`, which SLH-DSA derives from its key. */
 HBS_INLINE void plugin_permute512(vec x[][4], size_t n, const hbs_aes_constant *constants);
+#    if defined(HBS_PLUGIN_PERMUTE512_KEPT)
+/* This gives only the 32 bytes of that permutation which H keeps, in blocks 0 and 1. */
+HBS_INLINE void plugin_permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *constants);
+#    endif
 #    if defined(HBS_PLUGIN_PERMUTE256)
 HBS_INLINE void plugin_permute256(vec x[][2], size_t n, const hbs_aes_constant *constants);
 #    endif

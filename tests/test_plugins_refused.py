@@ -66,6 +66,16 @@ def test_an_aes_permutation_must_use_the_constants_that_it_is_given(tmp_path):
 
 
 @slow
+def test_the_kept_bytes_must_be_those_of_the_whole_permutation(tmp_path):
+    kept = (
+        "HBS_INLINE void plugin_permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *c) "
+        "{ plugin_permute512(x, n, c); }"
+    )
+    source = saved(tmp_path, (TEMPLATES / "aes.c").read_text() + kept)
+    assert "_kept disagrees" in refusal(source, "-DHBS_PLUGIN_PERMUTE512_KEPT", *FAST)
+
+
+@slow
 def test_an_aes_permutation_without_f_serves_only_the_schemes_that_need_none(tmp_path):
     text = (TEMPLATES / "aes.c").read_text().replace("#define HBS_PLUGIN_PERMUTE256", "")
     plugin = compiling.compiled(saved(tmp_path, text), FAST)

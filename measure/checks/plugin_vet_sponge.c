@@ -40,6 +40,22 @@ static void require_own_constants(const hbs_sponge *sponge) {
         HBS_REFUSE("plugin_constants is not defined, or is all zeros");
 }
 
+/* A plug-in may compute the bytes that H keeps apart from the whole permutation. */
+static void require_h_of_the_permutation(const hbs_sponge *sponge, const hbs_aes_constant *key) {
+    static const hbs_node zeros;
+    hbs_node in[2], state[2], found;
+    hbs_random_fill(&(uint64_t){0}, in, sizeof in);
+    sponge->h(&found, in, key);
+    sponge->absorb(memcpy(state, in, sizeof in), zeros.bytes, 1, key);
+    uint8_t *whole = (uint8_t *)state, kept[sizeof found];
+    hbs_xor_bytes(whole, (const uint8_t *)in, sizeof in);
+    memcpy(kept, whole + 8, 8);
+    memcpy(kept + 8, whole + 24, 16);
+    memcpy(kept + 24, whole + 48, 8);
+    if (memcmp(&found, kept, sizeof found) != 0 && memcmp(&found, whole, sizeof found) != 0)
+        HBS_REFUSE("plugin_permute512_kept disagrees with plugin_permute512");
+}
+
 /* Hashes two values in each lane. That takes the whole state, of which H keeps only half. */
 static void hash_row(hbs_node *out, const hbs_kernel *kernel, const hbs_aes_constant *key) {
     hbs_row rows[3];
@@ -61,12 +77,14 @@ void hbs_vet_sponge(const hbs_hash_type *hash) {
     const hbs_kernel *portable = hbs_kernels_select(hash, HBS_ISA_PORTABLE, 0).wide;
     require_own_constants(portable->sponge);
     require_every_constant(portable->sponge, key);
+    require_h_of_the_permutation(portable->sponge, key);
 
     hbs_node expected[HBS_ROW_LANES], found[HBS_ROW_LANES];
     hash_row(expected, portable, key);
     for (size_t isa = 1; isa < HBS_ISA_NATIVE_COUNT; isa++) {
         const hbs_kernel *kernel =
             hbs_kernels_select(hash, (hbs_isa)isa, hbs_machine_features()).wide;
+        require_h_of_the_permutation(kernel->sponge, key);
         hash_row(found, kernel, key);
         if (memcmp(expected, found, sizeof found) != 0)
             HBS_REFUSE("plugin_permute512 gives other outputs with %s than with %s", kernel->name,

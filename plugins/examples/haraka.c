@@ -10,6 +10,7 @@
 
 #define HBS_PLUGIN_AES_PERMUTATION
 #define HBS_PLUGIN_PERMUTE256
+#define HBS_PLUGIN_PERMUTE512_KEPT
 #define HBS_PLUGIN_CONSTANTS 40
 #include "hbs_plugin.h"
 
@@ -109,7 +110,8 @@ HBS_INLINE void aes_layer(vec y[4], const hbs_aes_constant *keys, size_t round) 
         y[i] = vec_aes(y[i], vec_turned_constant(&keys[i], TURN(round, i)));
 }
 
-HBS_INLINE void plugin_permute512(vec x[][4], size_t n, const hbs_aes_constant *keys) {
+/* Runs all five rounds, of which the first `mixes` have their mix. */
+HBS_INLINE void rounds512(vec x[][4], size_t n, const hbs_aes_constant *keys, size_t mixes) {
     HBS_EACH (p, n)
         HBS_EACH (i, 4)
             x[p][i] = vec_turn(x[p][i], TURN(0, i));
@@ -123,13 +125,37 @@ HBS_INLINE void plugin_permute512(vec x[][4], size_t n, const hbs_aes_constant *
             const size_t layer = stage + i;
             if (layer < 2)
                 aes_layer(x[p], keys + 8 * round + 4 * layer, round);
-            else
+            else if (round < mixes)
                 mix(x[p], round, layer - 2);
         }
         if (round < 4) /* H needs only a part of the last round */
             vec_end_stage(x[p], 4);
     }
+}
+
+HBS_INLINE void plugin_permute512(vec x[][4], size_t n, const hbs_aes_constant *keys) {
+    rounds512(x, n, keys, 5);
     HBS_EACH (p, n)
         HBS_EACH (i, 4)
             x[p][i] = vec_turn(x[p][i], (4 - TURN(5, i)) % 4);
+}
+
+/* The last mix and the truncation leave columns 7 15 12 4 and 9 1 2 10. */
+HBS_INLINE void plugin_permute512_kept(vec x[][4], size_t n, const hbs_aes_constant *keys) {
+#if defined(vec_pick32)
+#    define AT(column) (((column) + TURN(4, (column) / 4)) % 4)
+    rounds512(x, n, keys, 4);
+    HBS_EACH (p, n) {
+        const vec first = vec_pick32(x[p][1], x[p][3], AT(7), AT(4), AT(15), AT(12));
+        const vec second = vec_pick32(x[p][2], x[p][0], AT(9), AT(10), AT(1), AT(2));
+        x[p][0] = vec_order32(first, 0, 2, 3, 1);
+        x[p][1] = vec_order32(second, 0, 2, 3, 1);
+    }
+#else
+    plugin_permute512(x, n, keys);
+    HBS_EACH (p, n) {
+        x[p][0] = vec_high64(x[p][0], x[p][1]);
+        x[p][1] = vec_low64(x[p][2], x[p][3]);
+    }
+#endif
 }

@@ -6,6 +6,9 @@
 #    define permute256(x, n, constants) ((void)0)
 #endif
 #define permute512 plugin_permute512
+#if defined(HBS_PLUGIN_PERMUTE512_KEPT)
+#    define PERMUTE512_KEPT plugin_permute512_kept
+#endif
 #define F_CONSTANTS plugin_constants
 #define H_CONSTANTS plugin_constants
 

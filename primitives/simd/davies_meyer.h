@@ -3,8 +3,8 @@
  *   permute256(x, n, constants), permute512(x, n, constants)   the permutations, on n batches
  *   F_CONSTANTS, H_CONSTANTS   their round constants
  *   H_KEEPS_FIRST_HALF         if false, H keeps bytes 8-15, 24-39 and 48-55
- *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1;
- *                        with it PERMUTE512_AS_PUBLISHED, which has its authors' instructions */
+ *   PERMUTE512_KEPT      optionally, a permute512 that makes only those bytes, in blocks 0 and 1
+ *   PERMUTE512_AS_PUBLISHED    optionally with it, one that has its authors' instructions */
 
 #if !defined(vec_park)
 #    define vec_park(x, live) ((void)0)
@@ -29,6 +29,8 @@ HBS_INLINE void permute_and_truncate(vec x[][4], size_t n, const hbs_aes_constan
         PERMUTE512_KEPT(x, n, constants);
         return;
     }
+#endif
+#if defined(PERMUTE512_KEPT) && defined(PERMUTE512_AS_PUBLISHED)
     PERMUTE512_AS_PUBLISHED(x, n, constants);
 #else
     (void)as_published;
@@ -70,7 +72,7 @@ HBS_INLINE void hash_h(vec x[][4], size_t n) {
     hash_h_with(x, n, H_CONSTANTS, false);
 }
 
-#if defined(PERMUTE512_KEPT)
+#if defined(PERMUTE512_KEPT) && defined(PERMUTE512_AS_PUBLISHED)
 #    define HASH_H_AS_PUBLISHED(x, n) hash_h_with(x, n, H_CONSTANTS, true)
 #endif
 

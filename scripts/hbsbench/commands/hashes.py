@@ -1,6 +1,5 @@
 """The command `hashes`, which measures primitives outside any signature scheme."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -42,7 +41,7 @@ def _list() -> None:
 def _selected(patterns: Sequence[str]) -> list[primitives.Primitive]:
     """A shipped hash has primitives only if a pattern starts with its name."""
     for name in shipped.labels():
-        if any(re.match(rf"{name}[-*]", pattern.strip().lower()) for pattern in patterns):
+        if any(pattern.strip().lower().startswith(f"{name}-") for pattern in patterns):
             shipped.load(name)
     absent = {f"{plugin.name}-f" for plugin in active.plugins.values() if plugin.lacks_f}
     return [primitive for primitive in primitives.select(patterns) if primitive.name not in absent]
