@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from hbsbench.analysis.signatures import Analysis
+from hbsbench.analysis.stats import Estimate
 from hbsbench.formats import published
 from hbsbench.formats.results import Result
 from hbsbench.render import run, table6, words
@@ -163,3 +164,9 @@ def test_a_speedup_over_a_shared_row_is_shared_though_its_own_row_is_quiet():
     haraka = table.sections[1][1]
     assert (haraka[2], haraka[6]) == ("quiet", "shared")
     assert run.records(analysis, analysis.groups)[3]["speedup_core"] == "shared"
+
+
+def test_a_small_speedup_keeps_two_digits():
+    slow = Estimate(0.00271, 0.00268, 0.00274)
+    assert (words.factor(slow), words.interval(slow)) == ("×0.0027", "0.0026–0.0028")
+    assert [words.factor(x) for x in (0.094, 0.71, 12.0)] == ["×0.094", "×0.71", "×12.00"]

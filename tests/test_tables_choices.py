@@ -127,9 +127,21 @@ def test_the_pdf_has_a_columns_width_its_fonts_and_the_authors_text(run, tmp_pat
 
 def test_bars_that_differ_tenfold_get_a_log_scale():
     analysis = Analysis(Result.model_validate(made_up_result(haraka=(290_000, 4_100_000, 9000))))
-    panels = chart._column(analysis, analysis.groups[0], USUAL).axes
+    panels = next(chart._pages(analysis, USUAL)).axes
     assert [axes.get_xscale() for axes in panels] == ["log", "linear", "log"]
     assert ["log scale" in axes.get_xlabel() for axes in panels] == [True, False, True]
+
+
+def test_several_message_sizes_get_a_table_each_and_a_line_for_each_row(tmp_path):
+    document = made_up_result()
+    longer = made_up_result(haraka=(1, 1, 900_000))["series"]
+    document["series"] += [series | {"message_bytes": 1024} for series in longer]
+    document["series"] = [s for s in document["series"] if s["operation"] == "verify"]
+    (tmp_path / "run.json").write_text(json.dumps(document))
+    assert re.findall(r"([\d,]+)-byte", succeeds("show", tmp_path / "run.json")) == ["59", "1,024"]
+    *_, last = chart._pages(Analysis(Result.model_validate(document)), USUAL)
+    lines = [line.get_xydata().tolist() for line in last.axes[0].lines]
+    assert lines == [[[59, 1e6], [1024, 1e6]], [[59, 4e5], [1024, 9e5]]]
 
 
 def test_the_method_claims_only_what_the_run_did():

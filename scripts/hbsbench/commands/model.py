@@ -6,7 +6,7 @@ import click
 
 from hbsbench.base import console, files
 from hbsbench.base.errors import HbsError
-from hbsbench.commands import options
+from hbsbench.commands import options, plugins
 from hbsbench.formats import cpus, modelled, results
 
 
@@ -51,6 +51,7 @@ def _check(run: Path, form: str, output: Path | None, force: bool) -> None:
 @options.names("--engine", "engines", "[default: both]")
 @options.output_format("table", "csv", "json", help="json is the model's file.")
 @options.output("Write the model's file here. For several CPUs, each file gets its CPU's name too.")
+@plugins.modelled
 def model(
     names: list[str],
     against: Path | None,
@@ -61,7 +62,7 @@ def model(
     output: Path | None,
     force: bool,
 ) -> None:
-    """Estimate cycles on a CPU that is not here, with llvm-mca.
+    """Estimate cycles on a CPU that is not here, on a simulated core with llvm-mca's tables.
 
     The figures are modelled, not measured, and each table gives the model's error.
     """

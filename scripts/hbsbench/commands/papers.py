@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from hbsbench.base import console, files, paths
-from hbsbench.commands import options
+from hbsbench.commands import options, saving
 from hbsbench.commands.run import plan_of
 from hbsbench.formats import jobs, results
 from hbsbench.papers import measuring, primitives
@@ -84,13 +84,16 @@ def papers(output: Path | None, force: bool, out: Path, **schedule: Any) -> None
         console.tell(f"Published only: {names}. To measure that too, {remedy}.")
     chosen = [job for job in jobs.of_all_papers() if job.name not in missing]
     plan = plan_of(**schedule)
-    result = measuring.measure(chosen, primitives.isas()[-1:], plan)
-    files.write(output, results.dumps(result))
-    signed = _measure_signatures(plan)
-    files.write(signatures, results.dumps(signed))
-    export.write_tables({output: Analysis(result), signatures: Analysis(signed)}, out, force)
-    files.write(report, page.html([result, signed]))
-    if judged := claims.document(Figures(result)):
-        console.show(*terminal(judged[0]))
-    print(f"\nEvery sample:       {output} and {signatures}")
-    print(f"Tables and figures: {out}\nReport:             {report}")
+    with saving.keeping() as save:
+        runs = {output: measuring.measure(chosen, primitives.isas()[-1:], plan)}
+        places = [save(runs[output], output)]
+        if not runs[output].method.cut_short:
+            runs[signatures] = _measure_signatures(plan)
+            places.append(save(runs[signatures], signatures))
+        if judged := claims.document(Figures(runs[output])):
+            console.show(*terminal(judged[0]))
+        print(f"\nEvery sample:       {' and '.join(str(place) for place in places if place)}")
+        saved = {place: run for place, run in zip(places, runs.values(), strict=True) if place}
+        export.write_tables({place: Analysis(run) for place, run in saved.items()}, out, force)
+        files.write(report, page.html(list(runs.values())))
+        print(f"Tables and figures: {out}\nReport:             {report}")

@@ -44,7 +44,7 @@ class Hash(Model):
     cycles: Mean
     """Of one call."""
     instructions: Mean | None = None
-    """Of one call too, without CALL and RET."""
+    """Of one call too."""
 
     @property
     def job(self) -> Job:

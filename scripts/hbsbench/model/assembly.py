@@ -1,14 +1,16 @@
-"""The compiler's assembly, cut into basic blocks, and a copy of it that counts their executions.
+"""The compiler's assembly, cut into basic blocks, and a copy of it that writes a trace.
 
 The copy must run on any CPU with the aesni tier. No branch of ours depends on a vector register,
 so it can do without the vector instructions that such a CPU lacks, and still take the same path."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from hbsbench.model.instructions import parse
 
 Block = tuple[str, ...]
 
-_JUMP_TARGET = re.compile(r"(\.L\d+|\.LBB\w+|[A-Za-z_][\w.$]*):")
+_FOR_DEBUGGERS = re.compile(r"\.LVL|\.Ltmp|\.loc|\.cfi_(?!endproc)|#")
 _ENDS_BLOCK = re.compile(r"(notrack\s+)?(j[a-z]+|call|ret)")
 _VECTOR = re.compile(r"%[xyz]mm|%k\d")
 # The compiler may keep a pointer in a vector register, or copy a few with one.
@@ -28,6 +30,39 @@ _WIDTHS = {
 }
 # They mix, as the digits of a signature need. What they compute does not matter.
 _SHA_STAND_INS = {"sha256rnds2": "aesenc", "sha256msg1": "paddd", "sha256msg2": "paddd"}
+
+_LIBRARY_CALL = re.compile(r"^(call|jmp)q?\s+(memcpy|memset)(@PLT)?$")
+
+
+def _library_function(name: str, start: str, load: str) -> str:
+    return f"""\
+    .text
+    .globl hbs_traced_{name}
+hbs_traced_{name}:
+    cmpq $32, %rdx
+    jb {name}@PLT
+    {start}
+    subq $32, %rdx
+    xorl %ecx, %ecx
+.LBB_{name}:
+    {load.format("%rcx")}
+    vmovdqu %ymm0, (%rdi,%rcx)
+    addq $32, %rcx
+    cmpq %rdx, %rcx
+    jb .LBB_{name}
+    {load.format("%rdx")}
+    vmovdqu %ymm0, (%rdi,%rdx)
+    movq %rdi, %rax
+    vzeroupper
+    ret
+    .section .note.GNU-stack, "", @progbits
+"""
+
+
+# The C library is not instrumented, so these plain loops do its long copies and fills.
+LIBRARY = _library_function("memcpy", "", "vmovdqu (%rsi,{}), %ymm0") + _library_function(
+    "memset", "vmovd %esi, %xmm0\n    vpbroadcastb %xmm0, %ymm0", ""
+)
 
 
 def _place_of(operand: str) -> str | None:
@@ -90,43 +125,92 @@ def _runnable(instruction: str, strip_vectors: bool) -> Iterator[str]:
         yield instruction
 
 
-def _counter(number: int) -> str:
-    """Touches neither the flags nor the stack."""
-    count = f"hbs_block_counts+{8 * number}(%rip)"
-    spare = "hbs_block_spare(%rip)"
-    add = f"movq {count}, %rax; leaq 1(%rax), %rax; movq %rax, {count}"
-    return f"\tmovq %rax, {spare}; {add}; movq {spare}, %rax"
+def _traced(to_rax: str) -> str:
+    """Appends to the trace what this instruction leaves in RAX. Like all of the instrumentation, it
+    touches neither the flags nor the stack."""
+    rax, rcx, end = "hbs_block_spare(%rip)", "hbs_block_spare+8(%rip)", "hbs_trace_end(%rip)"
+    save, restore = f"movq %rax, {rax}; movq %rcx, {rcx}", f"movq {rax}, %rax; movq {rcx}, %rcx"
+    append = f"movq {end}, %rcx; movq %rax, (%rcx); leaq 8(%rcx), %rcx; movq %rcx, {end}"
+    return "; ".join([save, to_rax, append, restore])
+
+
+def _instrumented(number: int, codes: Sequence[str], strip_vectors: bool) -> Iterator[str]:
+    """Counts a block, traps when measure/model/trace.c has asked for that, and runs one of two
+    copies. Writing the trace is slow, so only the second copy does."""
+    count, left = f"hbs_block_counts+{8 * number}(%rip)", "hbs_blocks_until_trap(%rip)"
+    rcx, at = "hbs_block_spare(%rip)", f".Lblock{number}"
+    runnable = [
+        list(_runnable(_LIBRARY_CALL.sub(r"\1 hbs_traced_\2", code), strip_vectors))
+        for code in codes
+    ]
+    yield f"movq %rcx, {rcx}; movq {count}, %rcx; leaq 1(%rcx), %rcx; movq %rcx, {count}"
+    yield f"movq {left}, %rcx; leaq -1(%rcx), %rcx; movq %rcx, {left}; jrcxz {at}_trap"
+    yield f"{at}_choose: movq hbs_is_tracing(%rip), %rcx; jrcxz {at}_plain; jmp {at}_traced"
+    yield f"{at}_trap: int3; jmp {at}_choose"
+    yield f"{at}_plain: movq {rcx}, %rcx"
+    yield from (instruction for some in runnable for instruction in some)
+    yield f"jmp {at}_end"
+    yield f"{at}_traced: movq {rcx}, %rcx"
+    yield _traced(f"movl ${number}, %eax")
+    for code, some in zip(codes, runnable, strict=True):
+        if memory := parse(_simulated(code)).memory:
+            yield _traced(f"leaq {memory.address}, %rax")
+        yield from some
+    yield f"{at}_end:"
+
+
+def _simulated(code: str) -> str:
+    """A core predicts calls and returns, so they cost what a jump does."""
+    return "jmp ." if code.startswith(("call", "ret")) else code
+
+
+def _statements(text: str) -> Iterator[str]:
+    """Inline assembly may have several on a line, and a label before one."""
+    for line in re.sub(r"\b(rep\w*|lock);", r"\1 ", text).splitlines():
+        if '"' in line:
+            yield line.strip()
+        else:
+            parts = re.findall(r"\s*([\w.$]+:|[^;]+)", line.partition("#")[0])
+            yield from filter(None, map(str.strip, parts))
 
 
 def instrument(text: str, blocks: list[Block], *, strip_vectors: bool) -> str:
-    """Adds the blocks to the list, whose places number the counters."""
-    out, block = [], None
-    for line in text.splitlines():
-        code = line.partition("#")[0].strip()
-        if _JUMP_TARGET.match(line):
-            block = None
-        if not code or not line[0].isspace() or code.startswith("."):
-            out.append(line)
-            continue
-        if block is None:
-            block = len(blocks)
-            blocks.append(())
-            out.append(_counter(block))
-        if not code.startswith(("call", "ret")):  # llvm-mca cannot follow them
-            blocks[block] += (code,)
-        out += (f"\t{instruction}" for instruction in _runnable(code, strip_vectors))
-        if _ENDS_BLOCK.match(code):
-            block = None
+    """Adds the blocks to the list, whose places number them in the trace."""
+    out: list[str] = []
+    codes: list[str] = []
+
+    def end_block() -> None:
+        if codes:
+            out.extend(_instrumented(len(blocks), codes, strip_vectors))
+            blocks.append(tuple(map(_simulated, codes)))
+            codes.clear()
+
+    for code in _statements(text):
+        is_instruction = not (code.startswith((".", "#")) or code.endswith(":"))
+        if not (is_instruction or _FOR_DEBUGGERS.match(code)):
+            end_block()
+        (codes if is_instruction else out).append(code)
+        if is_instruction and _ENDS_BLOCK.match(code):
+            end_block()
+    end_block()
     return "\n".join(out) + "\n"
 
 
 def storage(blocks: list[Block]) -> str:
+    addresses = (sum(bool(parse(text).memory) for text in block) for block in blocks)
     return f"""\
+    .comm hbs_is_tracing, 8, 8
+    .comm hbs_trace_end, 8, 8
+    .comm hbs_blocks_until_trap, 8, 8
     .comm hbs_block_counts, {8 * len(blocks)}, 8
-    .comm hbs_block_spare, 8, 8
+    .comm hbs_block_spare, 16, 8
     .comm hbs_absent_registers, {8 * _ABSENT_REGISTERS}, 8
     .section .rodata
     .globl hbs_block_total
 hbs_block_total: .quad {len(blocks)}
+    .globl hbs_most_trace_entries
+hbs_most_trace_entries: .quad {1 + max(map(len, blocks))}
+    .globl hbs_block_addresses
+hbs_block_addresses: .long {", ".join(map(str, addresses))}
     .section .note.GNU-stack, "", @progbits
 """

@@ -1,38 +1,28 @@
-"""Judges the model against a quiet run, on any CPU that llvm-mca knows."""
+"""Judges the model against a quiet run, on any CPU that it knows."""
 
 from pathlib import Path
 
 from hbsbench.analysis.signatures import Analysis, Row
-from hbsbench.base import console
+from hbsbench.base import console, parallel
 from hbsbench.base.errors import HbsError
-from hbsbench.formats import cpus, modelled
-from hbsbench.formats.cpus import Design
+from hbsbench.formats import modelled
 from hbsbench.formats.modelled import Check, CheckedRow
 from hbsbench.formats.results import USUAL_MESSAGE_BYTES, Result
 from hbsbench.formats.targets import Target
-from hbsbench.model import estimating, mca
+from hbsbench.model import estimating, tracing
+from hbsbench.model.cores import CORES, Core
 from hbsbench.render import table6
 from hbsbench.running import selection
 from hbsbench.toolchain import worker
 
-# Besides the three that can be asked for by name. All have an AES latency of 4.
-_OTHER_CORES = (
-    Design(
-        "Skylake server", "aesni", (), ("Skylake server", "Cascade Lake"), "skylake-avx512", 4, 1
-    ),
-    Design("Zen 3", "vaes256", (), ("Zen 3",), "znver3", 4, 2),
-    Design("Zen 4", "avx512", (), ("Zen 4",), "znver4", 4, 2),
-)
 
-
-def _design(result: Result, path: Path) -> Design:
-    known = [*cpus.DESIGNS.values(), *_OTHER_CORES]
-    for design in known:
-        if result.machine.microarchitecture in design.members:
-            return design
+def _core(result: Result, path: Path) -> Core:
+    for core in CORES:
+        if result.machine.microarchitecture in core.design.members:
+            return core
     raise HbsError(
         f"{path} is from {result.machine.title}, which the model does not know; give a run from "
-        f"{', '.join(design.title for design in known)}"
+        f"{', '.join(core.design.title for core in CORES)}"
     )
 
 
@@ -51,7 +41,7 @@ def _quiet_rows(result: Result) -> list[tuple[Target, Row]]:
 
 
 def against(result: Result, path: Path) -> Check:
-    design, rows, build = _design(result, path), _quiet_rows(result), worker.info()["build"]
+    core, rows, build = _core(result, path), _quiet_rows(result), worker.info()["build"]
     if not (rows and result.build):
         raise HbsError(
             f"{path} has no quiet cycle counts of SPHINCS-256; make some with `hbsbench table6`"
@@ -66,12 +56,15 @@ def against(result: Result, path: Path) -> Check:
             f"{path} is from commit {result.build.commit}, and this build is not. Any change of "
             "the kernels since then will count as the model's error."
         )
-    cycles = estimating.cycles_of(design, list(dict.fromkeys(target for target, _ in rows)))
+    targets = list(dict.fromkeys(target for target, _ in rows))
+    with console.progress("Simulating") as advance, tracing.tracer([core]) as tracer:
+        costs = parallel.each(lambda target: tracer.of_target(target, [core]), targets, advance)
+    cycles = {t: estimating.by_operation(c, core) for t, c in zip(targets, costs, strict=True)}
     return Check(
         format=modelled.CHECK_FORMAT,
         version=modelled.VERSION,
-        cpu=design.title,
-        model=mca.version(),
+        cpu=core.design.title,
+        model=estimating.name(),
         compiler=build["compiler"],
         commit=build.get("commit") or None,
         run_commit=result.build.commit,

@@ -1,4 +1,4 @@
-"""From block counts and block cycles to a modelled result."""
+"""Models signatures and short inputs on CPUs that are not here."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,13 +6,14 @@ from hbsbench.base import console, parallel
 from hbsbench.base.errors import HbsError
 from hbsbench.formats import modelled
 from hbsbench.formats.cpus import Design
-from hbsbench.formats.jobs import MODES, Job
+from hbsbench.formats.jobs import Job
 from hbsbench.formats.modelled import Modelled
 from hbsbench.formats.results import OPERATIONS, Operation
 from hbsbench.formats.targets import Target
-from hbsbench.model import counting, mca
-from hbsbench.model.assembly import Block
-from hbsbench.model.counting import Profile
+from hbsbench.model import cores, mca, tracing
+from hbsbench.model.cores import Core
+from hbsbench.model.program import Decoder
+from hbsbench.model.tracing import Cost
 from hbsbench.render import table6, three_cpus
 from hbsbench.running import selection
 from hbsbench.toolchain import worker
@@ -33,50 +34,31 @@ def _targets(
     return list(dict.fromkeys(chosen))
 
 
-def _total(profile: Profile, cycles: Mapping[Block, float]) -> float:
-    return sum(count * cycles[block] for block, count in profile.items())
-
-
-def _signatures(
-    simulator: mca.Simulator, profiles: Mapping[Target, Sequence[Profile]]
-) -> dict[Target, dict[Operation, int]]:
-    cycles = simulator.cycles({b: None for some in profiles.values() for p in some for b in p})
-    return {
-        target: {op: round(_total(p, cycles)) for op, p in zip(OPERATIONS, some, strict=True)}
-        for target, some in profiles.items()
-    }
+def by_operation(costs: Sequence[Cost], core: Core) -> dict[Operation, int]:
+    return {op: round(cost.cycles[core]) for op, cost in zip(OPERATIONS, costs, strict=True)}
 
 
 def _modelled(
-    design: Design, signatures: dict[Target, list[Profile]], hashes: dict[Job, Profile]
+    decoder: Decoder, signatures: Mapping[Target, Sequence[Cost]], hashes: Mapping[Job, Cost]
 ) -> Modelled:
-    simulator = mca.Simulator(design)
-    by_mode = {
-        mode: simulator.cycles(
-            {block: None for job, p in hashes.items() if job.mode == mode for block in p},
-            chained=mode == "latency",
-        )
-        for mode in MODES
-    }
-    build = worker.info()["build"]
-    latency, per_cycle = simulator.aes_figures(corrected=False)
+    core, build = decoder.core, worker.info()["build"]
     return Modelled.model_validate(
         {
             "format": modelled.FORMAT,
             "version": modelled.VERSION,
             "kind": "modelled",
-            "cpu": design.title,
-            "model": mca.version(),
+            "cpu": core.design.title,
+            "model": name(),
             "compiler": build["compiler"],
             "flags": build["flags"],
             "aes": {
-                "latency": latency,
-                "per_cycle": per_cycle,
-                "corrected": simulator.needs_correction,
+                "latency": decoder.aes.latency,
+                "per_cycle": 1 / decoder.aes.cycles_apart,
+                "corrected": decoder.corrects_aes,
             },
             "signatures": [
-                {"target": target, "cycles": cycles}
-                for target, cycles in _signatures(simulator, signatures).items()
+                {"target": target, "cycles": by_operation(costs, core)}
+                for target, costs in signatures.items()
             ],
             "hashes": [
                 {
@@ -84,21 +66,17 @@ def _modelled(
                     "mode": job.mode,
                     "input_bytes": job.bytes,
                     "inputs": job.inputs,
-                    "cycles": round(_total(profile, by_mode[job.mode]), 2),
-                    "instructions": sum(len(block) * count for block, count in profile.items()),
+                    "cycles": round(cost.cycles[core], 2),
+                    "instructions": round(cost.instructions, 2),
                 }
-                for job, profile in hashes.items()
+                for job, cost in hashes.items()
             ],
         }
     )
 
 
-def cycles_of(design: Design, targets: Sequence[Target]) -> dict[Target, dict[Operation, int]]:
-    mca.program()
-    with console.progress("Counting basic blocks") as advance, counting.counter() as counter:
-        found = parallel.each(counter.of_target, targets, advance)
-    console.tell(f"Simulating {design.title}")
-    return _signatures(mca.Simulator(design), dict(zip(targets, found, strict=True)))
+def name() -> str:
+    return f"a simulated core with the tables of {mca.version()}"
 
 
 def estimate(
@@ -107,18 +85,19 @@ def estimate(
     hashes: Sequence[str] = (),
     engines: Sequence[str] = (),
 ) -> list[Modelled]:
-    wanted = {design: _targets(design, schemes, hashes, engines) for design in designs}
+    wanted = {cores.of(design): _targets(design, schemes, hashes, engines) for design in designs}
     targets = list(dict.fromkeys(target for some in wanted.values() for target in some))
     jobs = list(dict.fromkeys(job for *_, job in modelled.short_input_rows()))
     mca.program()
 
-    with console.progress("Counting basic blocks") as advance, counting.counter() as counter:
-        found = parallel.each(counter.of_target, targets, advance)
-        profiles = dict(zip(targets, found, strict=True))
-        calls = dict(zip(jobs, counter.of_jobs(jobs), strict=True))
+    with console.progress("Simulating") as advance, tracing.tracer(list(wanted)) as tracer:
 
-    models = []
-    for design, some in wanted.items():
-        console.tell(f"Simulating {design.title}")
-        models.append(_modelled(design, {target: profiles[target] for target in some}, calls))
-    return models
+        def trace(target: Target) -> list[Cost]:
+            return tracer.of_target(target, [core for core in wanted if target in wanted[core]])
+
+        costs = dict(zip(targets, parallel.each(trace, targets, advance), strict=True))
+        calls = dict(zip(jobs, tracer.of_jobs(jobs, list(wanted)), strict=True))
+    return [
+        _modelled(tracer.decoders[core], {target: costs[target] for target in some}, calls)
+        for core, some in wanted.items()
+    ]

@@ -6,14 +6,23 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import fontManager, get_font
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import (
+    EngFormatter,
+    Formatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    NullLocator,
+)
 from matplotlib.transforms import Bbox
 
 from hbsbench.analysis.signatures import SECTIONS, Analysis, Group
@@ -26,6 +35,8 @@ from hbsbench.render.view import USUAL, View
 COLUMN_INCHES = 3.3  # fits a column of ACM's, IEEE's and USENIX's styles
 LOG_SCALE_FROM = 10
 TICK_LETTERS = 22
+MARKERS = "osD^vPX*<>ph"
+_HASH_MESSAGES = "sign", "verify"
 FONT = "DejaVu Sans"
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -106,6 +117,62 @@ def _draw_panel(axes: Axes, group: Group, section: str, unit: str, view: View) -
     axes.set_title(words.name(section) + mean, fontsize="large")
 
 
+def by_length(analysis: Analysis) -> dict[str, list[Group]]:
+    """Gives the groups that differ only in the length of their messages, under a title."""
+    found: dict[str, list[Group]] = {}
+    for group in analysis.groups if analysis.has_several_lengths else ():
+        if any(map(group.of, _HASH_MESSAGES)):
+            found.setdefault(f"{words.subject(group)}, by message size", []).append(group)
+    return {title: groups for title, groups in found.items() if len(groups) > 1}
+
+
+def draw_lengths(
+    figure: Figure | SubFigure, groups: Sequence[Group], unit: str, view: View, *, upright: bool
+) -> None:
+    """Draws a line for each row. The markers tell them apart in grey."""
+    groups = sorted(groups, key=lambda group: group.message_bytes)
+    sections = [section for section in _HASH_MESSAGES if any(g.of(section) for g in groups)]
+    shape = (len(sections), 1) if upright else (1, len(sections))
+    variants = list(dict.fromkeys(name for group in groups for name in group.variants))
+    lines = {}
+    for axes, section in zip(figure.subplots(*shape, squeeze=False).flat, sections, strict=True):
+        for name, marker in zip(variants, cycle(MARKERS)):
+            if rows := [(g, g.of(section)[name]) for g in groups if name in g.of(section)]:
+                costs = [view.cost(row).times(1e-9 if view.time else 1) for _, row in rows]
+                lines[_tick(words.label(rows[0][0], rows[0][1].series))] = axes.errorbar(
+                    [group.message_bytes for group, _ in rows],
+                    [cost.value for cost in costs],
+                    yerr=whiskers(costs) if view.intervals else None,
+                    color=series_colour(rows[0][1].series),
+                    marker=marker,
+                    markersize=4,
+                    linewidth=1,
+                )
+        if groups[0].message_bytes:
+            axes.set_xscale("log")
+        else:
+            axes.set_xscale("symlog", linthresh=1)  # an empty message has no logarithm
+        axes.set(yscale="log", xlabel="message, bytes", title=words.name(section))
+        axes.set_ylabel(f"{'time' if view.time else unit}, measured")
+        label = EngFormatter("s") if view.time else EngFormatter(sep="")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        log_ticks(axes.yaxis, label)
+    place = "outside lower center" if upright else "outside right center"
+    figure.legend(lines.values(), lines, loc=place, ncols=1 + upright, frameon=False)
+
+
+def log_ticks(axis: Axis, label: Formatter) -> None:
+    """Labels enough places of a logarithmic axis, however little it spans."""
+    low, high = axis.get_view_interval()
+    span = high / low
+    steps = (
+        [1.0] if span > 100 else [1.0, 2.0, 5.0] if span > 12 else [1.0, 1.5, 2.0, 3.0, 5.0, 7.0]
+    )
+    axis.set_major_locator(LogLocator(subs=steps) if span > 3 else MaxNLocator(5))
+    axis.set_major_formatter(label)
+    axis.set_minor_locator(NullLocator())
+
+
 def _tick(label: str) -> str:
     """A long label takes two lines, and loses its middle if those are not enough."""
     lines = textwrap.wrap(label, TICK_LETTERS)
@@ -126,10 +193,15 @@ def _figure(analysis: Analysis, view: View) -> Figure:
     notes = [view.provenance(analysis), *words.research_note(analysis.groups)]
     caption = _wrapped(notes + words.cautions(analysis), 160)
     heights = [1.2 + _row_inches(group, 0.28) * len(group.variants) for group in analysis.groups]
+    lengths = by_length(analysis)
+    heights += [3.0] * len(lengths)
     heights.append(0.1 + 0.16 * len(caption))
     figure = Figure(figsize=(10, sum(heights)), layout="constrained")
     *strips, footer = figure.subfigures(len(heights), height_ratios=heights, squeeze=False).flat
-    for strip, group in zip(strips, analysis.groups, strict=True):
+    for strip, title in zip(strips[len(analysis.groups) :], lengths, strict=True):
+        strip.suptitle(title, fontweight="bold")
+        draw_lengths(strip, lengths[title], analysis.result.method.unit, view, upright=False)
+    for strip, group in zip(strips, analysis.groups, strict=False):
         strip.suptitle(words.title(analysis, group), fontweight="bold")
         sections = [section for section in SECTIONS if group.of(section)]
         alike = all(list(group.of(section)) == group.variants for section in sections)
@@ -140,23 +212,42 @@ def _figure(analysis: Analysis, view: View) -> Figure:
     return figure
 
 
-def _column(analysis: Analysis, group: Group, view: View) -> Figure:
-    """The paper's caption will say more, so this has only what no reader may miss."""
-    result = analysis.result
-    source = f"{words.title(analysis, group)}, on {result.machine.title}"
+def _page(
+    analysis: Analysis, groups: Sequence[Group], title: str, view: View, inches: float
+) -> tuple[Figure, SubFigure]:
+    """Gives a figure of a column's width, and the part above its notes. The paper's caption will
+    say more, so those have only what no reader may miss."""
+    source = f"{title}, on {analysis.result.machine.title}"
     source += ", with 95% intervals." if view.intervals else "."
-    alerts = [alert.partition(". ")[0] + "." for alert in words.alerts(analysis, [group])]
-    caption = _wrapped([source, *words.research_note([group]), *alerts], 62)
-    sections = [section for section in SECTIONS if group.of(section)]
-    rows = [len(group.of(section)) for section in sections]
-    heights = [sum(0.62 + _row_inches(group, 0.145) * n for n in rows), 0.06 + 0.118 * len(caption)]
+    alerts = [alert.partition(". ")[0] + "." for alert in words.alerts(analysis, groups)]
+    caption = _wrapped([source, *words.research_note(groups), *alerts], 60)
+    heights = [inches, 0.06 + 0.118 * len(caption)]
     figure = Figure(figsize=(COLUMN_INCHES, sum(heights)), layout="constrained")
     top, footer = figure.subfigures(2, height_ratios=heights, squeeze=False).flat
-    panels = top.subplots(len(rows), squeeze=False, height_ratios=rows).flat
-    for axes, section in zip(panels, sections, strict=True):
-        _draw_panel(axes, group, section, result.method.unit, view)
     footer.text(0.01, 0.5, "\n".join(caption), va="center", fontsize=7)
-    return figure
+    return figure, top
+
+
+def _pages(analysis: Analysis, view: View) -> Iterator[Figure]:
+    unit = analysis.result.method.unit
+    for group in analysis.groups:
+        sections = [section for section in SECTIONS if group.of(section)]
+        rows = [len(group.of(section)) for section in sections]
+        inches = sum(0.62 + _row_inches(group, 0.145) * count for count in rows)
+        figure, top = _page(analysis, [group], words.title(analysis, group), view, inches)
+        panels = top.subplots(len(rows), squeeze=False, height_ratios=rows).flat
+        for axes, section in zip(panels, sections, strict=True):
+            _draw_panel(axes, group, section, unit, view)
+        yield figure
+    for title, groups in by_length(analysis).items():
+        figure, top = _page(analysis, groups, title, view, lengths_inches(groups))
+        draw_lengths(top, groups, unit, view, upright=True)
+        yield figure
+
+
+def lengths_inches(groups: Sequence[Group]) -> float:
+    panels = sum(bool(groups[0].of(section)) for section in _HASH_MESSAGES)
+    return 0.2 + 1.9 * panels + 0.1 * len(groups[0].variants)
 
 
 def _fonts_for(text: str) -> list[str]:
@@ -224,6 +315,6 @@ def pdf(analysis: Analysis, view: View = USUAL) -> bytes:
         _style({"font.size": 7, "font.family": fonts, "axes.titlepad": 3}),
         PdfPages(out, metadata=_METADATA["pdf"]) as pages,
     ):
-        for group in analysis.groups:
-            pages.savefig(_steady(_column(analysis, group, view)))
+        for figure in _pages(analysis, view):
+            pages.savefig(_steady(figure))
     return out.getvalue()

@@ -18,6 +18,7 @@ _CSV_HEADINGS = (
     "kind,cpu,compiler,scheme,hash,isa,engine,operation,",
     "kind,cpu,primitive,isa,library,plugin,mode,",
     "table,cpu,row,unit,published,modelled,error",
+    "rank,scheme,hash,status,standard,stateful,",
     "row,detail,value,value_unit,kind,",
     "paper,claim,mode,test,value,low,high,verdict,",
     "model,permutation,mode,rounds,aes_rounds,reach,",

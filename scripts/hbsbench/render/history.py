@@ -30,9 +30,12 @@ def lines_of(runs: Sequence[Result], wanted: Callable[[Series], bool]) -> Lines:
     """Other compilers, methods and message lengths get lines of their own."""
     several = len({run.build.compiler if run.build else None for run in runs}) > 1
     lines: Lines = defaultdict(list)
+    # An edited plug-in keeps its line, unless its outputs show that it is another hash.
+    known = [s for run in runs for s in run.series if s.plugin and s.plugin.outputs]
+    suffix = plugins.telling_apart(known)
     for place, run in enumerate(runs):
         for series in filter(wanted, run.series):
-            name = label(series) + plugins.tag(series.plugin)
+            name = label(series) + plugins.tag(series.plugin) + suffix(series)
             parts = [name, words.compiler(run, series) if several else None]
             if series.message_bytes != USUAL_MESSAGE_BYTES:
                 parts.append(f"{series.message_bytes} bytes")

@@ -1,6 +1,6 @@
 """Many machines in one table: a column for each published, measured or modelled source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -70,7 +70,9 @@ def _published() -> Iterator[tuple[Sheet, Column]]:
             yield (table6.SCHEME, table6.ENGINE), column
 
 
-def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
+def _measured(
+    runs: Sequence[Analysis], suffix: Callable[[Target], str]
+) -> Iterator[tuple[Sheet, Column]]:
     """Runs share a column only if all that bears on their figures is the same. A figure comes
     from one run: the latest in which it was quiet, or else the latest that has it."""
     columns: dict[tuple[Sheet, object], Column] = {}
@@ -106,14 +108,14 @@ def _measured(runs: Sequence[Analysis]) -> Iterator[tuple[Sheet, Column]]:
                 series.plugin,
                 row.sampled.core,
             )
-            place = series.operation, words.variant_name(series)
+            place = series.operation, words.variant_name(series) + suffix(series)
             entries = columns.setdefault((_sheet(series), key), new).entries
             if place not in entries or entries[place].core != "quiet" or entry.core == "quiet":
                 entries[place] = entry
     return ((sheet, column) for (sheet, _), column in columns.items())
 
 
-def _modelled(model: Modelled) -> Iterator[tuple[Sheet, Column]]:
+def _modelled(model: Modelled, suffix: Callable[[Target], str]) -> Iterator[tuple[Sheet, Column]]:
     columns: dict[tuple[Sheet, str], Column] = {}
     design = cpus.design_named(model.cpu)
     for found in model.signatures:
@@ -126,19 +128,26 @@ def _modelled(model: Modelled) -> Iterator[tuple[Sheet, Column]]:
                 target.hash,
                 target.isa,
                 indices=modelled.INDICES if target.trees and op == "sign" else None,
+                plugin=target.plugin,
             )
             column = columns.setdefault((_sheet(target), target.isa), new)
-            column.entries[op, words.variant_name(target)] = entry
+            column.entries[op, words.variant_name(target) + suffix(target)] = entry
     return ((sheet, column) for (sheet, _), column in columns.items())
+
+
+def _targets(runs: Sequence[Analysis], models: Sequence[Modelled]) -> list[Target]:
+    estimated = [entry.target for model in models for entry in model.signatures]
+    return [*estimated, *(series for run in runs for series in run.result.series)]
 
 
 def sheets(runs: Sequence[Analysis], models: Sequence[Modelled]) -> dict[Sheet, list[Column]]:
     """The runs are in the order of time. Haswell, Skylake and Ice Lake come first, and a figure is
     modelled only where it has no quiet measurement on that tier."""
     found: dict[Sheet, list[Column]] = {}
-    for sheet, column in [*_published(), *_measured(runs)]:
+    suffix = plugins.telling_apart(_targets(runs, models))
+    for sheet, column in [*_published(), *_measured(runs, suffix)]:
         found.setdefault(sheet, []).append(column)
-    for sheet, column in (pair for model in models for pair in _modelled(model)):
+    for sheet, column in (pair for model in models for pair in _modelled(model, suffix)):
         others = found.setdefault(sheet, [])
         for other in (c for c in others if c.kind == "measured" and c.design == column.design):
             for place, entry in other.entries.items():
@@ -235,9 +244,7 @@ def document(runs: Sequence[Analysis], models: Sequence[Modelled]) -> Document:
         if number in used
     ]
     entries = (entry for column in columns for entry in column.entries.values())
-    notes += plugins.notes((f"In ({e.source}), {e.hash}", e.plugin) for e in entries)
-    targets: list[Target] = [entry.target for model in models for entry in model.signatures]
-    targets += [series for run in runs for series in run.result.series]
+    notes += plugins.notes((f"In ({e.source or 'the model'}), {e.hash}", e.plugin) for e in entries)
     alerts = []
     for number, run in enumerate(runs, 1):
         cores = [
@@ -245,7 +252,7 @@ def document(runs: Sequence[Analysis], models: Sequence[Modelled]) -> Document:
         ]
         alerts += [f"({number}) {alert}" for alert in words.core_alerts(run.result, cores)]
     tables = [_table(*pair) for pair in found.items()]
-    return Document(tables, notes + words.marks_note(targets), alerts)
+    return Document(tables, notes + words.marks_note(_targets(runs, models)), alerts)
 
 
 def records(runs: Sequence[Analysis], models: Sequence[Modelled]) -> list[Record]:

@@ -7,7 +7,7 @@ from hbsbench.formats.jobs import Job
 from hbsbench.formats.modelled import Hash, Modelled
 from hbsbench.formats.published import HashRow
 from hbsbench.formats.results import OPERATIONS
-from hbsbench.render import model_error, words
+from hbsbench.render import model_error, plugins, words
 from hbsbench.render.document import Document, Record, Table
 
 
@@ -22,8 +22,9 @@ def document(model: Modelled) -> Document:
         groups.setdefault(title, []).append([words.variant_name(target), *cycles])
     tables = [Table(title, header, [rows], 1) for title, rows in groups.items()]
     tables += model_error.beside_published(model)
-    marks = words.marks_note([entry.target for entry in model.signatures])
-    return Document(tables, [model_error.provenance([model]), *marks])
+    targets = [entry.target for entry in model.signatures]
+    notes = [*words.marks_note(targets), *plugins.notes_of(targets)]
+    return Document(tables, [model_error.provenance([model]), *notes])
 
 
 def records(model: Modelled) -> list[Record]:
@@ -36,7 +37,7 @@ def records(model: Modelled) -> list[Record]:
             "unit": "cycles",
             "kind": model.kind,
             "cpu": model.cpu,
-            "compiler": model.compiler,
+            "compiler": entry.target.plugin.compiler if entry.target.plugin else model.compiler,
             "model": model.model,
             "model_error": error,
         }
@@ -84,6 +85,6 @@ def instructions_per_cycle(models: Sequence[Modelled]) -> tuple[Document, list[R
         f"Published in {words.listed(paper.authors)}, {paper.title}.",
         *table.notes,
         f"{model_error.tools(models)} Each call takes one block, and waits for the one before. Its "
-        "loads, stores and loop count as instructions.",
+        "loads, stores and jumps count as instructions.",
     ]
     return Document([Table(f"{table.name}: {table.caption}", header, [rows], 1)], notes), found

@@ -110,9 +110,9 @@ def summary(models: Sequence[Modelled]) -> str:
 
 
 def tools(models: Sequence[Modelled]) -> str:
-    used = dict.fromkeys(f"{model.model} from the code of {model.compiler}" for model in models)
+    used = dict.fromkeys(f"{model.model}, from the code of {model.compiler}" for model in models)
     return (
-        f"Modelled by {words.listed(list(used))}, without caches, branch misses or the C library. "
+        f"Modelled by {words.listed(list(used))}, without caches or a front end. "
         "Nothing ran on the modelled CPUs."
     )
 
@@ -167,7 +167,7 @@ def check_document(check: Check) -> Document:
     sections = [list(map(line, rows)) for _, rows in settings]
     note = (
         f"Measured on {check.run_created:%Y-%m-%d} on a quiet core, at commit "
-        f"{check.run_commit or 'unknown'}. Modelled by {check.model} from the code of "
+        f"{check.run_commit or 'unknown'}. Modelled by {check.model}, from the code of "
         f"{check.compiler}, at commit {check.commit or 'unknown'}. {verdict(check.cpu, check.rows)}"
     )
     title = f"The model against our own SPHINCS-256 on {check.cpu}"

@@ -68,6 +68,7 @@ def table(
     title = f"{words.title(analysis, group)}, on {analysis.result.machine.title}"
     text_columns = 4 if name_tiers else 3
     key = re.sub(r"\W", "-", f"{group.scheme}-{group.engine}")
+    key += "".join(f"-{operation}" for operation in view.only.get("operation", ()))
     key += f"-{group.message_bytes}" if analysis.has_several_lengths else ""
     return Table(title, *without_empty_columns(header, sections, 2), text_columns, 2, key)
 
@@ -125,7 +126,8 @@ def _stateful_notes(groups: Sequence[Group]) -> list[str]:
     rest = (
         "The worst case is the index with the most hash calls in the key's life. Calls are the "
         "fewest that chains and trees need, with constant prefixes hashed once, as the tuned "
-        "engine does. A call is one F or H, or in a standard set one block of SHA-2 or SHAKE."
+        "engine does. A call is one F or H, in a standard set one block of SHA-2 or SHAKE, "
+        "and in a plug-in one of its permutation, compression function or plain function."
     )
     return [" ".join([*windows.values(), rest])] if windows else []
 
@@ -137,7 +139,8 @@ def _counts_slhdsa(group: Group) -> bool:
 def _slhdsa_notes(groups: Sequence[Group]) -> list[str]:
     note = (
         "SLH-DSA's calls are the fewest that chains and trees need, with the public seed hashed "
-        "once. A call is one block of SHA-2 or SHAKE, or else one H or 512-bit permutation."
+        "once. A call is one block of SHA-2 or SHAKE, one H or 512-bit permutation, or "
+        "one of a plug-in's permutation, compression function or plain function."
     )
     return [note] if any(map(_counts_slhdsa, groups)) else []
 

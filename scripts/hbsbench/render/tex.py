@@ -6,12 +6,13 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import islice, zip_longest
 
 from hbsbench.render import fitting
 from hbsbench.render.fitting import Column
 
 PAGE_LINES = 46  # LNCS has room for 50 lines of \footnotesize
+UNBROKEN_ROWS = 12  # no page ends within a section of up to this many
 LONGEST_IN_LINE, LONGEST_IN_CELL = 30, 12  # letters of a word that is not broken
 SIGNATURE = "% Written by hbsbench, which may replace this file."
 OTHER_ENGINE = "It has letters that pdfLaTeX lacks, so it needs LuaLaTeX or XeLaTeX"
@@ -152,12 +153,14 @@ class Table:
             lines += sum(max(map(Column.depth, panel, x)) for x in _headings(panel) + _rows(panel))
         return lines <= PAGE_LINES
 
-    def _body(self, panel: Sequence[Column]) -> Iterator[str]:
-        starts = set(accumulate(self.sections))
-        for number, cells in enumerate(_rows(panel)):
-            if number in starts:
+    def _body(self, panel: Sequence[Column], *, on_pages: bool = False) -> Iterator[str]:
+        rows = iter(_rows(panel))
+        for number, length in enumerate(self.sections):
+            if number:
                 yield r"    \midrule"
-            yield _row(panel, cells)
+            for place, cells in enumerate(islice(rows, length), 1):
+                together = on_pages and place < length <= UNBROKEN_ROWS
+                yield _row(panel, cells) + ("*" if together else "")
 
     def _caption(self) -> str:
         return rf"\caption{{{text(self.caption, LONGEST_IN_LINE)}}}\label{{{label(self.label)}}}"
@@ -195,7 +198,8 @@ class Table:
                 yield r"    \caption*{\raggedright\bfseries"
                 yield paragraph(self.alerts, "      ") + r"} \\"
             yield from [*_head(panel), r"    \endfirsthead", continued, *_head(panel)]
-            yield from [r"    \endhead", r"    \bottomrule", r"    \endfoot", *self._body(panel)]
+            yield from [r"    \endhead", r"    \bottomrule", r"    \endfoot"]
+            yield from self._body(panel, on_pages=True)
             yield r"  \end{longtable}"
         yield from self._notes()
         yield r"\endgroup\bigskip"

@@ -141,8 +141,15 @@ def figure(estimate: Estimate, decimals: int = 0) -> str:
     return rounded(estimate.value, estimate.margin, decimals)
 
 
+def _ratio_decimals(value: float) -> int:
+    """Two, or as many as give a small ratio two digits."""
+    return max(2, 1 - math.floor(math.log10(value))) if value > 0 else 2
+
+
 def factor(ratio: Estimate | float) -> str:
-    return "×" + (figure(ratio, 2) if isinstance(ratio, Estimate) else f"{ratio:.2f}")
+    if isinstance(ratio, Estimate):
+        return "×" + figure(ratio, _ratio_decimals(ratio.value))
+    return f"×{ratio:.{_ratio_decimals(ratio)}f}"
 
 
 def margin(estimate: Estimate) -> str:
@@ -152,15 +159,22 @@ def margin(estimate: Estimate) -> str:
 
 def interval(estimate: Estimate) -> str:
     """Rounds outwards."""
-    low, high = math.floor(round(100 * estimate.low, 6)), math.ceil(round(100 * estimate.high, 6))
-    return f"{low / 100:.2f}–{high / 100:.2f}"
+    decimals = _ratio_decimals(estimate.value)
+    low, high = (round(end * 10**decimals, 6) for end in (estimate.low, estimate.high))
+    return "–".join(
+        f"{end / 10**decimals:.{decimals}f}" for end in (math.floor(low), math.ceil(high))
+    )
+
+
+def subject(group: Group) -> str:
+    if group.engine == EXTERNAL:
+        return "Other implementations"
+    return f"{scheme_name(group)}, {setting(group)}"
 
 
 def title(analysis: Analysis, group: Group) -> str:
     length = f", {group.message_bytes:,}-byte messages" if analysis.has_several_lengths else ""
-    if group.engine == EXTERNAL:
-        return f"Other implementations{length}"
-    return f"{scheme_name(group)}, {setting(group)}{length}"
+    return subject(group) + length
 
 
 def setting(group: Group) -> str:
@@ -298,12 +312,16 @@ def warnings(analysis: Analysis) -> list[str]:
                 f"The AES peak on {isa} read {rate:.2f} rounds a cycle, which is no whole number. "
                 "If the core was shared throughout, the multiples of the AES limit are too low."
             )
-    if unchecked := sorted(
-        {f"{s.scheme} with {s.hash}" for s in result.series if s.check == "self-checked"}
+    unchecked: dict[str, list[str]] = {}
+    for scheme, hash_ in sorted(
+        {(s.scheme, s.hash) for s in result.series if s.check == "self-checked"}
     ):
+        unchecked.setdefault(scheme, []).append(hash_)
+    if unchecked:
+        rows = "; ".join(f"{scheme} with {listed(hashes)}" for scheme, hashes in unchecked.items())
         found.append(
-            f"No independent test vectors exist for {listed(unchecked)}. These rows are "
-            "self-checked: a smaller set passes its vectors, or our two engines agree."
+            f"No independent known answer was run for {rows}. These rows are self-checked: a "
+            "smaller set passes its vectors, or our two engines agree."
         )
     if untested := sorted({variant(s) for s in result.series if s.check == "round-trip"}):
         found.append(f"Checked only against its own signatures: {listed(untested)}.")

@@ -20,7 +20,7 @@ from hbsbench.formats.targets import EXTERNAL
 from hbsbench.papers import figures as primitives
 from hbsbench.render import chart, phases, plugins, table6, words
 from hbsbench.report import drawing
-from hbsbench.report.drawing import MARKERS, Rows, Style, Value
+from hbsbench.report.drawing import Rows, Style, Value
 
 MOST_CURVES = 8
 MOST_PRIMITIVES = 24
@@ -102,6 +102,12 @@ def speedups(runs: Sequence[Run]) -> Iterator[Chart]:
                 [run],
                 [group],
             )
+
+
+def message_sizes(runs: Sequence[Run]) -> Iterator[Chart]:
+    for run in runs:
+        for title, groups in chart.by_length(run.analysis).items():
+            yield Chart(title, partial(drawing.lengths, groups, run.unit), [run], groups)
 
 
 def tiers(runs: Sequence[Run]) -> Iterator[Chart]:
@@ -191,7 +197,7 @@ def sizes(runs: Sequence[Run]) -> Iterator[Chart]:
             panel.setdefault((scheme, _hash_name(series)), {})[series.isa] = run, row
 
     for (engine, length), panel in panels.items():
-        markers = dict(zip(dict.fromkeys(scheme for scheme, _ in panel), cycle(MARKERS)))
+        markers = dict(zip(dict.fromkeys(scheme for scheme, _ in panel), cycle(chart.MARKERS)))
         key = {Style(scheme, "black", marker=marker): None for scheme, marker in markers.items()}
         points, used = [], set()
         for (scheme, hash_), found in panel.items():
@@ -230,7 +236,7 @@ def per_byte(runs: Sequence[Run]) -> Iterator[Chart]:
                 some = members[part * len(members) // parts : (part + 1) * len(members) // parts]
                 drawn = [
                     (Style(_curve_name(c), chart.colour(c.family), marker=marker), c.points)
-                    for c, marker in zip(some, MARKERS, strict=False)
+                    for c, marker in zip(some, chart.MARKERS, strict=False)
                 ]
                 draw = partial(drawing.plane, drawn, [style for style, _ in drawn], units)
                 yield Chart(f"{title} ({part + 1} of {parts})" if parts > 1 else title, draw, [run])

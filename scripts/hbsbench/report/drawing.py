@@ -13,14 +13,15 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FuncFormatter
 
+from hbsbench.analysis.signatures import Group
 from hbsbench.analysis.stats import Estimate
-from hbsbench.render import chart
+from hbsbench.render import chart, words
+from hbsbench.render.view import USUAL
 
 WIDTH = 4.4  # inches
 LONGEST_LABEL = 32
-MARKERS = "osD^vPX*<>ph"
 PARTS = ("#332288", "#9590CF", "#DDCC77", "#882255", "#DDDDDD")  # none is the colour of a hash
 
 Value = TypeVar("Value")
@@ -118,7 +119,7 @@ def bars(rows: Rows[Estimate], unit: str, reference: float | None = None) -> Fig
             hatch="////" if style.kind == "masked" else "",
             error_kw={"capsize": 2, "elinewidth": 1},
         )
-        text = f"×{estimate.value:.2f}" if reference else _number(estimate.value)
+        text = words.factor(estimate.value) if reference else _number(estimate.value)
         _write_beside(axes, text, estimate, y)
     if reference:
         axes.axvline(reference, color="black", linewidth=0.7, linestyle=":")
@@ -155,14 +156,13 @@ def boxes(rows: Rows[Sequence[float]], unit: str) -> Figure:
 
 
 def _log_ticks(axis: Axis) -> None:
-    low, high = axis.get_view_interval()
-    span = high / low
-    steps = (
-        [1.0] if span > 100 else [1.0, 2.0, 5.0] if span > 12 else [1.0, 1.5, 2.0, 3.0, 5.0, 7.0]
-    )
-    axis.set_major_locator(LogLocator(subs=steps) if span > 3 else MaxNLocator(5))
-    axis.set_major_formatter(FuncFormatter(lambda x, _: _number(x)))
-    axis.set_minor_locator(NullLocator())
+    chart.log_ticks(axis, FuncFormatter(lambda x, _: _number(x)))
+
+
+def lengths(groups: Sequence[Group], unit: str) -> Figure:
+    figure = Figure(figsize=(WIDTH, 1.3 * chart.lengths_inches(groups)), layout="constrained")
+    chart.draw_lengths(figure, groups, unit, USUAL, upright=True)
+    return figure
 
 
 def dots(rows: Rows[Estimate], unit: str) -> Figure:

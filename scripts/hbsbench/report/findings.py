@@ -131,14 +131,17 @@ def sentences(runs: Sequence[Run]) -> list[str]:
         return f" (run {run.number}, on {title})." if len(runs) > 1 else "."
 
     found = _in_turns([[text + source(run) for text in _of_run(run)] for run in reversed(runs)])
-    return [_overview(runs), *found][:MOST_SENTENCES]
+    noted = [str(run.number) for run in runs if run.analysis.result.messages]
+    which = f"{'run' if len(noted) == 1 else 'runs'} {words.listed(noted)}" if noted else ""
+    warned = [f"Read the warnings of {which} below before you cite a figure."] if noted else []
+    return [_overview(runs), *warned, *found][:MOST_SENTENCES]
 
 
 def _charts_of(run: Run) -> list[Chart]:
     order = [id(group) for group in _by_interest(run)]
     found = [*charts.speedups([run]), *charts.costs([run])]
     found.sort(key=lambda chart: order.index(id(chart.groups[0])))
-    return [*found, *charts.per_byte([run])]
+    return [*charts.message_sizes([run]), *found, *charts.per_byte([run])]
 
 
 def leading_charts(runs: Sequence[Run]) -> list[Chart]:

@@ -29,6 +29,7 @@ _KINDS = (
         "Each is a ratio within one run, with its 95% interval. Longer is faster.",
     ),
     ("Costs", charts.costs, "Rows that have nothing to be compared with. Shorter is faster."),
+    ("Cycles against message size", charts.message_sizes, "Both axes are logarithmic."),
     ("Each hash across tiers", charts.tiers, "With 95% intervals, on a logarithmic axis."),
     ("Where the cycles go", charts.phase_shares, ""),
     (
