@@ -76,7 +76,7 @@ void hbs_wots_digits_of(uint8_t *digits, const uint8_t *value, size_t length, si
 
 void hbs_wots_sort(uint16_t *order, const uint8_t *digits, size_t count, size_t bits) {
     if (bits <= 4 && count <= UINT8_MAX) {
-        uint8_t narrow[UINT8_MAX];
+        uint8_t narrow[UINT8_MAX] = {0};
         hbs_wots_order(narrow, digits, count);
         for (size_t i = 0; i < count; i++)
             order[i] = narrow[i];

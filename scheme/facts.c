@@ -26,7 +26,7 @@ double hbs_mean_verifying_steps(size_t bytes, size_t bits) {
     for (size_t sum = 0; sum <= most; sum++) {
         size_t steps = sum;
         for (size_t i = 0; i < checksum_digits; i++)
-            steps += w - 1 - (sum >> i * bits) % w;
+            steps += w - 1 - (sum >> i * bits & (w - 1));
         mean += chance[sum] * (double)steps;
     }
     return mean;

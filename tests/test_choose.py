@@ -244,7 +244,7 @@ def test_a_plug_in_takes_part_beside_the_standard_hashes(cache):
             ["--scheme", "slhdsa-128-24", "--max-sign-seconds", "1", "--max-keygen-seconds", "1"],
             ["lifting one is not enough"],
         ),
-        (["--scheme", "slhdsa-128-24", "--signatures", "2^30"], ["would fit --signatures 2^24.1"]),
+        (["--scheme", "slhdsa-128-24", "--signatures", "2^30"], ["which gives 2^24.1"]),
         (["--scheme", "slhdsa-128s", "--security", "192"], ["the strongest is slhdsa-128s"]),
     ],
 )

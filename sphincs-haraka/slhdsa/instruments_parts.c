@@ -9,10 +9,10 @@ enum { PATH_LENGTH = 8 };
 
 typedef struct {
     hbs_row addresses, rows[SLHDSA_MAX_CHAINS];
+    slhdsa_hasher hasher;
     uint8_t seed[SLHDSA_MAX_N], out[SLHDSA_MAX_CHAINS * SLHDSA_MAX_N], in[HBS_LONG_MESSAGE_BYTES];
     hbs_scheme scheme; /* each part sets the parameters that it needs */
     slhdsa_set *set;
-    slhdsa_hasher hasher;
     slhdsa_selection selection;
     slhdsa_forest forest;
 } bench;

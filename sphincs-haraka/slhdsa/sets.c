@@ -131,7 +131,7 @@ static bool parse_fields(hbs_scheme *scheme, size_t values[FIELDS], slhdsa_name 
 bool hbs_slhdsa_parse(hbs_scheme *scheme, const char *text) {
     slhdsa_params *params = slhdsa_params_of(scheme);
     slhdsa_name *name = &params->name;
-    size_t i, v[FIELDS] = {0};
+    size_t i, v[FIELDS] = {[D] = 1};
     if (hbs_parse_listed(scheme, &i, text)) {
         *name = (slhdsa_name){(slhdsa_name_kind)(i / SLHDSA_SIZES), i % SLHDSA_SIZES};
         memcpy(v, sizes[name->size], sizeof v);

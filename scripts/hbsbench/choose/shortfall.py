@@ -32,10 +32,11 @@ def _too_weak(entries: Sequence[Entry], need: Need) -> str:
         return f"{entry.target.scheme} with {entry.target.hash}"
 
     start = f"no set gives {wording.wanted(need)}"
-    capacities = [(e.facts.strength.capacity(need.security), label(e)) for e in entries]
+    quickest_first = sorted(entries, key=lambda entry: entry.facts.blocks["keygen"])
+    capacities = [(e.facts.strength.capacity(need.security), label(e)) for e in quickest_first]
     if able := [(log2, name) for log2, name in capacities if log2 is not None]:
         log2, name = max(able, key=lambda pair: pair[0])
-        return f"{start}; the nearest is {name}, which would fit --signatures {wording.power(log2)}"
+        return f"{start}; the nearest is {name}, which gives {wording.power(log2)}"
     best = max(entries, key=lambda entry: entry.facts.strength.bits(need.log2_signatures))
     bits = math.floor(best.facts.strength.bits(need.log2_signatures))
     return f"{start}; the strongest is {label(best)}, with {bits} bits"

@@ -2,6 +2,7 @@
 
 import json
 import math
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def _hashes(typed: Sequence[str]) -> list[str]:
 
 def _plugin_arguments() -> list[str]:
     given = click.get_current_context().params
-    flags = [f"--plugin-flags={' '.join(given['plugin_flags'])}"] if given["plugin_flags"] else []
+    flags = [f"--plugin-flags={shlex.join(given['plugin_flags'])}"] if given["plugin_flags"] else []
     return [*(word for path in given["plugin"] for word in ("--plugin", str(path))), *flags]
 
 
