@@ -41,7 +41,7 @@ def test_botan_is_set_against_the_tier_that_is_named(monkeypatch):
         timed.add(target.isa)
         return {"keygen": 1.0, "verify": 0.5}
 
-    monkeypatch.setattr(botan, "_ours", ours)
+    monkeypatch.setattr(botan, "our_seconds", ours)
     monkeypatch.setattr(botan, "_theirs", lambda core: {"keygen": 3.0, "verify": 1.0})
     speedups = botan.speedups("portable")
     assert (timed, speedups["keygen"].value, speedups["verify"].value) == ({"portable"}, 3, 2)
@@ -50,7 +50,7 @@ def test_botan_is_set_against_the_tier_that_is_named(monkeypatch):
 def test_our_half_of_the_botan_benchmark_gives_seconds():
     (target,) = selection.targets(["XMSSMT-SHA2_20/4_256"])
     start = time.monotonic()
-    seconds = botan._ours(max(os.sched_getaffinity(0)), target)
+    seconds = botan.our_seconds(max(os.sched_getaffinity(0)), target)
     assert 0 < seconds["verify"] < seconds["keygen"] < time.monotonic() - start
 
 

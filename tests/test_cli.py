@@ -31,7 +31,7 @@ RUN = ["run", "--scheme", "sphincs256", *QUICK]
 
 def test_list():
     names = json.loads(succeeds("list", "--format", "json"))
-    assert (len(names["schemes"]), names["hashes"]) == (1 + 22 + 77 + 36, HASHES)
+    assert (len(names["schemes"]), names["hashes"]) == (1 + 22 + 77 + 36 + 40, HASHES)
     assert {"sphincs256", "xmssmt-20/4-masked", "XMSS-SHA2_10_256"} < set(names["schemes"])
     assert names["isas"] == list(filter(has_tier, ISAS))
     assert "\nisas     portable\n" in succeeds("list", HBSBENCH_DISABLE="aes")

@@ -89,7 +89,7 @@ def test_several_parameter_sets_in_one_file_and_the_ways_to_choose(several):
 def test_a_library_of_another_scheme_gets_a_table_of_its_own(several, tmp_path):
     flags = ["--library", f"x={several}", "--library-prefix", "A_B_", "--library-prefix", "B_"]
     output = ["--operation", "keygen", "--output", tmp_path / "run.json"]
-    table = succeeds("run", "--scheme", SHA2, *flags, *QUICK, *output)
+    table = succeeds("run", "--scheme", SHA2, *flags, *QUICK, *output, HBSBENCH_LIBCRYPTO="")
     assert f"x A_B interoperates with {SHA2}" in " ".join(table.split())
     result = results.load(tmp_path / "run.json")
     assert [group.variants for group in Analysis(result).groups] == [["sha256", "x A_B"], ["x B"]]

@@ -183,7 +183,7 @@ def test_the_tutorial_leads_to_a_fair_table(tmp_path):
     saved(tmp_path, GIMLI["plain"], "gimli.c")
     command = re.search(r"^hbsbench (run .*paper.*)", GIMLI["page"], re.M)[1].split()
     quick = [*QUICK, "--operation", "keygen", "--output", "run.json"]
-    table = " ".join(succeeds(*command, *quick, cwd=tmp_path).split())
+    table = " ".join(succeeds(*command, *quick, cwd=tmp_path, HBSBENCH_LIBCRYPTO="").split())
     assert "Gimli-Hash* (plug-in: single)" in table
     assert "For Gimli-Hash, the fair comparison is this one" in table
     *_, series = results.load(tmp_path / "run.json").series

@@ -18,7 +18,7 @@ def commands(group, path=()):
 
 
 def test_every_option_keeps_or_reports_a_second_value(capsys):
-    context, reported = click.Context(cli.hbsbench), 0
+    reported = 0
     for path, command in commands(cli.hbsbench):
         for option in command.params:
             if not isinstance(option, click.Option) or option.is_flag:
@@ -26,7 +26,8 @@ def test_every_option_keeps_or_reports_a_second_value(capsys):
             flag = option.opts[0]
             try:
                 words = [*path, flag, "1", f"{option.opts[-1]}=2"]
-                cli.hbsbench.resolve_command(context, words)
+                with click.Context(cli.hbsbench) as context:
+                    cli.hbsbench.resolve_command(context, words)
                 said = capsys.readouterr().err
             except HbsError as error:
                 said = str(error)
@@ -40,13 +41,18 @@ def test_every_option_keeps_or_reports_a_second_value(capsys):
     [
         ["gate", "--base", "main", "--counts", "--base", "HEAD"],
         ["gate", "--plugin", "a.c", "--plugin", "b.c", "--base", "HEAD"],
-        ["run", "--scheme", "sphincs256", "--output", "a.json", "--output", "b.json"],
-        ["supercop", "import", "data", "--output", "a.json", "--output", "b.json"],
+        ["verify", "--signature", "forged.sig", "--signature", "good.sig"],
     ],
     ids=" ".join,
 )
-def test_a_second_name_is_refused(tmp_path, words):
+def test_a_second_name_is_refused_where_it_could_change_a_verdict(tmp_path, words):
     refused(hbsbench(*words, cwd=tmp_path), "takes one value", "give it once")
+
+
+def test_elsewhere_a_script_may_override_a_value(tmp_path):
+    done = hbsbench("new-hash", "mine", "--output", "a.c", "--output", "b.c", cwd=tmp_path)
+    assert (done.returncode, [path.name for path in tmp_path.iterdir()]) == (0, ["b.c"])
+    assert done.stderr.endswith("--output was given 'a.c' and 'b.c', and the last one counts.\n")
 
 
 def test_the_same_value_twice_and_a_value_that_looks_like_a_flag_are_no_repeats(capsys):
@@ -55,6 +61,7 @@ def test_the_same_value_twice_and_a_value_that_looks_like_a_flag_are_no_repeats(
     repeats.check(gate, context, ["--base", "a", "--base=a", "--build", "--base", "--no-wait"])
     assert capsys.readouterr().err == ""
     repeats.check(gate, context, ["--threshold", "1", "--threshold", "5"])
+    context.close()
     assert (
         capsys.readouterr().err == "--threshold was given '1' and '5', and the last one counts.\n"
     )

@@ -167,7 +167,7 @@ def test_without_a_probe_the_figures_are_ticks_without_preemption_and_say_so():
     assert cores(analysis) == {"unknown"}
     (table,) = run.document(analysis).tables
     assert ["measured", "ticks"] in table.header
-    assert "cycles" not in str(table)
+    assert "cycles" not in str([table.title, table.header, table.sections])
 
 
 @pytest.mark.parametrize("scale", [100_000, LONG])

@@ -1,6 +1,5 @@
 /* The commands that sign and verify without measuring. */
 #include "measure/worker/commands.h"
-#include "measure/timing/clocks.h"
 #include "measure/base/fail.h"
 #include "measure/checks/footprint.h"
 #include "measure/base/json.h"
@@ -13,6 +12,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const size_t small_stack_bytes = (size_t)128 * 1024;
 
@@ -133,28 +133,33 @@ void hbs_command_checksums(char **arguments) {
 
 static const double pace_seconds = 0.03;
 
+/* Other processes must not lengthen an estimate. */
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 static double seconds_per_leaf(const hbs_scheme *scheme) {
     uint8_t *scratch = aligned_alloc(alignof(hbs_row), scheme->keygen_workspace_bytes);
     if (!scratch)
         hbs_fail(HBS_EXIT_USAGE, "%s", hbs_status_message(HBS_ERR_MEMORY));
     memset(scratch, 0, scheme->keygen_workspace_bytes); /* so that no page fault is timed */
-    const double start = hbs_seconds();
+    const double start = cpu_seconds();
     size_t leaves = 0;
     do
         leaves += hbs_instruments_of(scheme->family)->make_leaves(scheme, scratch);
-    while (hbs_seconds() - start < pace_seconds);
+    while (cpu_seconds() - start < pace_seconds);
     free(scratch);
-    return (hbs_seconds() - start) / (double)leaves;
+    return (cpu_seconds() - start) / (double)leaves;
 }
 
 static double seconds_per_signature(const hbs_scheme *scheme) {
     hbs_signed item = hbs_signed_new(scheme, 0);
-    const double start = hbs_seconds();
+    const double start = cpu_seconds();
     size_t made = 0;
-    for (; made == 0 || hbs_seconds() - start < pace_seconds; made++)
+    for (; made == 0 || cpu_seconds() - start < pace_seconds; made++)
         hbs_signed_sign(scheme, &item);
     hbs_signed_free(&item);
-    return (hbs_seconds() - start) / (double)made;
+    return (cpu_seconds() - start) / (double)made;
 }
 
 /* A stateless scheme hashes the whole message before it finds the signature invalid. */
@@ -162,12 +167,12 @@ static double seconds_per_byte(const hbs_scheme *scheme) {
     hbs_signed item = hbs_signed_new(scheme, (size_t)1 << 20);
     const hbs_instruments *instruments = hbs_instruments_of(scheme->family);
     memset(item.message, 1, item.message_bytes);
-    const double start = hbs_seconds();
+    const double start = cpu_seconds();
     if (instruments->hash_message)
         instruments->hash_message(scheme, item.message, item.message_bytes, false);
     else
         hbs_signed_verify(scheme, &item);
-    const double seconds = hbs_seconds() - start;
+    const double seconds = cpu_seconds() - start;
     hbs_signed_free(&item);
     return seconds / (double)item.message_bytes;
 }

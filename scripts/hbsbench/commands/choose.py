@@ -81,8 +81,8 @@ def _write(advice: Advice, out: Path, *, force: bool) -> None:
 @click.command(
     epilog=options.examples(
         "hbsbench choose --signatures 2^20 --max-signature-bytes 4k",
-        "hbsbench choose --signatures 1e9 --family slhdsa --minimise size --out my-choice",
-        "hbsbench choose --signatures 2^24 --scheme slhdsa-128s,slhdsa-128f,xmssmt-40/4",
+        "hbsbench choose --signatures 1e9 --family slhdsa --minimise size --out best",
+        "hbsbench choose --signatures 2^24 --scheme slhdsa-128s,xmssmt-40/4",
     )
 )
 @click.option(

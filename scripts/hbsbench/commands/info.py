@@ -116,7 +116,7 @@ def _show(entries: Sequence[Entry], bits: float | None) -> None:
 @click.command(
     epilog=options.examples(
         "hbsbench info --scheme SLH-DSA-SHA2-128s,SLH-DSA-SHA2-128-24,xmss-20",
-        "hbsbench info --scheme slhdsa-n16-h20-d2-a18-k8-lgw4 --signatures 1e6 --security 112",
+        "hbsbench info --scheme slhdsa-n16-h20-d2-a18-k8-lgw4 --signatures 1e6",
     )
 )
 @options.names("--scheme", "schemes", "See `hbsbench list`.", required=True)

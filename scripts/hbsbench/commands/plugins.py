@@ -28,7 +28,7 @@ Decorator = Callable[[Callable[..., None]], Callable[..., None]]
     "new-hash",
     epilog=options.examples(
         "hbsbench new-hash mine --kind function",
-        "hbsbench run --plugin mine.c --scheme slhdsa-128f --hash shake256 --engine paper",
+        "hbsbench run --plugin mine.c --scheme slhdsa-128f --hash shake256",
     ),
 )
 @click.argument("name")

@@ -1,16 +1,19 @@
 """Keeps a repeated option from losing a value unseen, in every command.
 
-Click takes the last value of an option that holds one. That suits a number or a choice, which a
-script may override on purpose, so it only gets a warning. Any other value names something that the
-user wants used, such as a file, a commit or a scheme, so two of them are refused."""
+Click takes the last value of an option that holds one. A script may override a value on purpose, so
+that only gets a warning. But a command that gives a verdict could pass because it dropped a file, a
+commit or a scheme, so there two such values are refused."""
 
-from collections.abc import Sequence
+import reprlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 
 from hbsbench.base import console
 from hbsbench.base.errors import HbsError
 
+_VERDICTS = ("gate", "compare", "verify")
 _SETTINGS = (click.types.IntParamType, click.types.FloatParamType, click.Choice)
 
 
@@ -36,8 +39,15 @@ def _values(options: Sequence[click.Option], words: Sequence[str]) -> list[Seque
     return [given.get(twin.name or "") or () for twin in twins]
 
 
+@contextmanager
+def _warning_afterwards(warning: str) -> Iterator[None]:
+    yield
+    console.tell(warning)
+
+
 def check(command: click.Command, parent: click.Context, words: Sequence[str]) -> None:
-    """`words` follow the command's name. Other mistakes in them are left for Click to report."""
+    """`words` follow the command's name. Other mistakes in them are left for Click to report. The
+    warnings come last, and only if there was no such mistake, which gets a line to itself."""
     context = click.Context(command, parent, resilient_parsing=True)
     if isinstance(command, click.Group):
         if words and (inner := command.get_command(context, words[0])):
@@ -46,7 +56,8 @@ def check(command: click.Command, parent: click.Context, words: Sequence[str]) -
     options = [one for one in command.params if isinstance(one, click.Option)]
     for option, values in zip(options, _values(options, words), strict=True):
         if holds_one_value(option) and len(set(values)) > 1:
-            flag, given = option.opts[0], " and ".join(map(repr, dict.fromkeys(values)))
-            if not isinstance(option.type, _SETTINGS):
+            flag, given = option.opts[0], " and ".join(map(reprlib.repr, dict.fromkeys(values)))
+            if command.name in _VERDICTS and not isinstance(option.type, _SETTINGS):
                 raise HbsError(f"{flag} takes one value, but was given {given}; give it once")
-            console.tell(f"{flag} was given {given}, and the last one counts.")
+            warning = f"{flag} was given {given}, and the last one counts."
+            parent.find_root().with_resource(_warning_afterwards(warning))

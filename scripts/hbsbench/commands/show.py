@@ -83,7 +83,7 @@ def view_of(runs: dict[Path, results.Result], unit: str, **flags: Any) -> "View"
     epilog=options.examples(
         "hbsbench show run.json",
         "hbsbench show run.json --rows sha256,haraka --baseline sha256 --unit time",
-        "hbsbench show run.json --label haraka='Haraka v2' --scale thousands --format latex",
+        "hbsbench show run.json --label haraka='Haraka v2' --format latex",
     )
 )
 @click.argument("result_file", type=options.PATH, metavar="FILE")

@@ -143,9 +143,9 @@ def kat(
 
 @click.command(
     epilog=options.examples(
-        "hbsbench verify --public-key key.pem --signature letter.sig --message letter.txt",
+        "hbsbench verify --public-key key.pem --signature mail.sig --message mail.txt",
         "hbsbench verify --scheme sphincs256 --hash haraka \\",
-        "    --public-key key.bin --signature letter.sig --message letter.txt",
+        "    --public-key key.bin --signature mail.sig --message mail.txt",
     )
 )
 @click.option("--scheme", metavar="NAME", help="[default: the one that the key names]")

@@ -33,7 +33,7 @@ def load_all(chosen: Sequence[Path]) -> tuple[dict[Path, results.Result], list[m
     epilog=options.examples(
         "hbsbench tables",
         "hbsbench tables results/local/*.json --out my-tables",
-        "hbsbench tables run.json --rows sha256,haraka --baseline sha256 --scale thousands",
+        "hbsbench tables run.json --rows sha256,haraka --scale thousands",
     )
 )
 @click.argument("result_files", nargs=-1, type=options.PATH, metavar="[FILE]...")
