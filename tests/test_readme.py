@@ -88,12 +88,13 @@ def test_its_sample_output_is_what_table6_prints_for_a_committed_run(tmp_path, m
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(export, "write_tables", lambda *_: [])
     sample = table_rows(lines_in("console"))
-    assert sample
-    assert sample in map(printed, paths.MEASURED.glob("*-sphincs256.json"))
+    assert len(sample) == 9
+    assert sample == printed(paths.MEASURED / "amd-epyc-25-1-sphincs256.json")[:9]
 
 
 def test_every_other_figure_is_in_a_committed_table():
-    tables = "".join(path.read_text() for path in (ROOT / "paper-tables").glob("*.md"))
+    pages = [*(ROOT / "paper-tables").glob("*.md"), ROOT / "docs" / "choosing.md"]
+    tables = "".join(path.read_text() for path in pages)
     figures = re.findall(r"\d+(?:,\d{3})+|×\d+\.\d\d", README)
     assert [figure for figure in figures if figure not in tables] == []
 
