@@ -269,7 +269,6 @@ void hbs_library_list(FILE *out, const char *path, char **stems) {
         hbs_crypto_sign_list(out, handle, *stems);
 }
 
-const char *hbs_library_interface(const char *path, const char *prefix) {
-    (void)prefix;
+const char *hbs_libcrypto_version(const char *path) {
     return hbs_openssl_slhdsa_version(open_library(path));
 }

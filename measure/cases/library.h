@@ -30,7 +30,7 @@ hbs_signer hbs_library_load(const char *library);
 void hbs_library_list(FILE *out, const char *path, char **stems);
 
 /* Returns OpenSSL's name and version if the library is a libcrypto with SLH-DSA, and else NULL. */
-const char *hbs_library_interface(const char *path, const char *prefix);
+const char *hbs_libcrypto_version(const char *path);
 
 /* ---- For the files that each hold an interface ---- */
 

@@ -72,31 +72,23 @@ static void *context_for(const hbs_signer *self, const uint8_t *public_key) {
     return NULL;
 }
 
-static int sign(const hbs_signer *self, uint8_t *signed_message, hbs_length *signed_length,
-                const uint8_t *message, hbs_length length, uint8_t *secret_key) {
+static int sign(const hbs_signer *self, uint8_t *signature, size_t *signature_length,
+                const uint8_t *message, size_t length, uint8_t *secret_key) {
     void *context = context_for(self, secret_key + self->public_key_bytes);
-    size_t bytes = self->signature_bytes;
+    *signature_length = self->signature_bytes;
     const bool done =
         context && libcrypto.EVP_PKEY_sign_message_init(context, algorithm, NULL) == 1 &&
-        libcrypto.EVP_PKEY_sign(context, signed_message, &bytes, message, (size_t)length) == 1;
+        libcrypto.EVP_PKEY_sign(context, signature, signature_length, message, length) == 1;
     libcrypto.EVP_PKEY_CTX_free(context);
-    memcpy(signed_message + self->signature_bytes, message, (size_t)length);
-    *signed_length = bytes + length;
     return done ? 0 : -1;
 }
 
-static int open_signed(const hbs_signer *self, uint8_t *message, hbs_length *length,
-                       const uint8_t *signed_message, hbs_length signed_length,
-                       const uint8_t *public_key) {
-    if (signed_length < self->signature_bytes)
-        return -1;
-    *length = signed_length - self->signature_bytes;
-    memcpy(message, signed_message + self->signature_bytes, (size_t)*length);
+static int verify(const hbs_signer *self, const uint8_t *signature, size_t signature_length,
+                  const uint8_t *message, size_t length, const uint8_t *public_key) {
     void *context = context_for(self, public_key);
-    const bool valid = context &&
-                       libcrypto.EVP_PKEY_verify_message_init(context, algorithm, NULL) == 1 &&
-                       libcrypto.EVP_PKEY_verify(context, signed_message, self->signature_bytes,
-                                                 message, (size_t)*length) == 1;
+    const bool valid =
+        context && libcrypto.EVP_PKEY_verify_message_init(context, algorithm, NULL) == 1 &&
+        libcrypto.EVP_PKEY_verify(context, signature, signature_length, message, length) == 1;
     libcrypto.EVP_PKEY_CTX_free(context);
     return valid ? 0 : -1;
 }
@@ -114,7 +106,7 @@ hbs_signer hbs_openssl_slhdsa_load(void *handle, const hbs_scheme *ours) {
         .secret_key_bytes = ours->secret_key_bytes,
         .signature_bytes = ours->signature_bytes,
         .keypair = keypair,
-        .sign = sign,
-        .open = open_signed,
+        .sign_detached = sign,
+        .verify = verify,
     };
 }

@@ -207,11 +207,11 @@ void hbs_command_details(char **arguments) {
         (strchr(*arguments, ':') ? print_details : print_parsed)(*arguments);
 }
 
-enum { TIMEOUT, PREFIX, PATH };
+enum { TIMEOUT, PATH };
 
 static void find_interface(void *context, void *reply) {
     char **arguments = (char **)context;
-    const char *interface = hbs_library_interface(arguments[PATH], arguments[PREFIX]);
+    const char *interface = hbs_libcrypto_version(arguments[PATH]);
     snprintf(reply, HBS_NAME_BYTES, "%s", interface ? interface : "");
 }
 

@@ -5,7 +5,7 @@
  *   describe TARGET...            the tier, kernels and sizes of each, or that it has no such hash
  *   describe-anywhere TARGET...   the same on a CPU with every tier of this architecture
  *   details (NAME | TARGET)...    whose name it is; or its facts and kernel symbols, on such a CPU
- *   probe TIMEOUT PREFIX PATH     the interface of a shared library
+ *   probe TIMEOUT PATH            the version of a libcrypto, if it has SLH-DSA
  *   vet PATH                      what is wrong with a compiled plug-in, if anything
  *   kat TARGET INDEX [INTERFACE]  reads a seed and a message, and with an interface a context and
  *                                 randomness; prints progress, key and signature
@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
         {"describe", 1, hbs_command_describe},
         {"describe-anywhere", 1, hbs_command_describe_anywhere},
         {"details", 1, hbs_command_details},
-        {"probe", 3, hbs_command_probe},
+        {"probe", 2, hbs_command_probe},
         {"vet", 1, hbs_command_vet},
         {"kat", 2, hbs_command_kat},
         {"verify", 1, hbs_command_verify},

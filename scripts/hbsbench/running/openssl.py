@@ -31,7 +31,7 @@ def _usual_places() -> Iterator[Path]:
 
 
 def _examine(path: Path) -> Libcrypto | None:
-    interface = worker.ask("probe", TIMEOUT, "", path.absolute())["interface"] or ""
+    interface = worker.ask("probe", TIMEOUT, path.absolute())["interface"] or ""
     return Libcrypto(path, interface) if interface.startswith("OpenSSL ") else None
 
 
