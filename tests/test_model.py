@@ -126,7 +126,8 @@ def test_blocks_end_at_jumps_and_their_targets():
 def test_scalars_survive_in_the_registers_that_only_avx512_has(tmp_path):
     moves = [
         "vmovq %rdi, %xmm27", "kmovb %esi, %k1", "vmovd (%rdx), %xmm16", "movq %rcx, %r8",
-        "vpaddd %zmm1, %zmm2, %zmm3", "xorl %edi, %edi", "vmovq %xmm27, %xmm3", "vmovq %xmm3, %rax",
+        "vpaddd %zmm1, %zmm2, %zmm3", "xorl %edi, %edi", "vmovdqa64 %xmm27, %xmm19",
+        "vmovq %xmm19, %xmm3", "vmovq %xmm3, %rax",
         "kmovb %k1, %r9d", "addq %r9, %rax", "vmovd %xmm16, (%r8,%rdi)", "ret",
     ]  # fmt: skip
     blocks = []
@@ -179,7 +180,8 @@ def test_the_command(tmp_path):
     flags = ["--cpu", "skylake", "--scheme", "xmssmt-20/4", "--hash", "haraka", "--engine", "tuned"]
     rows = rows_of(succeeds("model", *flags, "--format", "csv", "--output", tmp_path / "m.json"))
     assert {(row["kind"], row["cpu"]) for row in rows} == {("modelled", "Skylake")}
-    assert 23_259_680 < int(rows[0]["cycles"]) < 2 * 23_259_680  # its AES rounds, at one a cycle
+    # It has 23,259,680 AES rounds, at one a cycle, but the kernel skips 5% that are constant.
+    assert 0.95 < int(rows[0]["cycles"]) / 23_259_680 < 2
     assert "Against Table 6" in rows[0]["model_error"]
     succeeds("tables", tmp_path / "m.json", "--out", tmp_path)
     assert "xmssmt-20/4" in (tmp_path / "cpus.md").read_text()

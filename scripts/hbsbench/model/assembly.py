@@ -19,6 +19,7 @@ _BEYOND_AVX2 = re.compile(r"%zmm|%k\d|mm(1[6-9]|[23]\d)\b")
 _STORE = re.compile(r"v(?:mov|extract)\S*\s+(?:\$\w+,\s*)?%([xyz])mm\d+,\s*([^%{]*)(\(.*\))$")
 _STORED_BYTES = {"x": 16, "y": 32, "z": 64}
 _SCALAR_MOVE = re.compile(r"(?:vmov([dq])|kmov([bwdq]))\s+(.+?),\s*(?![^(]*\))(.+)")
+_COPY = re.compile(r"vmov(?:dq[au]\d*|[au]p[sd])\s+(%xmm\d+),\s*(%xmm\d+)")
 _ABSENT_REGISTER = re.compile(r"%(?:xmm(1[6-9]|[23]\d)|k(\d))")
 _ABSENT_REGISTERS = 32  # the masks take the places of the first vectors, which are present
 # How to load a scalar into a register, how to store it, and that register's suffix.
@@ -97,6 +98,8 @@ def _without_vectors(instruction: str) -> Iterator[str]:
     plain = _PLAIN_MOVE.match(instruction) and not _BEYOND_AVX2.search(instruction)
     if (move := _SCALAR_MOVE.fullmatch(instruction)) and _BEYOND_AVX2.search(instruction):
         yield from _scalar_move(move[1] or move[2], move[3], move[4])
+    elif (copy := _COPY.fullmatch(instruction)) and _BEYOND_AVX2.search(instruction):
+        yield from _scalar_move("q", copy[1], copy[2])
     elif not _VECTOR.search(instruction) or (plain and not _STORE.match(instruction)):
         yield instruction
     elif store := _STORE.match(instruction):
