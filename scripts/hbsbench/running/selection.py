@@ -160,7 +160,7 @@ def _hashes_for(scheme: str, hashes: list[str]) -> list[str]:
 
 def _why_not(scheme: str, hash_: str) -> str:
     """Explains why a scheme does not take a hash."""
-    if (plugin := active.plugins.get(hash_)) and plugin.lacks_f and "lms" not in scheme:
+    if (plugin := active.plugins.get(hash_)) and plugin.lacks_f:
         return (
             f"{scheme} needs F, which {hash_} lacks; give it plugin_permute256, or use SLH-DSA or "
             "XMSS without -masked"
@@ -177,11 +177,6 @@ def _why_not(scheme: str, hash_: str) -> str:
                 ", which gets a row of OpenSSL's own SLH-DSA where version 3.5 or later is found"
             )
         return remedy
-    if plugin:
-        return (
-            f"{scheme} needs a hash of any length, which {hash_} is not; use another scheme, or "
-            "start from `hbsbench new-hash NAME --kind function`"
-        )
     return f"{hash_} lacks a function that {scheme} needs; use another scheme or hash"
 
 
