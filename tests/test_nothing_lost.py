@@ -14,7 +14,7 @@ from hbsbench.running import selection
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import Plan
 from hbsbench.toolchain import worker
-from support import CLI, QUICK, hbsbench, script, signal_worker, started, succeeds
+from support import CLI, QUICK, hbsbench, script, signal_worker, started
 
 RUN = ["run", "--scheme", "sphincs256", "--hash", "haraka"]
 LONG = [*RUN, "--rounds", "400", "--no-wait"]
@@ -118,8 +118,8 @@ def test_a_plugin_and_a_chart_need_no_home_folder(tmp_path, home):
     (tmp_path / "tmp").mkdir()
     settings = {"HOME": str(tmp_path / home), "XDG_CACHE_HOME": "", "TMPDIR": str(tmp_path / "tmp")}
     shutil.copy(Path(__file__).parent / "fixtures" / "result-v2.json", tmp_path / "run.json")
-    succeeds("new-hash", "mine", cwd=tmp_path, **settings)
     for arguments in (
+        ["new-hash", "mine"],
         ["run", "--plugin", "mine.c", "--hash", "haraka", "--scheme", "sphincs256", *QUICK],
         ["tables", "run.json", "--out", "tables"],
     ):
