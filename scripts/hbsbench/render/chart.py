@@ -158,7 +158,7 @@ def draw_lengths(
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         log_ticks(axes.yaxis, label)
     place = "outside lower center" if upright else "outside right center"
-    figure.legend(lines.values(), lines, loc=place, ncols=1 + upright, frameon=False)
+    figure.legend(lines.values(), lines.keys(), loc=place, ncols=1 + upright, frameon=False)
 
 
 def log_ticks(axis: Axis, label: Formatter) -> None:
