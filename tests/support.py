@@ -27,9 +27,14 @@ def cold_start(*arguments, cwd=None, **env):
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
 
 
+def _take_signals():
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def started(*arguments, cwd=None, stdout=None, **env):
-    """Starts a command in its own session. It takes SIGINT even if the tests run in the
-    background, where that signal is ignored."""
+    """Starts a command in its own session. It takes SIGINT and SIGHUP even if the tests run in the
+    background or under nohup, where those signals are ignored."""
     return subprocess.Popen(
         [CLI, *map(str, arguments)],
         cwd=cwd,
@@ -38,7 +43,7 @@ def started(*arguments, cwd=None, stdout=None, **env):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=_take_signals,
     )
 
 

@@ -147,7 +147,8 @@ static bool is_near(double formula, uint64_t counted, double tolerance) {
     return formula - (double)counted <= tolerance && (double)counted - formula <= tolerance;
 }
 
-/* The work of one signature varies with its digits, so the formula is held against a mean. */
+/* The work of one signature varies with its digits, so the formula is held against a mean. Each
+ * message has its own key, because the few leaves of a small set always sign the same digits. */
 static void check_formula(const char *name, const char *hash) {
     enum { MESSAGES = 200 };
     const hbs_scheme scheme = scheme_named(name, hash, NULL, NULL);
@@ -158,7 +159,8 @@ static void check_formula(const char *name, const char *hash) {
     hbs_scheme counting = hbs_counting_fewest(&scheme, &keygen);
     hbs_signed_keygen(&counting, &item);
     for (size_t i = 0; i < MESSAGES; i++) {
-        hbs_random_fill(&random_state, item.message, item.message_bytes);
+        hbs_signed_draw(&scheme, &item, &random_state);
+        hbs_signed_keygen(&scheme, &item);
         counting = hbs_counting_fewest(&scheme, &signing);
         hbs_signed_sign(&counting, &item);
         counting = hbs_counting_fewest(&scheme, &verifying);
