@@ -8,7 +8,7 @@ import subprocess
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeVar
@@ -132,4 +132,8 @@ def on_each(hosts: Sequence[str], work: Callable[[str], Outcome]) -> dict[str, O
 
     with ThreadPoolExecutor(len(hosts)) as pool, ExitStack() as stops:
         stops.callback(worker.stop_all)
-        return dict(zip(hosts, pool.map(visit, hosts), strict=True))
+        visits = {host: pool.submit(visit, host) for host in hosts}
+        # A signal that reaches another thread is handled only when this one wakes.
+        while wait(visits.values(), timeout=0.2).not_done:
+            pass
+        return {host: done.result() for host, done in visits.items()}
