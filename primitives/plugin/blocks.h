@@ -112,14 +112,14 @@ typedef struct {
         .n = (batches), .state = name##_state, .block = name##_block, .tree = name##_tree}
 
 HBS_INLINE void hbs_begin(hbs_messages *m, const word *state) {
-    HBS_EACH_BATCH(p, m)
-    HBS_EACH (i, HBS_STATE_WORDS)
-        m->state[p * HBS_STATE_WORDS + i] = vec_of(state[i]);
+    HBS_EACH_BATCH (p, m)
+        HBS_EACH (i, HBS_STATE_WORDS)
+            m->state[p * HBS_STATE_WORDS + i] = vec_of(state[i]);
 }
 
 HBS_INLINE void hbs_set_word(hbs_messages *m, size_t i, hbs_words x) {
-    HBS_EACH_BATCH(p, m)
-    m->block[p * HBS_BLOCK_ROOM + i] = x.of[p];
+    HBS_EACH_BATCH (p, m)
+        m->block[p * HBS_BLOCK_ROOM + i] = x.of[p];
 }
 
 /* Continues a digest in every lane. */
@@ -147,7 +147,7 @@ HBS_INLINE void hbs_put_word(hbs_messages *m, hbs_words x) {
 
 HBS_INLINE void hbs_append(hbs_messages *m, hbs_words x) {
     if (m->shift) {
-        HBS_EACH_BATCH(p, m) {
+        HBS_EACH_BATCH (p, m) {
             const vec rest = x.of[p] >> (WORD_BITS - m->shift);
             x.of[p] = m->rest.of[p] | x.of[p] << m->shift;
             m->rest.of[p] = rest;
@@ -160,16 +160,16 @@ HBS_INLINE void hbs_append(hbs_messages *m, hbs_words x) {
 HBS_INLINE hbs_plugin_block hbs_pad(hbs_messages *m) {
     size_t bytes = m->used * sizeof(word);
     if (HBS_PAD_FIRST != 0 || m->shift) {
-        HBS_EACH_BATCH(p, m)
-        m->rest.of[p] |= (word)HBS_PAD_FIRST << m->shift;
+        HBS_EACH_BATCH (p, m)
+            m->rest.of[p] |= (word)HBS_PAD_FIRST << m->shift;
         hbs_put_word(m, m->rest);
         bytes = (m->used - 1) * sizeof(word) + m->shift / 8;
     }
     HBS_EACH (i, HBS_RATE_WORDS) /* a fixed number of stores is faster than a call of memset */
         hbs_set_word(m, m->used + i, hbs_shared_word(vec_of(0)));
-    HBS_EACH_BATCH(p, m)
-    m->block[p * HBS_BLOCK_ROOM + HBS_RATE_WORDS - 1] ^= (word)(HBS_PLUGIN_PAD_LAST)
-                                                         << (WORD_BITS - 8);
+    HBS_EACH_BATCH (p, m)
+        m->block[p * HBS_BLOCK_ROOM + HBS_RATE_WORDS - 1] ^= (word)(HBS_PLUGIN_PAD_LAST)
+                                                             << (WORD_BITS - 8);
     return (hbs_plugin_block){m->before, bytes, true, 0, m->tree};
 }
 
@@ -199,7 +199,7 @@ HBS_INLINE void hbs_finish(hbs_messages *m, vec out[][NODE_VECS], size_t words, 
         const size_t from = i;
         (void)words;
 #endif
-        HBS_EACH_BATCH(p, m)
-        out[p][i] = m->state[p * HBS_STATE_WORDS + from];
+        HBS_EACH_BATCH (p, m)
+            out[p][i] = m->state[p * HBS_STATE_WORDS + from];
     }
 }

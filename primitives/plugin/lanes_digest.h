@@ -50,8 +50,8 @@ HBS_INLINE void hash_h(vec x[][2 * NODE_VECS], size_t n) {
 HBS_INLINE void hbs_append_from(hbs_messages *m, const hbs_row *row, size_t lane,
                                 const hbs_node *mask, size_t i) {
     hbs_words x = hbs_shared_word(mask ? vec_broadcast(mask->bytes + i * sizeof(word)) : vec_of(0));
-    HBS_EACH_BATCH(p, m)
-    x.of[p] ^= vec_load(row->nodes + lane + p * VEC_LANES, i);
+    HBS_EACH_BATCH (p, m)
+        x.of[p] ^= vec_load(row->nodes + lane + p * VEC_LANES, i);
     hbs_append(m, x);
 }
 

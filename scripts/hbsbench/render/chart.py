@@ -157,8 +157,13 @@ def draw_lengths(
         label = EngFormatter("s") if view.time else EngFormatter(sep="")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         log_ticks(axes.yaxis, label)
-    place = "outside lower center" if upright else "outside right center"
-    figure.legend(lines.values(), lines.keys(), loc=place, ncols=1 + upright, frameon=False)
+    figure.legend(
+        lines.values(),
+        lines.keys(),
+        loc="outside lower center" if upright else "outside right center",
+        ncols=1 + upright,
+        frameon=False,
+    )
 
 
 def log_ticks(axis: Axis, label: Formatter) -> None:
