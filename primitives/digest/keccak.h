@@ -34,22 +34,23 @@ HBS_INLINE vec keccak_now(vec x, bool inner) {
 #    define keccak_now(x, inner) ((void)(inner), (x))
 #endif
 
-/* Makes one row of the output at a time, which keeps few values live. */
+/* Makes one row of the output at a time, which keeps few values live.
+ *
+ * AVX-512 could add both terms of theta to each word at once, and save 5 of 95 instructions. But
+ * that takes five more registers, and Zen 5 runs only two such instructions in a cycle, against
+ * four XORs. It takes 14% longer there. */
 HBS_INLINE void keccak_round(vec out[25], const vec in[25], word constant, bool inner) {
-    vec parity[5], theta[5][2]; /* in two terms, where adding both is one instruction */
+    vec parity[5], theta[5];
     HBS_EACH (x, 5)
         parity[x] = vec_xor3(vec_xor3(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
-    HBS_EACH (x, 5) {
-        const vec left = parity[(x + 4) % 5], right = keccak_rotate(parity[(x + 1) % 5], 1, inner);
-        theta[x][0] = VEC_HAS_XOR3 ? left : left ^ right;
-        theta[x][1] = VEC_HAS_XOR3 ? right : vec_of(0);
-    }
+    HBS_EACH (x, 5)
+        theta[x] = parity[(x + 4) % 5] ^ keccak_rotate(parity[(x + 1) % 5], 1, inner);
     HBS_EACH (y, 5) {
         vec row[5];
         HBS_EACH (x, 5) { /* pi brings lane (x + 3y, x) to (x, y) */
             const size_t from = (x + 3 * y) % 5;
-            row[x] = keccak_rotate(vec_xor3(in[from + 5 * x], theta[from][0], theta[from][1]),
-                                   keccak_rotations[x][from], inner);
+            row[x] =
+                keccak_rotate(in[from + 5 * x] ^ theta[from], keccak_rotations[x][from], inner);
             row[x] = keccak_now(row[x], inner);
         }
         HBS_EACH (x, 5)

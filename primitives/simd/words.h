@@ -109,7 +109,6 @@ HBS_INLINE vec vec_in_order(vec x) {
 /* These are explicit, because compilers turn any formula for the majority into two instructions,
  * and split a three-way XOR to share a part of it. */
 #if HBS_UNIT_IS(avx512)
-#    define VEC_HAS_XOR3 true
 #    define VEC_TERNARY_OF(bits, a, b, c, table)                                                   \
         ((vec)_mm512_ternarylogic_epi##bits((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
 #    define VEC_TERNARY(a, b, c, table)                                                            \
@@ -122,7 +121,6 @@ HBS_INLINE vec vec_majority(vec a, vec b, vec c) {
     return VEC_TERNARY(a, b, c, 0xe8);
 }
 #else
-#    define VEC_HAS_XOR3 false
 HBS_INLINE vec vec_xor3(vec a, vec b, vec c) {
     return a ^ b ^ c;
 }
