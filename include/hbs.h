@@ -96,8 +96,8 @@ HBS_CHECKED hbs_status hbs_isa_check(const char *isa);
 typedef struct hbs_scheme hbs_scheme;
 
 /* `hash` must be NULL for a standard name, such as "XMSS-SHA2_10_256", and only then.
- * With a NULL `isa` the hash takes its widest kernel that this CPU runs; a tier that is named is
- * never replaced by another. A NULL `engine` is "tuned". */
+ * With a NULL `isa` the hash takes its fastest kernel that this CPU runs, judged by time and not by
+ * cycles; a tier that is named is never replaced by another. A NULL `engine` is "tuned". */
 HBS_CHECKED hbs_status hbs_scheme_new(hbs_scheme **scheme, const char *name, const char *hash,
                                       const char *isa, const char *engine);
 

@@ -31,6 +31,11 @@ static void node(void *state, size_t size, const uint8_t *fresh) {
     hbs_lms_join(&b->hasher, &b->tree, b->node, b->node, fresh, size, 0);
 }
 
+static void path(void *state, size_t size, const uint8_t *fresh) {
+    for (size_t i = 0; i < HBS_TIMED_PATH_NODES; i++)
+        node(state, size, fresh);
+}
+
 static void one_time_sign(void *state, size_t size, const uint8_t *fresh) {
     (void)size;
     bench *b = state;
@@ -50,6 +55,7 @@ static void one_time_verify(void *state, size_t size, const uint8_t *fresh) {
 static const hbs_part list[] = {
     {"leaves", leaves, 1, HBS_MOST_TIMED_LEAVES},
     {"node", node, 0, 0},
+    {"path", path, 0, 0},
     {"one_time_sign", one_time_sign, 0, 0},
     {"one_time_verify", one_time_verify, 0, 0},
     {0},

@@ -4,10 +4,6 @@
 
 enum { PIECE_BYTES = 8 };
 
-/* Memory that a kernel loads next is written in whole blocks, because its loads would stall on
- * smaller stores. */
-typedef uint64_t block __attribute__((vector_size(16), aligned(1), may_alias));
-
 static void start_fold(lms_lanes *lanes) {
     lanes->layout = lanes->hasher->kernels->wide->layout;
     lanes->busy_lanes = HBS_ROW_LANES;
@@ -57,8 +53,9 @@ HBS_INLINE void make_mask(const lms_lanes *lanes, hbs_node *mask, uint64_t tag) 
     uint64_t piece;
     hbs_store_le64((uint8_t *)&piece, tag << 8 * lanes->lead);
     HBS_EACH (i, 2)
-        ((block *)mask)[i] = ((const block *)&lanes->id_mask)[i] ^
-                             (block) { i * sizeof(block) == lanes->piece_at ? piece : 0 };
+        ((hbs_block *)mask)[i] = ((const hbs_block *)&lanes->id_mask)[i] ^ (hbs_block) {
+            i * sizeof(hbs_block) == lanes->piece_at ? piece : 0
+        };
 }
 
 static void fold(const lms_lanes *lanes, hbs_row *values, size_t count, size_t batches,
@@ -71,7 +68,7 @@ static void fold(const lms_lanes *lanes, hbs_row *values, size_t count, size_t b
         kernel->join(values->nodes, values->nodes, values[i].nodes, 1, batches, hbs_no_mask);
     if (lanes->n < sizeof(hbs_node))
         for (size_t i = 0; i < 2 * batches * lanes->layout.lanes; i++)
-            ((block *)values)[i] &= ((const block *)&lanes->kept)[i];
+            ((hbs_block *)values)[i] &= ((const hbs_block *)&lanes->kept)[i];
 }
 
 /* `pieces` has room for the tag and the values. */

@@ -38,9 +38,7 @@ void hbs_lms_lanes_hash(lms_lanes *lanes, hbs_row *values, size_t count);
 
 /* Finds a byte of a lane's piece. */
 HBS_INLINE uint8_t *lms_piece_byte(lms_lanes *lanes, size_t lane, size_t byte) {
-    const size_t at = lanes->piece_at + byte, in_word = at & (lanes->layout.word_bytes - 1);
-    return (uint8_t *)&lanes->tags + hbs_lane_offset(lanes->layout, lane) +
-           (at - in_word) * lanes->layout.lanes + in_word;
+    return hbs_lane_byte(lanes->layout, &lanes->tags, lane, lanes->piece_at + byte);
 }
 
 HBS_INLINE void lms_set_tag(lms_lanes *lanes, size_t lane, uint64_t tag) {

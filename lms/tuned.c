@@ -3,21 +3,19 @@
  */
 #include "lms/lanes.h"
 
-/* ---- A chain in each lane ---- */
+#include "merkle/refill.h"
 
-HBS_INLINE void enter(lms_lanes *lanes, hbs_row *values, size_t lane, const lms_chain *chain,
-                      uint8_t step) {
-    lms_set_tag(lanes, lane, lms_tag(chain->leaf, chain->number, step));
-    lms_put_value(lanes, values, lane, chain->in);
-}
+/* ---- A chain in each lane ---- */
 
 /* Chains of one length are at the same step in all lanes. */
 static void walk_together(lms_lanes *lanes, hbs_row *values, const lms_chain *chains,
                           size_t count) {
     for (size_t used; count > 0; chains += used, count -= used) {
         used = hbs_min(count, HBS_ROW_LANES);
-        for (size_t lane = 0; lane < used; lane++)
-            enter(lanes, values, lane, &chains[lane], 0);
+        for (size_t lane = 0; lane < used; lane++) {
+            lms_set_tag(lanes, lane, lms_tag(chains[lane].leaf, chains[lane].number, 0));
+            lms_put_value(lanes, values, lane, chains[lane].in);
+        }
         hbs_lms_lanes_walk(lanes, values, used, 0, chains->first, chains->steps);
         for (size_t lane = 0; lane < used; lane++)
             lms_get_value(lanes, chains[lane].out, values, lane);
@@ -25,56 +23,51 @@ static void walk_together(lms_lanes *lanes, hbs_row *values, const lms_chain *ch
 }
 
 typedef struct {
-    const lms_chain *chain;
-    uint8_t *step;  /* in its tag */
-    uint8_t offset; /* at time t, the lane is at step t + offset, in one byte */
-} lane_state;
+    lms_lanes *lanes;
+    hbs_row *values;
+    const lms_chain *chains;
+    uint8_t *steps[HBS_ROW_LANES];  /* in the tags */
+    uint8_t offsets[HBS_ROW_LANES]; /* at time t, a lane is at step t + offset, in one byte */
+} apart;
 
-static void advance(lms_lanes *lanes, hbs_row *values, size_t used, const lane_state *states,
-                    uint8_t now, uint32_t steps) {
-    if (lanes->kernel) { /* it adds the offsets, which are in the tags */
-        hbs_lms_lanes_walk(lanes, values, used, 0, now, steps);
+HBS_INLINE size_t length(const void *context, size_t chain) {
+    return ((const apart *)context)->chains[chain].steps;
+}
+
+HBS_INLINE void enter(void *context, size_t lane, size_t number, size_t taken, size_t now) {
+    apart *a = context;
+    const lms_chain *chain = &a->chains[number];
+    a->steps[lane] = lms_step_byte(a->lanes, lane);
+    a->offsets[lane] = (uint8_t)(chain->first + taken - now);
+    lms_set_tag(a->lanes, lane, lms_tag(chain->leaf, chain->number, a->offsets[lane]));
+    lms_put_value(a->lanes, a->values, lane, taken ? chain->out : chain->in);
+}
+
+static void advance(void *context, size_t used, size_t now, size_t steps) {
+    const apart *a = context;
+    if (a->lanes->kernel) { /* it adds the offsets, which are in the tags */
+        hbs_lms_lanes_walk(a->lanes, a->values, used, 0, (uint8_t)now, (uint32_t)steps);
         return;
     }
     for (; steps > 0; steps--, now++) {
         for (size_t lane = 0; lane < used; lane++)
-            *states[lane].step = (uint8_t)(now + states[lane].offset);
-        hbs_lms_lanes_walk(lanes, values, used, 0, 0, 1);
+            *a->steps[lane] = (uint8_t)(now + a->offsets[lane]);
+        hbs_lms_lanes_walk(a->lanes, a->values, used, 0, 0, 1);
     }
 }
 
-/* The longest chains come first, so that all lanes end at nearly the same time. Sets of lanes are
- * masks, and time counts in one byte, since no chain has more than 256 steps. */
-static void walk_apart(lms_lanes *lanes, hbs_row *values, const lms_chain *chains, size_t count) {
-    const lms_chain *next = chains;
-    lane_state states[HBS_ROW_LANES];
-    uint8_t now = 0;
-    uint32_t ending_at[256] = {0}, busy = 0, idle = UINT32_MAX >> (32 - lanes->busy_lanes);
-    for (;;) {
-        for (; idle && next < chains + count; idle &= idle - 1, next++) {
-            const size_t lane = (size_t)__builtin_ctz(idle);
-            const uint8_t offset = (uint8_t)(next->first - now);
-            states[lane] = (lane_state){next, lms_step_byte(lanes, lane), offset};
-            enter(lanes, values, lane, next, offset);
-            busy |= 1U << lane;
-            ending_at[(uint8_t)(now + next->steps)] |= 1U << lane;
-        }
-        if (!busy)
-            return;
-        uint32_t steps = 1;
-        while (!ending_at[(uint8_t)(now + steps)])
-            steps++;
-        advance(lanes, values, 32 - (size_t)__builtin_clz(busy), states, now, steps);
+HBS_INLINE void leave(void *context, size_t lane, size_t chain) {
+    const apart *a = context;
+    lms_get_value(a->lanes, a->chains[chain].out, a->values, lane);
+}
 
-        now = (uint8_t)(now + steps);
-        idle = ending_at[now];
-        ending_at[now] = 0;
-        busy &= ~idle;
-        for (uint32_t ended = idle; ended; ended &= ended - 1) {
-            const size_t lane = (size_t)__builtin_ctz(ended);
-            lms_get_value(lanes, states[lane].chain->out, values, lane);
-        }
-    }
+static void walk_apart(lms_lanes *lanes, hbs_row *values, const lms_chain *chains, size_t count) {
+    apart a = {.lanes = lanes, .values = values, .chains = chains};
+    const hbs_refill refill = {length, enter, advance, leave};
+    if (chains->steps > 16) /* only W = 8 has chains long enough to pay for moving some twice */
+        hbs_refill_cut(refill, &a, count, hbs_min(lanes->busy_lanes, 16));
+    else
+        hbs_refill_whole(refill, &a, count, lanes->busy_lanes);
 }
 
 static void walk(const lms_hasher *hasher, const lms_tree *tree, const lms_chain *chains,

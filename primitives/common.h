@@ -57,16 +57,29 @@ static inline size_t hbs_min(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* Memory that a kernel loads next is written in whole blocks, because its loads would stall on
+ * smaller stores. */
+typedef uint64_t hbs_block __attribute__((vector_size(16), aligned(1), may_alias));
+
 static inline void hbs_xor_bytes(uint8_t *out, const uint8_t *in, size_t length) {
-    for (size_t i = 0; i < length; i++)
+    size_t i = 0;
+    for (; i + sizeof(hbs_block) <= length; i += sizeof(hbs_block))
+        *(hbs_block *)(out + i) ^= *(const hbs_block *)(in + i);
+    for (; i < length; i++)
         out[i] ^= in[i];
 }
 
-/* Stores whole 16-byte blocks, because a kernel's load of a block would stall on smaller stores. */
 HBS_INLINE void hbs_xor_nodes(hbs_node *out, const hbs_node *a, const hbs_node *b) {
-    typedef uint8_t block __attribute__((vector_size(16), aligned(1), may_alias));
     HBS_EACH (i, 2)
-        ((block *)out)[i] = ((const block *)a)[i] ^ ((const block *)b)[i];
+        ((hbs_block *)out)[i] = ((const hbs_block *)a)[i] ^ ((const hbs_block *)b)[i];
+}
+
+HBS_INLINE void hbs_store_be_node(hbs_node *out, const uint64_t words[4]) {
+    uint64_t stored[4];
+    HBS_EACH (i, 4)
+        stored[i] = HBS_BIG_ENDIAN ? words[i] : __builtin_bswap64(words[i]);
+    HBS_EACH (i, 2)
+        ((hbs_block *)out)[i] = (hbs_block){stored[2 * i], stored[2 * i + 1]};
 }
 
 /* Stores a big-endian number of any length. All bytes before the last eight are zero. */

@@ -28,8 +28,8 @@ typedef struct {
 } hbs_parts;
 
 /* A stateful family lists "leaves", from 1 to this many scattered ones as its traversal makes them,
- * and "node", "one_time_sign" and "one_time_verify" as in hbs_part_costs. The worker times the rest
- * through hbs_instruments. */
-enum { HBS_MOST_TIMED_LEAVES = 4 };
+ * and "node", "one_time_sign" and "one_time_verify" as in hbs_part_costs. Its "path" climbs this
+ * many nodes, as verification does. The worker times the rest through hbs_instruments. */
+enum { HBS_MOST_TIMED_LEAVES = 4, HBS_TIMED_PATH_NODES = 10 };
 
 #endif

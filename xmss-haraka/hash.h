@@ -85,8 +85,7 @@ static inline void xmss_set_address(hbs_node *address, hbs_place place, xmss_add
     const uint64_t leaf = type == XMSS_TREE_ADDRESS ? 0 : place.leaf;
     const uint64_t words[4] = {(uint64_t)place.layer << 32 | place.tree >> 32,
                                place.tree << 32 | type, leaf << 32 | row, (uint64_t)column << 32};
-    HBS_EACH (i, 4)
-        hbs_store_le64(address->bytes + 8 * i, __builtin_bswap64(words[i]));
+    hbs_store_be_node(address, words);
 }
 
 /* ---- Engines ---- */
@@ -106,7 +105,7 @@ typedef struct {
 
 enum { XMSS_BATCH = HBS_ROW_LANES };
 
-/* Both operations take from 1 to XMSS_BATCH jobs. */
+/* `walk` takes from 1 to XMSS_MAX_CHAINS jobs, and `join` from 1 to XMSS_BATCH. */
 struct xmss_engine {
     void (*start)(xmss_hasher *hasher); /* may be NULL */
     /* `from` never falls and `to` never rises from one chain to the next. With `from_secret`, each
@@ -114,6 +113,8 @@ struct xmss_engine {
     void (*walk)(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret);
     /* A pair's output may be its own input, or that of an earlier pair. */
     void (*join)(xmss_hasher *hasher, const xmss_pair *pairs, size_t count);
+    /* This is optional, and works like `join`. A pair's input may be an earlier one's output. */
+    void (*join_in_turn)(xmss_hasher *hasher, const xmss_pair *pairs, size_t count);
 
     /* This optional engine does each job for HBS_ROW_LANES consecutive leaves, starting at the leaf
      * of the job's address. Its values are rows. */

@@ -181,7 +181,7 @@ static void mark_walk(const xmss_engine *engine, xmss_hasher *hasher, const xmss
         return;
     const sig_atomic_t caller = hbs_current_phase;
     hbs_current_phase = HBS_OUTSIDE;
-    xmss_chain secrets[XMSS_BATCH];
+    xmss_chain secrets[XMSS_MAX_CHAINS];
     hbs_row unused[XMSS_ROWS];
     for (size_t i = 0; i < count; i++)
         secrets[i] = (xmss_chain){jobs[i].address, (uint8_t *)unused, 0, 0};
@@ -201,10 +201,16 @@ static void mark_walk(const xmss_engine *engine, xmss_hasher *hasher, const xmss
 DEFINE_WRAPPERS(lanes, marked)
 DEFINE_WRAPPERS(rows, marked->in_rows)
 
+static void mark_join_in_turn(xmss_hasher *hasher, const xmss_pair *jobs, size_t count) {
+    HBS_DURING(HBS_TREES, marked->join_in_turn(hasher, jobs, count));
+}
+
 static void mark(hbs_scheme *copy) {
     static xmss_engine lanes, rows;
     marked = xmss_params_of(copy)->engine;
     lanes = (xmss_engine){.start = marked->start, .walk = lanes_walk, .join = lanes_join};
+    if (marked->join_in_turn)
+        lanes.join_in_turn = mark_join_in_turn;
     if (marked->in_rows) {
         rows =
             (xmss_engine){.walk = rows_walk, .join = rows_join, .unpack = marked->in_rows->unpack};

@@ -96,16 +96,13 @@ static void walk_digits(xmss_hasher *hasher, uint8_t *values, const uint8_t *mes
     hbs_wots_digits(digits, message, set->n, HBS_HIGH_NIBBLE_FIRST);
     hbs_wots_order(order, digits, set->chains);
 
-    for (size_t done = 0; done < set->chains; done += XMSS_BATCH) {
-        xmss_chain batch[XMSS_BATCH];
-        const size_t count = hbs_min(set->chains - done, XMSS_BATCH);
-        for (size_t i = 0; i < count; i++) {
-            const size_t chain = order[from_secret ? set->chains - 1 - done - i : done + i];
-            set_chain(&batch[i], place, chain, values + chain * set->n,
-                      from_secret ? 0 : digits[chain], from_secret ? digits[chain] : WOTS_STEPS);
-        }
-        hasher->params->engine->walk(hasher, batch, count, from_secret);
+    xmss_chain jobs[XMSS_MAX_CHAINS];
+    for (size_t i = 0; i < set->chains; i++) {
+        const size_t chain = order[from_secret ? set->chains - 1 - i : i];
+        set_chain(&jobs[i], place, chain, values + chain * set->n, from_secret ? 0 : digits[chain],
+                  from_secret ? digits[chain] : WOTS_STEPS);
     }
+    hasher->params->engine->walk(hasher, jobs, set->chains, from_secret);
 }
 
 void hbs_xmss_wots_sign(xmss_hasher *hasher, uint8_t *signature, const uint8_t *message,
@@ -133,14 +130,27 @@ static void tree_node(void *context, uint8_t *out, const uint8_t *left, const ui
 
 const hbs_bds_hashing hbs_xmss_bds_hashing = {leaves_at, consecutive_leaves, tree_node};
 
-static void path_node(void *context, void *out, const void *left, const void *right, size_t height,
-                      size_t parent) {
-    const forest *tree = context;
-    tree_node(tree->hasher, out, left, right, *tree->places, height, parent);
+typedef struct {
+    hbs_place place;
+    xmss_pair pairs[XMSS_BATCH];
+} path_jobs;
+
+static void queue_node(void *context, void *out, const void *left, const void *right, size_t height,
+                       size_t parent) {
+    path_jobs *jobs = context;
+    jobs->pairs[height] = (xmss_pair){.out = out, .left = left, .right = right};
+    xmss_set_address(&jobs->pairs[height].address, jobs->place, XMSS_TREE_ADDRESS, height, parent);
 }
 
 void hbs_xmss_climb(xmss_hasher *hasher, uint8_t *node, const uint8_t *path, hbs_place place) {
     const xmss_set *set = &hasher->params->set;
-    forest tree = forest_of(hasher, &place, 1);
-    hbs_tree_climb(path_node, &tree, node, set->n, place.leaf, path, set->tree_height);
+    const xmss_engine *engine = hasher->params->engine;
+    path_jobs jobs;
+    jobs.place = place;
+    hbs_tree_climb(queue_node, &jobs, node, set->n, place.leaf, path, set->tree_height);
+    if (engine->join_in_turn)
+        engine->join_in_turn(hasher, jobs.pairs, set->tree_height);
+    else
+        for (size_t i = 0; i < set->tree_height; i++)
+            engine->join(hasher, &jobs.pairs[i], 1);
 }

@@ -5,6 +5,7 @@
 #include "xmss-haraka/hash.h"
 
 #include "primitives/batch/batch.h"
+#include "merkle/refill.h"
 #include "merkle/wots.h"
 
 typedef struct {
@@ -133,7 +134,8 @@ static void take_steps(const lane_work *work, hbs_row *value, uint32_t from, uin
 /* ---- A job in each lane ---- */
 
 /* The active lanes are always the first ones. Chains join and leave at the end of that range. */
-static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret) {
+static void walk_in_step(xmss_hasher *hasher, const xmss_chain *chains, size_t count,
+                         bool from_secret) {
     lane_work work = work_on(hasher, count);
     hbs_row *value = hasher->rows.value[0];
     for (size_t lane = 0; lane < count; lane++)
@@ -156,7 +158,110 @@ static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bo
     }
 }
 
+typedef struct {
+    lane_work work;
+    const xmss_chain *chains;
+    uint8_t *steps[HBS_ROW_LANES]; /* in the addresses */
+} refilled;
+
+HBS_INLINE size_t length(const void *context, size_t number) {
+    const xmss_chain *chain = &((const refilled *)context)->chains[number];
+    return (size_t)(chain->to - chain->from);
+}
+
+HBS_INLINE void enter(void *context, size_t lane, size_t number, size_t taken, size_t now) {
+    (void)now;
+    refilled *r = context;
+    xmss_hasher *hasher = r->work.hasher;
+    const xmss_chain *chain = &r->chains[number];
+    hbs_set_lane(r->work.layout, hasher->rows.address.nodes, lane, &chain->address);
+    r->steps[lane] = hbs_lane_byte(r->work.layout, &hasher->rows.address, lane, XMSS_STEP_BYTE);
+    *r->steps[lane] = (uint8_t)(chain->from + taken);
+    put_value(&r->work, hasher->rows.value[0], lane, chain->value);
+}
+
+static void advance(void *context, size_t lanes, size_t now, size_t steps) {
+    (void)now;
+    refilled *r = context;
+    r->work.lanes = lanes;
+    r->work.batches = hbs_batches_for(r->work.layout, lanes);
+    for (; steps > 0; steps--) {
+        take_steps(&r->work, r->work.hasher->rows.value[0], 0, 1);
+        for (size_t lane = 0; lane < lanes; lane++)
+            ++*r->steps[lane];
+    }
+}
+
+HBS_INLINE void leave(void *context, size_t lane, size_t number) {
+    const refilled *r = context;
+    get_value(&r->work, r->chains[number].value, r->work.hasher->rows.value[0], lane);
+}
+
+static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret) {
+    refilled r = {work_on(hasher, count), chains, {0}};
+    if (from_secret || !hbs_refill_pays(r.work.layout)) {
+        for (size_t done = 0; done < count; done += HBS_ROW_LANES)
+            walk_in_step(hasher, chains + done, hbs_min(count - done, HBS_ROW_LANES), from_secret);
+        return;
+    }
+    hbs_refill_cut((hbs_refill){length, enter, advance, leave}, &r, count, r.work.layout.lanes);
+}
+
+/* ---- Nodes that wait for each other ---- */
+
+enum { KEY_AND_MASKS = 3, MOST_AHEAD = HBS_ROW_LANES / KEY_AND_MASKS };
+
+/* Computes H from a key and two masks, and overwrites those. */
+static void join_keyed(const xmss_hasher *hasher, const xmss_pair *pair, uint8_t *input) {
+    const xmss_set *set = &hasher->params->set;
+    const size_t n = set->n;
+    hbs_xor_bytes(input + n, pair->left, n);
+    hbs_xor_bytes(input + 2 * n, pair->right, n);
+    if (!xmss_folds(set)) {
+        hbs_digest digest = hasher->prefixes[XMSS_H].digest;
+        hbs_digest_absorb(&digest, input, KEY_AND_MASKS * n);
+        hbs_digest_finish(&digest, pair->out, n);
+        return;
+    }
+    hbs_node *nodes = (hbs_node *)input;
+    if (!set->masked) /* the key is hashed already */
+        hbs_single_join(hasher->kernels, &nodes[1], &nodes[0], &nodes[1], hbs_no_mask);
+    hbs_single_join(hasher->kernels, (hbs_node *)pair->out, &nodes[1], &nodes[2], hbs_no_mask);
+}
+
+/* Keys and masks depend only on addresses, so they take a lane each, ahead of all their nodes. */
+static void join_in_turn(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
+    for (size_t now; count > 0; pairs += now, count -= now) {
+        now = hbs_min(count, MOST_AHEAD);
+        const lane_work work = work_on(hasher, KEY_AND_MASKS * now);
+        for (size_t i = 0; i < now; i++)
+            HBS_EACH (k, KEY_AND_MASKS) {
+                hbs_node address;
+                hbs_xor_nodes(&address, &pairs[i].address, &changes[0][k]);
+                hbs_set_lane(work.layout, hasher->rows.address.nodes, k * now + i, &address);
+            }
+        hbs_row *derived = hasher->rows.key;
+        hash_addresses(&work, derived, XMSS_PRF, 0, 0);
+        hbs_row *keys = derived;
+        if (!work.digest && !hasher->params->set.masked) {
+            keys = hasher->rows.value[0];
+            work.kernel->extend(keys->nodes, &hasher->prefixes[XMSS_H].folded, derived->nodes,
+                                hbs_batches_for(work.layout, now), hbs_no_mask, false);
+        }
+        for (size_t i = 0; i < now; i++) {
+            uint8_t input[KEY_AND_MASKS * XMSS_MAX_N];
+            HBS_EACH (k, KEY_AND_MASKS)
+                get_value(&work, input + k * work.n, k ? derived : keys, k * now + i);
+            join_keyed(hasher, &pairs[i], input);
+        }
+    }
+}
+
 static void join(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
+    if (count <= 2 && !xmss_folds(&hasher->params->set)) {
+        join_in_turn(hasher, pairs, count);
+        return;
+    }
     const lane_work work = work_on(hasher, count);
     hbs_row *left = hasher->rows.value[0], *right = hasher->rows.value[1];
     for (size_t lane = 0; lane < count; lane++) {
@@ -235,4 +340,4 @@ static void start(xmss_hasher *hasher) {
 
 static const xmss_engine in_rows = {.walk = walk_rows, .join = join_rows, .unpack = unpack_rows};
 const xmss_engine hbs_xmss_tuned = {
-    .start = start, .walk = walk, .join = join, .in_rows = &in_rows};
+    .start = start, .walk = walk, .join = join, .join_in_turn = join_in_turn, .in_rows = &in_rows};

@@ -125,7 +125,7 @@ HBS_INLINE void f_in_flight(hbs_row *out, const hbs_tweak *tweak, const hbs_row 
         value[value_words] = shift_in(&rest, vec_of(PADDING));
         BLOCK(p)[BLOCK_WORDS - 1] = vec_of(last_word(bytes));
     }
-    if (VEC_BITS >= 256 && bytes == 16 && n == IN_FLIGHT)
+    if (VEC_BITS >= 256 && bytes == 16)
         compress_batches(states, blocks, BLOCK_WORDS, n);
     else
         compress(states, blocks, BLOCK_WORDS, n);

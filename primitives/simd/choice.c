@@ -20,7 +20,11 @@ enum {
 };
 
 /* A function takes the first row of its kind that the tier allows and the CPU runs. Every kind
- * ends with a portable row. */
+ * ends with a portable row.
+ *
+ * The order is by time. AVX-512 can lower the clock by a quarter, as on Skylake servers, but its
+ * rotations and three-input logic save far more than that. The PRG takes the tier of its hash, so
+ * that an AES hash without VAES keeps the full clock. */
 /* clang-format off */
 #define ROW(kinds, isa, wide, narrow, narrow_up_to)                                                \
     {kinds, HBS_ISA_##isa, HBS_UNIT_##wide, HBS_UNIT_##narrow, narrow_up_to}

@@ -55,6 +55,13 @@ static inline size_t hbs_lane_offset(hbs_layout layout, size_t lane) {
     return (lane - in_batch) * sizeof(hbs_node) + in_batch * layout.word_bytes;
 }
 
+/* Finds a byte of a lane's node. */
+static inline uint8_t *hbs_lane_byte(hbs_layout layout, hbs_row *row, size_t lane, size_t byte) {
+    const size_t in_word = byte & (layout.word_bytes - 1);
+    return (uint8_t *)row + hbs_lane_offset(layout, lane) + (byte - in_word) * layout.lanes +
+           in_word;
+}
+
 HBS_INLINE void hbs_get_lane(hbs_layout layout, hbs_node *node, const hbs_node *batches,
                              size_t lane) {
     hbs_copy_lane(layout, node->bytes, 1, (const uint8_t *)batches + hbs_lane_offset(layout, lane),

@@ -69,9 +69,20 @@ static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *addr
     const size_t n = hasher->set->n;
     if (count == 1) {
         hbs_node nodes[2] = {*address};
-        memcpy(&nodes[1], values, n);
+        slhdsa_copy(nodes[1].bytes, values, n);
         hasher->kernels->narrow->sponge->h(nodes, nodes, hasher->key.constants);
-        memcpy(out, nodes, n);
+        slhdsa_copy(out, nodes->bytes, n);
+        return;
+    }
+    const hbs_kernel *narrow = hasher->kernels->narrow;
+    if (count == 2 && narrow->layout.lanes == 1) { /* the state then stays in registers */
+        hbs_row addresses, pair[2];
+        addresses.nodes[0] = *address;
+        HBS_EACH (i, 2)
+            slhdsa_copy(pair[i].nodes->bytes, values + i * n, n);
+        narrow->sponge->t(pair, &(hbs_tweak){hasher->key.constants, n, &addresses, {{0}}}, pair, 2,
+                          1);
+        slhdsa_copy(out, pair->nodes->bytes, n);
         return;
     }
     sponge s = begin(hasher, hasher->key.constants);

@@ -30,10 +30,20 @@ static void start(slhdsa_hasher *hasher) {
 static void hash(const slhdsa_hasher *hasher, uint8_t *out, const hbs_node *address,
                  const uint8_t *values, size_t count) {
     const slhdsa_set *set = hasher->set;
+    const size_t length = slhdsa_values_bytes(set, count);
+    const hbs_tweak_kernel *narrow = &digest_for(hasher, count)->narrow->f;
+    if (set->form == SLHDSA_SHA2 && set->n == 16 && length <= sizeof(hbs_node)) {
+        hbs_row addresses, row;
+        addresses.nodes[0] = *address;
+        slhdsa_copy(row.nodes->bytes, values, length);
+        narrow->hash(&row, &(hbs_tweak){hasher->f.key, length, &addresses, {{0}}}, &row, 1, 1);
+        memcpy(out, &row, 16);
+        return;
+    }
     hbs_digest digest = *prefix_for(hasher, count);
     hbs_digest_absorb(&digest, address,
                       set->form == SLHDSA_SHA2 ? HBS_COMPRESSED_ADDRESS_BYTES : sizeof *address);
-    hbs_digest_absorb(&digest, values, slhdsa_values_bytes(set, count));
+    hbs_digest_absorb(&digest, values, length);
     hbs_digest_finish(&digest, out, set->n);
 }
 

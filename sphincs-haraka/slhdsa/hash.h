@@ -34,14 +34,8 @@ HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, hbs_place place, slhds
         words[2] = row << 48 | column << 16;
         words[3] = 0;
     }
-    /* The address is stored in whole blocks, because a kernel's load would stall on smaller
-     * stores. */
-    typedef uint64_t block __attribute__((vector_size(16)));
     hbs_node address;
-    HBS_EACH (i, 4)
-        words[i] = HBS_BIG_ENDIAN ? words[i] : __builtin_bswap64(words[i]);
-    HBS_EACH (i, 2)
-        memcpy(address.bytes + 16 * i, &(block){words[2 * i], words[2 * i + 1]}, 16);
+    hbs_store_be_node(&address, words);
     return address;
 }
 
@@ -87,6 +81,15 @@ static inline size_t slhdsa_values_bytes(const slhdsa_set *set, size_t count) {
 
 static inline size_t slhdsa_roots_count(const slhdsa_set *set) {
     return set->fors_trees == 1 ? SLHDSA_T_OF_ONE : set->fors_trees;
+}
+
+/* Copies a value by moves of constant size, from which the next load can take it at once. */
+HBS_INLINE void slhdsa_copy(uint8_t *out, const uint8_t *in, size_t n) {
+    memcpy(out, in, 16);
+    if (n == 24)
+        memcpy(out + 16, in + 16, 8);
+    else if (n == 32)
+        memcpy(out + 16, in + 16, 16);
 }
 
 struct slhdsa_form {

@@ -103,8 +103,8 @@ static void join(void *context, void *out, const void *left, const void *right, 
     const climber *c = context;
     const slhdsa_set *set = c->hasher->set;
     uint8_t pair[2 * SLHDSA_MAX_N];
-    memcpy(pair, left, set->n);
-    memcpy(pair + set->n, right, set->n);
+    slhdsa_copy(pair, left, set->n);
+    slhdsa_copy(pair + set->n, right, set->n);
     slhdsa_hash(c->hasher, out, slhdsa_address(set, c->place, c->type, height + 1, parent), pair,
                 2);
 }

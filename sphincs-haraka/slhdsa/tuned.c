@@ -217,40 +217,11 @@ static void sign_layers(const slhdsa_hasher *hasher, void *workspace, uint8_t *s
     }
 }
 
-/* ---- Verification ---- */
-
-/* Chains start at different steps but end together. Once they are sorted by their digits, the
- * chains that are under way at any step fill the first lanes. */
-static void chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
-                       const uint8_t *digits, hbs_place place) {
-    enum { ROWS = (SLHDSA_MAX_CHAINS + HBS_ROW_LANES - 1) / HBS_ROW_LANES };
-    const slhdsa_set *set = hasher->set;
-    const hbs_layout layout = hasher->f.kernel.layout;
-    const size_t n = set->n, steps = slhdsa_chain_values(set) - 1;
-    uint16_t order[SLHDSA_MAX_CHAINS];
-    hbs_wots_sort(order, digits, set->chains, set->digit_bits);
-
-    hbs_row addresses[ROWS], values[ROWS];
-    for (size_t lane = 0; lane < set->chains; lane++)
-        slhdsa_put_address(&hasher->f, addresses, lane,
-                           slhdsa_address(set, place, SLHDSA_WOTS_HASH, order[lane], 0));
-    for (size_t step = 0, entered = 0; step <= steps; step++) {
-        for (; entered < set->chains && digits[order[entered]] == step; entered++)
-            slhdsa_put(layout, values, entered, signature + order[entered] * n, n);
-        for (size_t row = 0; step < steps && row * HBS_ROW_LANES < entered; row++)
-            slhdsa_hash_rows(hasher, &values[row], &values[row], 1,
-                             hbs_min(entered - row * HBS_ROW_LANES, HBS_ROW_LANES), &addresses[row],
-                             0, 0, step);
-    }
-    for (size_t lane = 0; lane < set->chains; lane++)
-        slhdsa_get(layout, ends + order[lane] * n, values, lane, n);
-}
-
 const slhdsa_engine hbs_slhdsa_tuned = {
     .workspace_bytes = workspace_bytes,
     .root = top_root,
     .sign_fors = hbs_slhdsa_sign_fors,
     .sign_layers = sign_layers,
     .fors_roots = hbs_slhdsa_fors_roots,
-    .chain_ends = chain_ends,
+    .chain_ends = hbs_slhdsa_chain_ends,
 };

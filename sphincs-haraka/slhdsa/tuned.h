@@ -92,4 +92,8 @@ void hbs_slhdsa_sign_fors(const slhdsa_hasher *hasher, void *workspace, uint8_t 
 void hbs_slhdsa_fors_roots(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
                            const slhdsa_selection *selection);
 
+/* tuned_chains.c defines this. */
+void hbs_slhdsa_chain_ends(const slhdsa_hasher *hasher, uint8_t *ends, const uint8_t *signature,
+                           const uint8_t *digits, hbs_place place);
+
 #endif

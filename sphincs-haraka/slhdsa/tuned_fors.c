@@ -132,22 +132,22 @@ void hbs_slhdsa_sign_fors(const slhdsa_hasher *hasher, void *workspace, uint8_t 
 }
 
 /* Each lane climbs one path. */
-void hbs_slhdsa_fors_roots(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
-                           const slhdsa_selection *selection) {
-    const slhdsa_set *set = hasher->set;
-    const size_t n = set->n;
+HBS_INLINE void climb_paths(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
+                            const slhdsa_selection *selection, hbs_layout f, hbs_layout t,
+                            size_t n) {
+    const slhdsa_set copy = *hasher->set, *set = &copy; /* which no store can change */
+    const hbs_place place = selection->place;
     hbs_row addresses, pair[2];
     for (size_t first = 0; first < set->fors_trees; first += HBS_ROW_LANES) {
         const size_t lanes = hbs_min(set->fors_trees - first, HBS_ROW_LANES);
         for (size_t height = 0; height <= set->fors_height; height++) {
-            const slhdsa_lanes *function = height ? &hasher->t : &hasher->f;
-            const hbs_layout layout = function->kernel.layout;
+            const hbs_layout layout = height ? t : f;
             for (size_t lane = 0, tree = first; lane < lanes; lane++, tree++) {
                 const size_t leaf = selection->leaves[tree];
                 const size_t side = height ? ~leaf >> (height - 1) & 1 : 0; /* of the given value */
-                slhdsa_put_address(function, &addresses, lane,
-                                   slhdsa_address(set, selection->place, SLHDSA_FORS_TREE, height,
-                                                  leaf >> height));
+                const hbs_node address =
+                    slhdsa_address(set, place, SLHDSA_FORS_TREE, height, leaf >> height);
+                slhdsa_put(layout, &addresses, lane, address.bytes, sizeof address);
                 slhdsa_put(layout, &pair[side], lane,
                            signature + tree * slhdsa_fors_tree_bytes(set) + height * n, n);
                 if (height)
@@ -158,4 +158,14 @@ void hbs_slhdsa_fors_roots(const slhdsa_hasher *hasher, uint8_t *roots, const ui
                 slhdsa_get(layout, roots + (first + lane) * n, pair, lane, n);
         }
     }
+}
+
+void hbs_slhdsa_fors_roots(const slhdsa_hasher *hasher, uint8_t *roots, const uint8_t *signature,
+                           const slhdsa_selection *selection) {
+    const hbs_layout f = hasher->f.kernel.layout, blocks = {f.lanes, 16};
+    if (f.word_bytes == 16 && hasher->set->n == 16) /* AES is so fast that the copies count */
+        climb_paths(hasher, roots, signature, selection, blocks, blocks, 16);
+    else
+        climb_paths(hasher, roots, signature, selection, f, hasher->t.kernel.layout,
+                    hasher->set->n);
 }

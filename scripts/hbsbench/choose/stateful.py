@@ -6,6 +6,7 @@ from hbsbench.choose.calibration import WIPED_BYTES, Calibration
 from hbsbench.choose.catalogue import Entry
 
 ROW_LANES = 32
+TIMED_PATH_NODES = 10
 
 
 def _scattered_leaves(calibration: Calibration, count: float) -> float:
@@ -37,5 +38,7 @@ def predict(entry: Entry, calibration: Calibration, message_bytes: int) -> dict[
         + message
         + 2 * checksum
         + calibration.writing(WIPED_BYTES + 3 * sizes.signature),
-        "verify": besides_leaves("verify") + message,
+        "verify": needs["one_time_verify"]["verify"] * calibration.one("one_time_verify")
+        + needs["node"]["verify"] * calibration.one("path") / TIMED_PATH_NODES
+        + message,
     }
