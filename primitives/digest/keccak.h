@@ -14,25 +14,36 @@ static const uint8_t keccak_rotations[5][5] = {
     {41, 45, 15, 21, 8}, {18, 2, 61, 56, 14},
 };
 
-/* AVX2 rotates with two shifts, which only some ports run. So there a shift by one is an addition,
- * and each rotation of a row is finished before the next starts. gcc cannot see through either, so
- * both are only for the `inner` rounds, in which nothing can be folded or dropped. */
-#if HBS_UNIT_IS(avx2) && !defined(HBS_SMALL_CODE) && !defined(__clang__)
+/* gcc cannot see through the next two functions, so they act only in the `inner` rounds, in which
+ * nothing can be folded or dropped. clang needs neither. */
+#if defined(HBS_SMALL_CODE) || defined(__clang__)
+#    define KECCAK_STEERS(unit) false
+#else
+#    define KECCAK_STEERS(unit) HBS_UNIT_IS(unit)
+#endif
+
+/* AVX2 rotates with two shifts, which only some ports run. So a shift by one is an addition. */
 HBS_INLINE vec keccak_rotate(vec x, unsigned bits, bool inner) {
+#if KECCAK_STEERS(avx2)
     vec doubled;
     __asm__("vpaddq %1, %1, %0" : "=x"(doubled) : "x"(x));
-    return inner && bits == 1 ? doubled | x >> 63 : vec_rotl(x, bits);
+    if (inner && bits == 1)
+        return doubled | x >> 63;
+#endif
+    (void)inner;
+    return vec_rotl(x, bits);
 }
 
+/* Finishes each rotation of a row before the next starts. That keeps AVX2's shift ports busy, and
+ * halves the spills with AVX-512. */
 HBS_INLINE vec keccak_now(vec x, bool inner) {
+#if KECCAK_STEERS(avx2) || KECCAK_STEERS(avx512)
     if (inner)
-        __asm__ volatile("" : "+x"(x));
+        __asm__ volatile("" : "+v"(x));
+#endif
+    (void)inner;
     return x;
 }
-#else
-#    define keccak_rotate(x, bits, inner) vec_rotl(x, bits)
-#    define keccak_now(x, inner) ((void)(inner), (x))
-#endif
 
 /* Makes one row of the output at a time, which keeps few values live.
  *

@@ -86,7 +86,8 @@ static void unpack(xmss_hasher *hasher, uint8_t *value) {
 /* A job in rows ticks once for all its leaves. */
 static void test_xmss(bool in_rows) {
     static const xmss_engine rows = {.walk = walk, .join = join_pairs, .unpack = unpack};
-    const xmss_engine engine = {NULL, walk, join_pairs, in_rows ? &rows : NULL, NULL};
+    const xmss_engine engine = {
+        .walk = walk, .join = join_pairs, .in_rows = in_rows ? &rows : NULL};
     const long jobs = in_rows ? 1024 / HBS_ROW_LANES : 1024;
     hbs_scheme scheme = scheme_named("xmss-10", "haraka", NULL, NULL);
     xmss_params_of(&scheme)->engine = &engine;
