@@ -83,9 +83,9 @@ static size_t traces(void *(*operation)(void *), void *context, uint64_t *random
 }
 
 /* A few bytes always differ, such as the thread's id. So do heap addresses until the allocator has
- * settled, but a secret would show in every trial. */
+ * settled, and in most trials with musl. A secret would show in every one. */
 static bool leaves_nothing(void *(*operation)(void *), uint64_t *random_state) {
-    for (int attempt = 0; attempt < 3; attempt++)
+    for (int attempt = 0; attempt < 10; attempt++)
         if (traces(operation, NULL, random_state) < 16 || !STACK_IS_REAL)
             return true;
     return false;
