@@ -66,8 +66,8 @@ test-install:
 	$(VENV)/bin/pytest -m install
 
 bench:
-	$(call in_parallel,workers $(VENV)/.runtime)
-	@$(VENV)/bin/python -m tools.bench
+	$(call in_parallel,c $(VENV)/.runtime)
+	@$(VENV)/bin/python -m tools.bench $(PARTS)
 
 trust:
 	$(call in_parallel,workers $(BUILD)/tools/trust/slices $(VENV)/.runtime)

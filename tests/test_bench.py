@@ -11,7 +11,7 @@ from hbsbench.running import selection
 from hbsbench.toolchain import worker
 from support import ROOT
 
-from tools.bench import botan, tiers
+from tools.bench import botan, messages, release, tiers
 from tools.bench.targets import judged
 
 
@@ -62,3 +62,18 @@ def test_a_sure_loss_is_not_hidden_by_a_wider_interval(monkeypatch):
     monkeypatch.setattr(tiers, "speedup", lambda of, over: Estimate(*gains[of.section]))
     rows = tiers.least_gains(analysis, setting, setting)
     assert {(row[0].rpartition(" ")[2], row[-1]) for row in rows} == {("keygen", "missed")}
+
+
+def test_a_mean_of_ratios_is_geometric_at_both_ends():
+    mean = release.mean_of([Estimate(1, 0.5, 2), Estimate(4, 2, 8)])
+    assert (mean.value, mean.low, mean.high) == pytest.approx((2, 1, 4))
+
+
+def test_a_long_message_is_timed_with_signatures_that_verify(monkeypatch):
+    def timed(*works):
+        for work in works:
+            work()
+        return [[5.0] * 10, [2.0] * 10, [1.5] * 10]
+
+    monkeypatch.setattr(messages, "_alternating", timed)
+    assert messages.over_openssl("lms-n32-h5-w4", "sha256", "sha256").value == 2

@@ -1,20 +1,16 @@
-"""How well `hbsbench choose` predicts, and where its ranking differs from one by hash calls.
-
-Run it with `python -m tools.bench.choosing`. It takes about two minutes."""
+"""How well `hbsbench choose` predicts, and where its ranking differs from one by hash calls."""
 
 import random
 from collections.abc import Sequence
 from statistics import median
 
 from hbsbench.analysis.signatures import Analysis, Row
-from hbsbench.base import console
 from hbsbench.choose import calibration, catalogue, search, slhdsa, wording
 from hbsbench.choose.need import Need
 from hbsbench.choose.space import Space
-from hbsbench.commands import cli
 from hbsbench.formats.results import OPERATIONS
 from hbsbench.render import words
-from hbsbench.render.document import Cells, Document, Table, terminal
+from hbsbench.render.document import Cells, Document, Table
 from hbsbench.running.measuring import measure
 from hbsbench.running.processes import Plan
 
@@ -153,7 +149,3 @@ def ranking() -> Document:
     header = [["need"], ["hash"], ["best by", "hash calls"], ["best by", "cycles"]]
     header += [["cycles of", "the first"], ["of the", "second"], ["loss"]]
     return Document([Table("SLH-DSA at 128 bits, in modelled cycles", header, sections, 4)])
-
-
-if __name__ == "__main__":
-    cli.guarded(lambda: console.show(*terminal(accuracy()), *terminal(ranking())))
