@@ -74,14 +74,6 @@ HBS_INLINE void hbs_xor_nodes(hbs_node *out, const hbs_node *a, const hbs_node *
         ((hbs_block *)out)[i] = ((const hbs_block *)a)[i] ^ ((const hbs_block *)b)[i];
 }
 
-HBS_INLINE void hbs_store_be_node(hbs_node *out, const uint64_t words[4]) {
-    uint64_t stored[4];
-    HBS_EACH (i, 4)
-        stored[i] = HBS_BIG_ENDIAN ? words[i] : __builtin_bswap64(words[i]);
-    HBS_EACH (i, 2)
-        ((hbs_block *)out)[i] = (hbs_block){stored[2 * i], stored[2 * i + 1]};
-}
-
 /* Stores a big-endian number of any length. All bytes before the last eight are zero. */
 static inline void hbs_store_be(uint8_t *out, size_t length, uint64_t x) {
     for (; length > 0; x >>= 8)

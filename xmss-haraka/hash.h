@@ -85,7 +85,8 @@ static inline void xmss_set_address(hbs_node *address, hbs_place place, xmss_add
     const uint64_t leaf = type == XMSS_TREE_ADDRESS ? 0 : place.leaf;
     const uint64_t words[4] = {(uint64_t)place.layer << 32 | place.tree >> 32,
                                place.tree << 32 | type, leaf << 32 | row, (uint64_t)column << 32};
-    hbs_store_be_node(address, words);
+    HBS_EACH (i, 4)
+        hbs_store_le64(address->bytes + 8 * i, __builtin_bswap64(words[i]));
 }
 
 /* ---- Engines ---- */

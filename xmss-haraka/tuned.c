@@ -197,14 +197,17 @@ HBS_INLINE void leave(void *context, size_t lane, size_t number) {
     get_value(&r->work, r->chains[number].value, r->work.hasher->rows.value[0], lane);
 }
 
+static void walk_refilled(xmss_hasher *hasher, const xmss_chain *chains, size_t count) {
+    refilled r = {.work = work_on(hasher, count), .chains = chains};
+    hbs_refill_cut((hbs_refill){length, enter, advance, leave}, &r, count, r.work.layout.lanes);
+}
+
 static void walk(xmss_hasher *hasher, const xmss_chain *chains, size_t count, bool from_secret) {
-    refilled r = {work_on(hasher, count), chains, {0}};
-    if (from_secret || !hbs_refill_pays(r.work.layout)) {
+    if (!from_secret && hbs_refill_pays(work_on(hasher, count).layout))
+        walk_refilled(hasher, chains, count);
+    else
         for (size_t done = 0; done < count; done += HBS_ROW_LANES)
             walk_in_step(hasher, chains + done, hbs_min(count - done, HBS_ROW_LANES), from_secret);
-        return;
-    }
-    hbs_refill_cut((hbs_refill){length, enter, advance, leave}, &r, count, r.work.layout.lanes);
 }
 
 /* ---- Nodes that wait for each other ---- */

@@ -35,7 +35,10 @@ HBS_INLINE hbs_node slhdsa_address(const slhdsa_set *set, hbs_place place, slhds
         words[3] = 0;
     }
     hbs_node address;
-    hbs_store_be_node(&address, words);
+    HBS_EACH (i, 4)
+        words[i] = HBS_BIG_ENDIAN ? words[i] : __builtin_bswap64(words[i]);
+    HBS_EACH (i, 2)
+        ((hbs_block *)&address)[i] = (hbs_block){words[2 * i], words[2 * i + 1]};
     return address;
 }
 
