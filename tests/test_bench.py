@@ -11,7 +11,7 @@ from hbsbench.running import selection
 from hbsbench.toolchain import worker
 from support import ROOT
 
-from tools.bench import botan, messages, release, tiers
+from tools.bench import botan, messages, release, scaling, tiers
 from tools.bench.targets import judged
 
 
@@ -77,3 +77,10 @@ def test_a_long_message_is_timed_with_signatures_that_verify(monkeypatch):
 
     monkeypatch.setattr(messages, "_alternating", timed)
     assert messages.over_openssl("lms-n32-h5-w4", "sha256", "sha256").value == 2
+
+
+def test_the_larger_result_of_the_scaling_benchmark_can_be_read(tmp_path):
+    (tmp_path / "large").write_text(scaling.repeated(2))
+    (tmp_path / "usual").write_text(scaling.repeated(1))
+    large, usual = (results.load(tmp_path / name) for name in ("large", "usual"))
+    assert large.series[0].samples.values == 2 * usual.series[0].samples.values

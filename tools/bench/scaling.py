@@ -19,9 +19,12 @@ GROWTH, MOST_COST = 10, 12
 REPEATS = 7
 
 
-def _repeated(source: Path, times: int) -> str:
+def repeated(times: int) -> str:
+    """Gives a committed result with each of its samples this many times."""
+    source = min(paths.MEASURED.glob("*-sphincs256.json"))
+
     def repeat(fields: dict[str, object]) -> dict[str, object]:
-        names = {"values", "ticks", "calibration_ticks", "rounds"} & set(fields)
+        names = {"values", "ticks", "uncertainty", "rounds"} & set(fields)
         return fields | {n: v * times for n in names if isinstance(v := fields[n], list | int)}
 
     return json.dumps(json.loads(source.read_bytes(), object_hook=repeat))
@@ -42,11 +45,10 @@ def _bytes(path: Path) -> int:
 
 
 def bench() -> Document:
-    source = min(paths.MEASURED.glob("*-sphincs256.json"))
     with tempfile.TemporaryDirectory() as folder:
         usual, large = Path(folder, "usual"), Path(folder, "large")
-        usual.write_text(_repeated(source, 1))
-        large.write_text(_repeated(source, GROWTH))
+        usual.write_text(repeated(1))
+        large.write_text(repeated(GROWTH))
         pairs = [(_seconds(usual), _seconds(large)) for _ in range(REPEATS)]
         short, long = zip(*pairs, strict=True)
         memory = _bytes(large) / _bytes(usual)
