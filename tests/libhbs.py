@@ -3,6 +3,7 @@
 import ctypes
 import json
 from ctypes import byref, c_size_t, c_void_p, create_string_buffer
+from hashlib import sha256
 
 import pytest
 from support import BUILD, ROOT
@@ -121,3 +122,17 @@ class Scheme:
         if context:
             return call("verify_with_context", *signed, context, len(context), key, len(key))
         return call("verify", *signed, key, len(key))
+
+
+def check_stateful_answers(scheme, case, signatures):
+    """The key walks to each index from a few before it, so that the traversal is in the answer."""
+    for expected in signatures:
+        first = max(expected["index"] - 3, 0)
+        public, key = scheme.keygen(bytes.fromhex(case["seed"]), first)
+        assert public.hex() == case["public_key"]
+        message = bytes.fromhex(expected["message"])
+        for _ in range(first, expected["index"] + 1):
+            status, signature, key = scheme.sign_stateful(message, key)
+        assert status == OK
+        assert sha256(signature).hexdigest() == expected["signature_sha256"]
+        assert scheme.verify(signature, message, public) == OK

@@ -5,7 +5,17 @@ from itertools import product
 
 import lms_model as model
 import pytest
-from libhbs import BAD_SIGNATURE, ENGINES, ISAS, OK, Hash, Scheme, lib, vectors
+from libhbs import (
+    BAD_SIGNATURE,
+    ENGINES,
+    ISAS,
+    OK,
+    Hash,
+    Scheme,
+    check_stateful_answers,
+    lib,
+    vectors,
+)
 from support import ROOT, slow_if
 
 CASES = vectors("lms")["cases"]
@@ -18,18 +28,7 @@ def case_id(case):
 
 
 def check_case(case, isa, engine, signatures):
-    """The key walks to each index from a few before it, so that the traversal is in the answer."""
-    scheme = Scheme(case["hash"], isa, engine, case["scheme"])
-    for expected in signatures:
-        first = max(expected["index"] - 3, 0)
-        public, key = scheme.keygen(bytes.fromhex(case["seed"]), first)
-        assert public.hex() == case["public_key"]
-        message = bytes.fromhex(expected["message"])
-        for _ in range(first, expected["index"] + 1):
-            status, signature, key = scheme.sign_stateful(message, key)
-        assert status == OK
-        assert sha256(signature).hexdigest() == expected["signature_sha256"]
-        assert scheme.verify(signature, message, public) == OK
+    check_stateful_answers(Scheme(case["hash"], isa, engine, case["scheme"]), case, signatures)
 
 
 @pytest.mark.parametrize("case", CASES, ids=case_id)

@@ -4,7 +4,18 @@ from ctypes import byref, c_int, c_uint32, c_void_p
 from hashlib import sha256
 
 import pytest
-from libhbs import ENGINES, ISAS, KEY_USED_UP, OK, UNKNOWN_OID, Scheme, call, lib, vectors
+from libhbs import (
+    ENGINES,
+    ISAS,
+    KEY_USED_UP,
+    OK,
+    UNKNOWN_OID,
+    Scheme,
+    call,
+    check_stateful_answers,
+    lib,
+    vectors,
+)
 from support import ROOT
 
 CASES = vectors("xmss")["cases"]
@@ -26,19 +37,9 @@ def case_id(case):
 
 
 def check_case(case, isa, engine):
-    """The key walks to each index from a few before it, so that the traversal is in the answer."""
     scheme = Scheme(case.get("hash"), isa, engine, case["scheme"])
     assert scheme.size("signature") == case["signature_bytes"]
-    for expected in case["signatures"]:
-        first = max(expected["index"] - 3, 0)
-        public, key = scheme.keygen(bytes.fromhex(case["seed"]), first)
-        assert public.hex() == case["public_key"]
-        message = bytes.fromhex(expected["message"])
-        for _ in range(first, expected["index"] + 1):
-            status, signature, key = scheme.sign_stateful(message, key)
-        assert status == OK
-        assert sha256(signature).hexdigest() == expected["signature_sha256"]
-        assert scheme.verify(signature, message, public) == OK
+    check_stateful_answers(scheme, case, case["signatures"])
 
 
 @pytest.mark.parametrize("case", CASES, ids=case_id)

@@ -4,21 +4,7 @@
 #include "lms/hss.h"
 #include "measure/checks/calls.h"
 #include "measure/checks/instruments.h"
-#include "measure/checks/signed.h"
-
-static uint64_t random_state;
-
-static hbs_signed key_at(const hbs_scheme *scheme, const hbs_signed *like, uint64_t index) {
-    hbs_signed item = hbs_signed_new(scheme, 59);
-    hbs_signed_draw(scheme, &item, &random_state);
-    if (like) {
-        memcpy(item.seed, like->seed, scheme->seed_bytes);
-        memcpy(item.message, like->message, item.message_bytes);
-    }
-    item.index = index;
-    hbs_signed_keygen(scheme, &item);
-    return item;
-}
+#include "tests/c/stateful.h"
 
 /* The copy is in a block of exactly its length, so that ASan sees any overrun. */
 static uint8_t *copy_of(const uint8_t *bytes, size_t length) {

@@ -2,23 +2,9 @@
 #include "tests/c/check.h"
 
 #include "measure/checks/calls.h"
-#include "measure/checks/signed.h"
+#include "tests/c/stateful.h"
 #include "xmss-haraka/hash.h"
 #include "xmss-haraka/key.h"
-
-static uint64_t random_state;
-
-static hbs_signed key_at(const hbs_scheme *scheme, const hbs_signed *like, uint64_t index) {
-    hbs_signed item = hbs_signed_new(scheme, 59);
-    hbs_signed_draw(scheme, &item, &random_state);
-    if (like) {
-        memcpy(item.seed, like->seed, scheme->seed_bytes);
-        memcpy(item.message, like->message, item.message_bytes);
-    }
-    item.index = index;
-    hbs_signed_keygen(scheme, &item);
-    return item;
-}
 
 /* A key that walks from `first` signs validly all the way, and arrives where a new one would be. */
 static void check_walk(const hbs_scheme *scheme, uint64_t first, uint64_t count) {
