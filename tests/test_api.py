@@ -34,7 +34,7 @@ def test_a_run_of_primitives_has_rows_and_samples_too():
 
 
 def test_the_pages_example_measures_and_its_samples_give_its_figures(tmp_path, monkeypatch, capfd):
-    (example, *_) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+    (example, *_) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/results.md").read_text(), re.S)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HBSBENCH_LIBCRYPTO", "")
     names = {}

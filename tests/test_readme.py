@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 from click.testing import CliRunner
-from hbsbench.analysis.signatures import Analysis, speedup
+from hbsbench.analysis.signatures import Analysis, time_speedup
 from hbsbench.base import paths
 from hbsbench.commands import experiments
 from hbsbench.formats import results
@@ -90,7 +90,7 @@ def test_its_sample_output_is_what_table6_prints_for_a_committed_run(tmp_path, m
     monkeypatch.setattr(export, "write_tables", lambda *_: [])
     sample = table_rows(lines_in("console"))
     assert len(sample) == 9
-    assert sample == printed(paths.MEASURED / "amd-epyc-25-1-sphincs256.json")[:9]
+    assert sample == printed(paths.MEASURED / "amd-epyc-26-2-sphincs256.json")[:9]
 
 
 def test_every_other_figure_is_in_a_committed_table():
@@ -100,29 +100,21 @@ def test_every_other_figure_is_in_a_committed_table():
     assert [figure for figure in figures if figure not in tables] == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("run", "row", "operation", "ours", "peer"),
+    ("run", "ours", "peers"),
     [
-        (
-            "sphincs256",
-            "the paper's code: keygen",
-            "keygen",
-            "haraka",
-            "kste-haraka",
-        ),
-        ("sphincs256", "sign | about", "sign", "haraka", "kste-haraka"),
-        ("sphincs256", "verify | ≥ 4", "verify", "haraka", "kste-haraka"),
-        ("sphincs256", "against SUPERCOP's `avx2`", "sign", "chacha12", "supercop-avx2"),
-        ("slhdsa", "against `haraka-aesni`", "sign", "haraka", "haraka-aesni"),
-        ("slhdsa", "against `sha2-avx2`", "sign", "sha256", "sha2-avx2"),
-        ("slhdsa", "against `shake-avx2`", "sign", "shake256", "shake-avx2"),
+        ("sphincs256", "haraka", ["kste-haraka"]),
+        ("sphincs256", "chacha12", ["supercop-avx2"]),
+        ("slhdsa-128f", "haraka", ["haraka-aesni"]),
+        ("slhdsa-128f", "sha256", ["sha2-avx2", "parallel-sha2", "OpenSSL 4.0.1 SHA2"]),
+        ("slhdsa-128s", "sha256", ["sha2-avx2", "parallel-sha2", "OpenSSL 4.0.1 SHA2"]),
+        ("slhdsa-128f", "shake256", ["shake-avx2", "parallel-shake", "OpenSSL 4.0.1 SHAKE"]),
     ],
 )
-def test_gains_over_peers_are_those_of_the_committed_runs(run, row, operation, ours, peer):
-    result = results.load(ROOT / f"results/measured/amd-epyc-25-17-peers-{run}.json")
-    rows = Analysis(result).groups[0].of(operation)
-    gain = speedup(rows[ours], over=rows[peer])
-    page = (ROOT / "docs/performance.md").read_text()
-    (line,) = (line for line in page.splitlines() if row in line)
-    assert line.split("|")[3].strip() == f"{gain.value:.2f}"
+def test_gains_over_peers_are_those_of_the_committed_runs(run, ours, peers):
+    (group,) = Analysis(results.load(paths.MEASURED / f"amd-epyc-26-2-peers-{run}.json")).groups
+    rows = [group.of(operation) for operation in results.OPERATIONS]
+    gains = [min(time_speedup(of[ours], of[peer]).value for peer in peers) for of in rows]
+    multiples = [of[ours].aes_limit_multiple for of in rows]
+    cells = [f"{gain:.2f}" for gain in gains] + [f"{m.value:.2f}" for m in multiples if m]
+    assert " | ".join(cells) in (ROOT / "docs/performance.md").read_text(), " | ".join(cells)

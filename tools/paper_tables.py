@@ -60,7 +60,7 @@ _INTRODUCTION = f"""{document.SIGNATURE}
 
 `make tables` builds this folder from [`results/`](../results). For LaTeX, CSV, PDF and gnuplot, run
 `hbsbench tables --out DIR` and `hbsbench security tables --out DIR`; see
-[Tables for a paper](../docs/tables.md).
+[the manual](../docs/tables.md).
 
 - [Table 6 for Haswell, Skylake and Ice Lake](table6-cpus.md), with Haraka, Areion and Simpira.
 - [Table 6 beside each measured CPU](table6.md), also as [LaTeX](table6.tex) and [CSV](table6.csv).

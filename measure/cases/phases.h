@@ -1,5 +1,5 @@
 /* Finds where the time of an operation goes, at no cost to the code that is timed. Wrappers record
- * the phase that is under way, and a timer's signal samples it. docs/report.md gives the method.
+ * the phase that is under way, and a timer's signal samples it. docs/tables.md gives the method.
  * This is not reentrant. */
 #ifndef HBS_PHASES_H
 #define HBS_PHASES_H

@@ -1,4 +1,4 @@
-"""What a hash-based signature costs with a given hash on a given CPU. See docs/python.md."""
+"""What a hash-based signature costs with a given hash on a given CPU. See docs/results.md."""
 
 from hbsbench.api import Run, load, run
 from hbsbench.base.errors import CheckFailed, HbsError

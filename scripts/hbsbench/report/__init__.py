@@ -1,1 +1,1 @@
-"""One self-contained page about any result files. See docs/report.md."""
+"""One self-contained page about any result files. See docs/tables.md."""

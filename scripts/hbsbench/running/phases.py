@@ -1,4 +1,4 @@
-"""The pass that samples where each operation's time goes. See docs/report.md."""
+"""The pass that samples where each operation's time goes. See docs/tables.md."""
 
 from hbsbench.base import console, interrupts
 from hbsbench.formats.results import WAIT_FACTOR, Phases, Result, Series
