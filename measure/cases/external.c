@@ -2,6 +2,7 @@
 #include "measure/cases/external.h"
 
 #include "measure/base/fail.h"
+#include "measure/base/touch.h"
 #include "measure/base/json.h"
 #include "measure/cases/library.h"
 #include "measure/cases/supercop_method.h"
@@ -123,6 +124,11 @@ static void prepare_verify(void *context) {
     external *self = context;
     if (self->verifying != self->signing)
         draw_and_sign(self, self->verifying);
+    const hbs_envelope *next = self->verifying;
+    hbs_touch(next->public_key, self->signer.public_key_bytes);
+    hbs_touch(next->message, (size_t)next->length);
+    hbs_touch(next->signed_message, (size_t)next->length + self->signer.signature_bytes);
+    hbs_touch(next->opened, (size_t)next->length);
     hbs_envelope_open(self->other.signed_length ? &self->other : self->verifying);
 }
 

@@ -1,5 +1,6 @@
 #include "measure/cases/target.h"
 
+#include "measure/base/touch.h"
 #include "measure/checks/known_answer.h"
 #include "measure/base/fail.h"
 #include "measure/base/random.h"
@@ -43,6 +44,9 @@ static void prepare_verify(void *context) {
         memcpy(last->message, leaf->message, leaf->message_bytes);
         sign_with_single_leaf(target, true);
     }
+    const hbs_signed *next = to_verify(target);
+    hbs_touch(next->public_key, target->scheme.public_key_bytes);
+    hbs_touch(next->message, next->message_bytes);
     hbs_signed_verify(&target->scheme, &target->other);
 }
 
