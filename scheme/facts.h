@@ -28,6 +28,7 @@ typedef struct {
     hbs_parameter parameters[8];
 
     size_t security_bits;   /* the most that the set gives classically, with an ideal hash */
+    const char *caution;    /* a sentence on why that level may not hold */
     size_t log2_signatures; /* of the number of signatures that a key was designed for */
     hbs_few_time few_time;
 

@@ -211,6 +211,15 @@ def test_the_advice_names_its_winner_its_command_and_the_risks(cache, tmp_path):
     refused(hbsbench("choose", *flags, **cache), "choice.md", "--force")
 
 
+def test_the_advice_has_the_cautions_of_its_sets_and_need_not_wait(cache):
+    flags = ["--signatures", "1000", "--scheme", "xmssmt-20/4-masked", "--hash", "haraka"]
+    done = hbsbench("choose", *flags, "--no-wait", **cache)
+    advice = " ".join(done.stdout.split())
+    assert "preimage attack" in advice
+    assert "multi-target" in advice
+    assert "waiting" not in done.stderr
+
+
 def test_an_operation_that_would_take_minutes_is_not_measured(cache):
     flags = ["--signatures", "2^24", "--scheme", "SLH-DSA-SHA2-128-24", *UNLIMITED]
     (entry,) = chosen(cache, *flags)

@@ -126,3 +126,18 @@ def test_what_is_no_count_is_refused(text):
 )
 def test_a_mistake_gets_one_line(flags, phrase):
     refused(hbsbench("info", *flags), phrase)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "hash_", "phrases"),
+    [
+        ("xmss-10-masked", "haraka", ["preimage attack", "multi-target"]),
+        ("slhdsa-256f", "chacha12", ["only 32 bytes"]),
+        ("xmss-10", "sha256", []),
+    ],
+)
+def test_a_level_comes_with_its_cautions(scheme, hash_, phrases):
+    (entry,) = info(scheme, "--hash", hash_)
+    text = " ".join(succeeds("info", "--scheme", scheme, "--hash", hash_).split())
+    assert len(entry["cautions"]) == len(phrases)
+    assert all(phrase in text for phrase in phrases)

@@ -162,6 +162,9 @@ static void facts(const hbs_scheme *scheme, hbs_facts *out) {
                           set->masked ? 1 : blocks_in(params, 0, 2 * n),
                           set->masked ? 1 : blocks_in(params, 0, 3 * n)),
     };
+    if (set->masked)
+        out->caution = "XMSS's masked form has no protection against multi-target attacks, which "
+                       "its level does not count.";
     /* The RFC's OIDs come first, in each of the two lists. */
     if (set->standard && set->oid > (set->layers == 1 ? 12 : 32))
         out->source = "SP 800-208";

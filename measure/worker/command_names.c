@@ -165,6 +165,9 @@ static void print_facts(const hbs_scheme *scheme) {
     const hbs_few_time *few = &facts.few_time;
     hbs_print_text(stdout, "status", status_of(scheme));
     hbs_print_text(stdout, "source", facts.source ? facts.source : "");
+    const char *hash_caution = scheme->kernels.hash->caution;
+    hbs_print_text(stdout, "hash_caution", hash_caution ? hash_caution : "");
+    hbs_print_text(stdout, "set_caution", facts.caution ? facts.caution : "");
     fputs("\"parameters\":{", stdout);
     for (size_t i = 0; i < HBS_COUNT(facts.parameters) && facts.parameters[i].name; i++)
         printf("%s\"%s\":%zu", i ? "," : "", facts.parameters[i].name, facts.parameters[i].value);

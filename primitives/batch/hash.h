@@ -11,6 +11,7 @@ typedef struct {
     const char *aliases[2]; /* other names that a user may type; unused ones are NULL */
     uint8_t number;         /* from 1 to 127, for private identifiers of parameter sets; or 0 */
     unsigned security_bits; /* the classical level that its designers claim, or 0 if unknown */
+    const char *caution;    /* a sentence on why that level may not hold, or NULL */
     unsigned f_aes_rounds, h_aes_rounds;
     const hbs_kernel_set *kernels;
     /* A hash that takes SHAKE256's place has this (digest/digest.h). Its F and H are the first 32

@@ -114,6 +114,9 @@ static void facts(const hbs_scheme *scheme, hbs_facts *out) {
                                             blocks_in(params, set->chains),
                                             blocks_in(params, slhdsa_roots_count(set))}),
     };
+    if (set->form == SLHDSA_GENERIC && set->n > 16)
+        out->caution = "SLH-DSA's generic form has a state of only 32 bytes, so do not rely on a "
+                       "level above 128 bits.";
     if (scheme->standard)
         out->source = scheme->draft ? "SP 800-230" : "FIPS 205";
 }

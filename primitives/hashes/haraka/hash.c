@@ -55,6 +55,8 @@ const hbs_hash_type hbs_hash_haraka = {
     .label = "Haraka",
     .number = 2,
     .security_bits = 256,
+    .caution = "Haraka is rated at its designers' claim, though a preimage attack on full "
+               "Haraka-512 has been published.",
     .f_aes_rounds = 20,
     .h_aes_rounds = 40,
     .kernels = &hbs_haraka_set,

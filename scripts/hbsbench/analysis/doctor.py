@@ -113,7 +113,9 @@ def _quiet(shares: Mapping[int, float | None]) -> Finding:
     if min(known.values()) >= GOOD_QUIET_SHARE:
         return Finding("quiet", "ok", fact)
     if known[best] * (1 + WAIT_FACTOR) < 1:
-        return Finding("quiet", "warn", fact, f"Rows will be shared. {_NOISE_REMEDY}")
+        return Finding(
+            "quiet", "warn", fact, f"If that lasts, rows will be shared. {_NOISE_REMEDY}"
+        )
     remedy = f"A run waits for quiet spells, so it takes longer. Give --core {best} to wait least."
     return Finding("quiet", "warn", fact, remedy)
 

@@ -13,6 +13,8 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 IS_INSTALLED = (_PACKAGE / "project").is_dir()
 SOURCES = _PACKAGE / "project" if IS_INSTALLED else _PACKAGE.parents[1]
 """This is the checkout, or the read-only copy of it that came in the wheel."""
+REBUILD = "install hbsbench again" if IS_INSTALLED else "run `make` in the checkout"
+"""The remedy for a build that is missing or broken."""
 
 PUBLISHED = SOURCES / "results" / "published"
 MODELLED = SOURCES / "results" / "modelled"

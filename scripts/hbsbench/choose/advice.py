@@ -104,7 +104,7 @@ class Advice:
                 modelled = candidate.costs[operation]
                 cells = ["not measured", "", ""]
                 if row := self.confirmation.rows[candidate.key].get(operation):
-                    error = f"{modelled / row.cycles.value - 1:+.1%}"
+                    error = f"{round(modelled / row.cycles.value - 1, 3) + 0:+.1%}"  # never -0.0%
                     comparable = all(r.method.unit == self.unit for r in self.confirmation.results)
                     cells = [wording.short(row.cycles.value), error * comparable, row.sampled.core]
                 names = ["", ""] if rows else [candidate.scheme, candidate.hash]
@@ -177,6 +177,7 @@ class Advice:
             )
         if ideal := list(dict.fromkeys(c.hash for c in shown if c.assumes_ideal_hash)):
             yield f"No level is stated for {words.listed(ideal)}, so this assumes an ideal hash."
+        yield from dict.fromkeys(caution for one in shown for caution in one.cautions)
 
     def _confirmation_notes(self) -> Iterator[str]:
         rows, goal = self.confirmation.rows, self.need.minimise
@@ -235,6 +236,7 @@ class Advice:
                 "public_key_bytes": candidate.public_key_bytes,
                 "security_bits": candidate.security_bits,
                 "assumes_ideal_hash": candidate.assumes_ideal_hash,
+                "cautions": list(candidate.cautions),
                 "unit": self.unit,
                 "modelled": {name: round(candidate.costs[name]) for name in OPERATIONS},
                 "modelled_seconds": {
@@ -256,7 +258,9 @@ class Advice:
             for key, value in entry.items():
                 if key == "modelled_seconds":
                     continue
-                if isinstance(value, dict):
+                if isinstance(value, list):
+                    record[key] = " ".join(value)
+                elif isinstance(value, dict):
                     record |= {f"{key}_{name}": value.get(name) for name in OPERATIONS}
                 else:
                     record[key] = ("yes" if value else "no") if isinstance(value, bool) else value

@@ -97,8 +97,8 @@ def _summary(entry: Entry, processes: Sequence[Process], number: int) -> Calibra
     )
 
 
-def _measured(entries: Sequence[Entry]) -> list[Calibration]:
-    plan = Plan(0, ROUNDS, ROUNDS, processes=3, wait_factor=WAIT_FACTOR)
+def _measured(entries: Sequence[Entry], *, wait: bool) -> list[Calibration]:
+    plan = Plan(0, ROUNDS, ROUNDS, processes=3, wait=wait, wait_factor=WAIT_FACTOR)
     description = f"Calibrating {console.plural(len(entries), 'kind')} of hashing"
     with console.progress(description) as advance:
         arguments = [f"parts:{entry.target.spec}" for entry in entries]
@@ -129,7 +129,9 @@ def _cached(entry: Entry) -> Calibration | None:
     return None
 
 
-def of(entries: Sequence[Entry], *, afresh: bool = False) -> dict[object, Calibration]:
+def of(
+    entries: Sequence[Entry], *, afresh: bool = False, wait: bool = True
+) -> dict[object, Calibration]:
     """Gives a calibration for each entry's `hashing`. Even one from a shared core is kept, so that
     two answers can be compared."""
     kinds = list({entry.hashing: entry for entry in reversed(entries)}.values())
@@ -137,10 +139,10 @@ def of(entries: Sequence[Entry], *, afresh: bool = False) -> dict[object, Calibr
         entry.hashing: found for entry in kinds if not afresh and (found := _cached(entry))
     }
     if missing := [entry for entry in kinds if entry.hashing not in known]:
-        for entry, calibration in zip(missing, _measured(missing), strict=True):
+        for entry, calibration in zip(missing, _measured(missing, wait=wait), strict=True):
             known[entry.hashing] = calibration
             with suppress(HbsError):
                 files.write(_path(entry), calibration.model_dump_json(), durable=False)
     if not afresh and len({calibration.unit for calibration in known.values()}) > 1:
-        return of(entries, afresh=True)  # the counter has changed
+        return of(entries, afresh=True, wait=wait)  # the counter has changed
     return known

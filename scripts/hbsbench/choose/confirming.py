@@ -31,9 +31,9 @@ def _affordable(target: Target, plan: Plan) -> tuple[Operation, ...]:
     return ("verify",)
 
 
-def confirm(candidates: Sequence[Candidate], need: Need) -> Confirmation:
+def confirm(candidates: Sequence[Candidate], need: Need, *, wait: bool) -> Confirmation:
     """Sets with the same operations are measured side by side, in one run."""
-    plan = Plan(0, message_bytes=need.message_bytes)
+    plan = Plan(0, wait=wait, message_bytes=need.message_bytes)
     runs: dict[tuple[Operation, ...], list[Target]] = {}
     for candidate in candidates:
         target = selection.one(candidate.scheme, candidate.hash)

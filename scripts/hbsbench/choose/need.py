@@ -43,6 +43,7 @@ class Candidate:
     security_bits: float
     """This holds after the signatures that are needed."""
     assumes_ideal_hash: bool
+    cautions: tuple[str, ...]
     costs: Mapping[str, float]
     """The size of a signature in bytes, and the modelled cycles of each operation."""
     cycles_per_second: float

@@ -47,7 +47,13 @@ class Search:
     """It serves any need with the same signatures, security and message, and no larger size."""
 
     def __init__(
-        self, entries: Sequence[Entry], need: Need, *, only_named: bool, afresh: bool = False
+        self,
+        entries: Sequence[Entry],
+        need: Need,
+        *,
+        only_named: bool,
+        afresh: bool = False,
+        wait: bool = True,
     ) -> None:
         self._need, self._only_named = need, only_named
         secure = [
@@ -55,7 +61,7 @@ class Search:
         ]
         secure = [e for e in secure if e.target.sizes.signature <= need.limit("size", 0)]
         bases = [] if only_named else _smallest_slhdsa(entries, need)
-        self.calibrations = calibration.of([*secure, *bases], afresh=afresh)
+        self.calibrations = calibration.of([*secure, *bases], afresh=afresh, wait=wait)
         self._named = [self._candidate(entry) for entry in secure]
         self._spaces = [(self._candidate(base), self._space(base, entries)) for base in bases]
 
@@ -72,6 +78,7 @@ class Search:
             strength=facts.strength,
             security_bits=facts.strength.bits(self._need.log2_signatures),
             assumes_ideal_hash=facts.assumes_ideal_hash,
+            cautions=facts.cautions,
             costs=predict(entry, timed, self._need.message_bytes),
             cycles_per_second=timed.cycles_per_second,
         )

@@ -135,6 +135,7 @@ def _write(advice: Advice, out: Path, *, force: bool) -> None:
     help="Measure the best N.",
 )
 @click.option("--recalibrate", is_flag=True, help="Time the parts again, whatever the cache holds.")
+@options.no_wait
 @options.output_format("table", "csv", "json")
 @click.option("--out", type=options.PATH, metavar="DIR", help="Also write tables and a chart here.")
 @click.option("--force", is_flag=True, help="Let --out replace files that hbsbench did not write.")
@@ -151,6 +152,7 @@ def choose(
     max_sign_seconds: float,
     confirm: int,
     recalibrate: bool,
+    no_wait: bool,
     form: str,
     out: Path | None,
     force: bool,
@@ -173,7 +175,7 @@ def choose(
     else:
         entries = catalogue.of_families(families, hashes)
     shortfall.check_hashes(entries, hashes, need, only_named=only_named)
-    search = Search(entries, need, only_named=only_named, afresh=recalibrate)
+    search = Search(entries, need, only_named=only_named, afresh=recalibrate, wait=not no_wait)
     answer = search.answer(need)
     if not answer.ranked:
         raise CheckFailed(shortfall.explanation(entries, need, only_named=only_named))
@@ -186,7 +188,7 @@ def choose(
     advice = Advice(
         need,
         answer,
-        confirming.confirm(answer.ranked[:confirm], need),
+        confirming.confirm(answer.ranked[:confirm], need, wait=not no_wait),
         Machine.model_validate(worker.info()["machine"]),
         next(iter(search.calibrations.values())).unit,
         only_named,

@@ -47,6 +47,7 @@ def _entry(target: Target, known: facts.Facts, uses: float | None, bits: float |
         "after_log2_signatures": uses,
         "security_bits": strength.bits(uses),
         "assumes_ideal_hash": known.assumes_ideal_hash,
+        "cautions": list(known.cautions),
     }
     if strength.few_time:
         key = "fors_bits" if strength.few_time.revealed == 1 else "horst_bits"
@@ -110,7 +111,8 @@ def _show(entries: Sequence[Entry], bits: float | None) -> None:
     )
     if ideal := dict.fromkeys(e["hash"] for e in entries if e["assumes_ideal_hash"]):
         notes += f" No level is stated for {', '.join(ideal)}, so this assumes an ideal hash."
-    console.show(notes)
+    cautions = dict.fromkeys(caution for entry in entries for caution in entry["cautions"])
+    console.show(" ".join([notes, *cautions]))
 
 
 @click.command(

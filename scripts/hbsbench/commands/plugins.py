@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import click
 
-from hbsbench.base import console, files
+from hbsbench.base import console, files, paths
 from hbsbench.base.errors import HbsError
 from hbsbench.commands import options
 from hbsbench.commands.options import Command
@@ -48,7 +48,11 @@ def new_hash(name: str, kind: str | None, output: Path | None, force: bool) -> N
     files.check_new_file(output, replace=force)
     template = sources.text_of(f"{shipped.FOLDER}/templates/{kind or 'short'}.c")
     files.write(output, template.replace("my-hash", name))
-    console.tell(f"Wrote {output}. Try: hbsbench run --plugin {shlex.quote(str(output))}")
+    command = f"hbsbench run --plugin {shlex.quote(str(output))}"
+    if kind == "function":  # it has no lanes, so only plain code is a fair rival
+        command += " --scheme slhdsa-128f --hash sha256,shake256 --engine paper --isa portable"
+    console.tell(f"Wrote {output}. Try: {command}")
+    console.tell(f"The manual is {paths.SOURCES / 'docs' / 'plugins.md'}")
     if not kind:
         console.tell(
             "It has F and H on short inputs. For a hash of any length, use --kind function."

@@ -201,7 +201,7 @@ def security() -> None:
     """Recompute the security tables of the Haraka and Areion papers.
 
     Each cell is stored as it ends, so the same command goes on after an interruption. Solving
-    needs OR-Tools, which `make security` installs.
+    needs OR-Tools, which comes with `make security` or the package's extra `security`.
     """
 
 

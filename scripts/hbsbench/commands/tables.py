@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from hbsbench.base import paths
+from hbsbench.base import console, paths
 from hbsbench.commands import options, show
 from hbsbench.formats import cpus, documents, modelled, results
 
@@ -31,9 +31,9 @@ def load_all(chosen: Sequence[Path]) -> tuple[dict[Path, results.Result], list[m
 
 @click.command(
     epilog=options.examples(
-        "hbsbench tables",
         "hbsbench tables results/local/*.json --out my-tables",
         "hbsbench tables run.json --rows sha256,haraka --scale thousands",
+        "hbsbench tables --out project-tables",
     )
 )
 @click.argument("result_files", nargs=-1, type=options.PATH, metavar="[FILE]...")
@@ -57,3 +57,8 @@ def tables(result_files: tuple[Path, ...], out: Path, force: bool, **flags: Any)
     analyses = {path: Analysis(result) for path, result in runs.items()}
     made = export.contents(analyses, models, view)
     print(*folder.write(out, made, force=force, sources=[*result_files, *runs]), sep="\n")
+    if not result_files:
+        console.tell(
+            "No FILE was given, so these are the project's runs. Yours are in "
+            f"{paths.LOCAL_RESULTS}, unless you chose another place."
+        )

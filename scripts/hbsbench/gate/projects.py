@@ -99,7 +99,10 @@ def built(top: Path, reference: str | None, recipe: Recipe) -> Iterator[tuple[Tr
         for tree in copies:
             trees.redirect_links(top, tree.folder)
         for adapter in adapters.lend(new_folder, old_folder) if base else []:
-            console.tell(f"The base lacks the adapter {adapter}, and gets the working tree's.")
+            console.tell(
+                f"The base lacks the adapter {adapter}, and gets the working tree's. It keeps its "
+                "own build files, so name the adapter in --build if those do not compile it."
+            )
         for tree in copies:
             _build(tree, recipe)
         yield base, new

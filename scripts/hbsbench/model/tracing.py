@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hbsbench.base import files
+from hbsbench.base import files, paths
 from hbsbench.base.errors import HbsError
 from hbsbench.formats.jobs import Job
 from hbsbench.formats.targets import Target
@@ -71,7 +71,7 @@ def tracer(cores: Sequence[Core] = (), stripped: Sequence[str] = WIDE_BACKENDS) 
     if "aesni" not in selection.usable_isas():
         raise HbsError("the model needs an x86-64 CPU with AES-NI and AVX2; use another machine")
     never_run = WIDE_BACKENDS if cores and all(core.design.lacks for core in cores) else ()
-    parts = building.made("model-parts", "run `make` to see more")
+    parts = building.made("model-parts", paths.REBUILD)
     listed, link = map(shlex.split, files.read_text(parts).splitlines())
     with tempfile.TemporaryDirectory(prefix="hbsbench-") as folder:
         if active.plugins:

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from hbsbench.base import files
+from hbsbench.base import files, paths
 from hbsbench.base.errors import CheckFailed, HbsError
 from hbsbench.toolchain import worker
 
@@ -43,7 +43,7 @@ class Primitive:
         """Says how to get a primitive that is not present."""
         if self.name == "blake3":
             return "install libblake3"
-        return "install OpenSSL's headers and run `make`"
+        return f"install OpenSSL's headers, and {paths.REBUILD}"
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ class Facts:
     strength: Strength
     hash_bits: int
     """The level that the hash's designers claim, or 0 for a plug-in that states none."""
+    cautions: tuple[str, ...]
+    """Sentences on why the level may not hold."""
     calls: dict[str, float]
     """The mean calls of the specification's functions in each operation."""
     blocks: dict[str, float]
@@ -47,6 +49,7 @@ def _from_reply(reply: worker.Reply) -> Facts:
         strength=Strength(most_bits, reply["log2_signatures"], few_time),
         parts={name: reply[name] for name in _PARTS if name in reply},
         hash_bits=hash_bits,
+        cautions=tuple(filter(None, (reply["hash_caution"], reply["set_caution"]))),
     )
 
 

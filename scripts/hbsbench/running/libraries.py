@@ -96,7 +96,7 @@ class Offer:
         if not found:
             raise HbsError(
                 f"{request} lacks the symbols {library_sets.SOUGHT}; export one of these "
-                "interfaces, or wrap yours with `hbsbench new-adapter NAME`"
+                "interfaces, or wrap yours with `hbsbench new-adapter NAME` and compile that in"
             )
         return found
 
@@ -124,7 +124,8 @@ class Offer:
         if not (request.sizes or request.apis or beside.is_file()):
             raise HbsError(
                 f"{request} has no api.h beside it, and no size from {one.symbol}_publickeybytes, "
-                "_secretkeybytes and _bytes; give --library-api FILE, or --library-sizes PK,SK,SIG"
+                "_secretkeybytes and _bytes; fill in an adapter's sizes, or give --library-api "
+                "FILE or --library-sizes PK,SK,SIG"
             )
         return request.sizes or api_header.read_api(*request.apis or [beside], stem=one.symbol)
 

@@ -1,9 +1,11 @@
 """Solves many cells. Each is stored as soon as it ends, and helps to bound the later ones."""
 
+import shlex
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from hbsbench.base import console, files
+from hbsbench.base import console, files, paths
 from hbsbench.base.errors import HbsError
 from hbsbench.security import paper, tables
 from hbsbench.security.cells import Cell, Question
@@ -16,9 +18,10 @@ def require_solver() -> None:
     try:
         import_module("ortools.sat.python.cp_model")
     except ImportError as error:
+        pip = f"{shlex.quote(sys.executable)} -m pip install ortools"
+        remedy = pip if paths.IS_INSTALLED else "make security"
         raise HbsError(
-            "the solver OR-Tools is not installed, or does not load; run `make security`, or "
-            "`pip install -e '.[security]'` in the checkout"
+            f"the solver OR-Tools is not installed, or does not load; run `{remedy}`"
         ) from error
 
 

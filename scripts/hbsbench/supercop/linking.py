@@ -56,7 +56,7 @@ class Linked:
 def _library() -> _Library:
     listing = paths.worker().with_name("libhbs.symbols")
     if not listing.is_file():
-        raise HbsError(f"{listing} is missing; run `make` in the checkout")
+        raise HbsError(f"{listing} is missing; {paths.REBUILD}")
     library = _Library()
     line = re.compile(r"^([^.\n]+)(?:\.(\w+))?\.o: _?(hbs_\w+) (\w)", re.M)
     for stem, backend, symbol, kind in line.findall(files.read_text(listing)):

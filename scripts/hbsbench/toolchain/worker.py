@@ -91,7 +91,7 @@ def replies(*arguments: object, inputs: Sequence[bytes] = ()) -> Generator[Reply
             process = subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr)
         except OSError as error:
             raise HbsError(
-                f"cannot start {command[0]}: {error.strerror}; run `make` in the checkout"
+                f"cannot start {command[0]}: {error.strerror}; {paths.REBUILD}"
             ) from error
 
         _running.add(process)
@@ -124,7 +124,7 @@ def _check_exit(status: int, complaint: str) -> None:
     if status > 0:
         complaint = complaint.rpartition("\n")[2]  # ssh may have spoken first
         kind = HbsError if status == HbsError.exit_status else CheckFailed
-        raise kind(complaint or f"the worker failed with status {status}; rebuild it with `make`")
+        raise kind(complaint or f"the worker failed with status {status}; {paths.REBUILD}")
 
 
 def ask(*arguments: object, inputs: Sequence[bytes] = ()) -> Reply:
