@@ -234,14 +234,16 @@ static void join_keyed(const xmss_hasher *hasher, const xmss_pair *pair, uint8_t
 
 /* Keys and masks depend only on addresses, so they take a lane each, ahead of all their nodes. */
 static void join_in_turn(xmss_hasher *hasher, const xmss_pair *pairs, size_t count) {
+    const size_t first = hasher->params->set.masked; /* that form has no key */
     for (size_t now; count > 0; pairs += now, count -= now) {
         now = hbs_min(count, MOST_AHEAD);
-        const lane_work work = work_on(hasher, KEY_AND_MASKS * now);
+        const lane_work work = work_on(hasher, (KEY_AND_MASKS - first) * now);
         for (size_t i = 0; i < now; i++)
-            HBS_EACH (k, KEY_AND_MASKS) {
+            for (size_t k = first; k < KEY_AND_MASKS; k++) {
                 hbs_node address;
                 hbs_xor_nodes(&address, &pairs[i].address, &changes[0][k]);
-                hbs_set_lane(work.layout, hasher->rows.address.nodes, k * now + i, &address);
+                hbs_set_lane(work.layout, hasher->rows.address.nodes, (k - first) * now + i,
+                             &address);
             }
         hbs_row *derived = hasher->rows.key;
         hash_addresses(&work, derived, XMSS_PRF, 0, 0);
@@ -253,8 +255,8 @@ static void join_in_turn(xmss_hasher *hasher, const xmss_pair *pairs, size_t cou
         }
         for (size_t i = 0; i < now; i++) {
             uint8_t input[KEY_AND_MASKS * XMSS_MAX_N];
-            HBS_EACH (k, KEY_AND_MASKS)
-                get_value(&work, input + k * work.n, k ? derived : keys, k * now + i);
+            for (size_t k = first; k < KEY_AND_MASKS; k++)
+                get_value(&work, input + k * work.n, k ? derived : keys, (k - first) * now + i);
             join_keyed(hasher, &pairs[i], input);
         }
     }

@@ -179,6 +179,14 @@ static void check_counts(const char *name) {
     counting = hbs_counting_fewest(&scheme, &fewest);
     hbs_signed_keygen(&counting, &item);
     CHECK(real.f == fewest.f && real.h == fewest.h + 3);
+
+    hbs_signed_sign(&scheme, &item);
+    real = fewest = (hbs_calls){0};
+    counting = hbs_counting(&scheme, &real);
+    CHECK(hbs_signed_verify(&counting, &item));
+    counting = hbs_counting_fewest(&scheme, &fewest);
+    CHECK(hbs_signed_verify(&counting, &item));
+    CHECK(real.f == fewest.f && real.h == fewest.h + 1); /* a verifier has only PRF's prefix */
     hbs_signed_free(&item);
 }
 
