@@ -86,13 +86,27 @@ static inline size_t slhdsa_roots_count(const slhdsa_set *set) {
     return set->fors_trees == 1 ? SLHDSA_T_OF_ONE : set->fors_trees;
 }
 
+/* Copies bytes `from` to `to` - 1, between places whose words lie the given numbers of words
+ * apart. */
+HBS_INLINE void slhdsa_copy_part(uint8_t *out, size_t out_step, const uint8_t *in, size_t in_step,
+                                 size_t word, size_t from, size_t to) {
+    const size_t unit = word < to - from ? word : to - from;
+    HBS_EACH (i, (to - from) / unit)
+        memcpy(out + (from + i * unit) * out_step, in + (from + i * unit) * in_step, unit);
+}
+
+HBS_INLINE void slhdsa_copy_words(uint8_t *out, size_t out_step, const uint8_t *in, size_t in_step,
+                                  size_t word, size_t n) {
+    slhdsa_copy_part(out, out_step, in, in_step, word, 0, 16);
+    if (n == 24)
+        slhdsa_copy_part(out, out_step, in, in_step, word, 16, 24);
+    else if (n == 32)
+        slhdsa_copy_part(out, out_step, in, in_step, word, 16, 32);
+}
+
 /* Copies a value by moves of constant size, from which the next load can take it at once. */
 HBS_INLINE void slhdsa_copy(uint8_t *out, const uint8_t *in, size_t n) {
-    memcpy(out, in, 16);
-    if (n == 24)
-        memcpy(out + 16, in + 16, 8);
-    else if (n == 32)
-        memcpy(out + 16, in + 16, 16);
+    slhdsa_copy_words(out, 1, in, 1, 16, n);
 }
 
 struct slhdsa_form {

@@ -95,7 +95,7 @@ static void walk_leaves(const slhdsa_hasher *hasher, tree_workspace *w, const sl
         abreast *= 2;
     for (size_t chain = 0, lane = 0; chain < abreast; chain++)
         for (size_t i = first; i < first + count; i++)
-            slhdsa_put_address(&hasher->f, &w->addresses, lane++,
+            slhdsa_put_address(hasher->f.kernel.layout, &w->addresses, lane++,
                                slhdsa_address(set, place_of(forest, i), 0, chain, 0));
 
     const signing_leaves signing = signing_among(forest, first, count);
@@ -129,7 +129,7 @@ static void make_leaves(const slhdsa_hasher *hasher, tree_workspace *w,
         walk_leaves(hasher, w, forest, first, count);
         for (size_t lane = 0; lane < count; lane++)
             slhdsa_put_address(
-                &hasher->t, &w->addresses, lane,
+                hasher->t.kernel.layout, &w->addresses, lane,
                 slhdsa_address(set, place_of(forest, first + lane), SLHDSA_WOTS_PK, 0, 0));
         slhdsa_hash_rows(hasher, w->ends, w->ends, set->chains, count, &w->addresses, 0, 0, 0);
         for (size_t lane = 0; lane < count; lane++)

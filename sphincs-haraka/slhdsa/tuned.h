@@ -5,24 +5,6 @@
 
 #include "sphincs-haraka/slhdsa/hash.h"
 
-/* Copies bytes `from` to `to` - 1, between places whose words lie the given numbers of words
- * apart. */
-HBS_INLINE void slhdsa_copy_part(uint8_t *out, size_t out_step, const uint8_t *in, size_t in_step,
-                                 size_t word, size_t from, size_t to) {
-    const size_t unit = word < to - from ? word : to - from;
-    HBS_EACH (i, (to - from) / unit)
-        memcpy(out + (from + i * unit) * out_step, in + (from + i * unit) * in_step, unit);
-}
-
-HBS_INLINE void slhdsa_copy_words(uint8_t *out, size_t out_step, const uint8_t *in, size_t in_step,
-                                  size_t word, size_t n) {
-    slhdsa_copy_part(out, out_step, in, in_step, word, 0, 16);
-    if (n == 24)
-        slhdsa_copy_part(out, out_step, in, in_step, word, 16, 24);
-    else if (n == 32)
-        slhdsa_copy_part(out, out_step, in, in_step, word, 16, 32);
-}
-
 /* Works like hbs_copy_lane, but copies only the first n bytes. */
 HBS_INLINE void slhdsa_copy_value(hbs_layout layout, uint8_t *out, size_t out_step,
                                   const uint8_t *in, size_t in_step, size_t n) {
@@ -33,7 +15,7 @@ HBS_INLINE void slhdsa_copy_value(hbs_layout layout, uint8_t *out, size_t out_st
     else if (layout.word_bytes == 16)
         slhdsa_copy_words(out, out_step, in, in_step, 16, n);
     else
-        slhdsa_copy_words(out, 1, in, 1, 16, n);
+        slhdsa_copy(out, in, n);
 }
 
 HBS_INLINE void slhdsa_put(hbs_layout layout, hbs_row *row, size_t lane, const uint8_t *value,
@@ -48,9 +30,8 @@ HBS_INLINE void slhdsa_get(hbs_layout layout, uint8_t *value, const hbs_row *row
                       layout.lanes, n);
 }
 
-HBS_INLINE void slhdsa_put_address(const slhdsa_lanes *function, hbs_row *row, size_t lane,
-                                   hbs_node address) {
-    slhdsa_put(function->kernel.layout, row, lane, address.bytes, sizeof address);
+HBS_INLINE void slhdsa_put_address(hbs_layout layout, hbs_row *row, size_t lane, hbs_node address) {
+    slhdsa_put(layout, row, lane, address.bytes, sizeof address);
 }
 
 /* Hashes `count` rows. The addresses are XORed with the one that has this type, row and column. */

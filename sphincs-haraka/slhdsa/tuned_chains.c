@@ -27,9 +27,8 @@ HBS_INLINE void walk_in_step(job j, size_t word_bytes, size_t n) {
     hbs_row addresses[ROWS], values[ROWS];
     for (size_t step = 0, entered = 0; step <= j.steps; step++) {
         for (; entered < j.chains && j.digits[order[entered]] == step; entered++) {
-            const hbs_node address =
-                slhdsa_address(set, j.place, SLHDSA_WOTS_HASH, order[entered], 0);
-            slhdsa_put(j.layout, addresses, entered, address.bytes, sizeof address);
+            slhdsa_put_address(j.layout, addresses, entered,
+                               slhdsa_address(set, j.place, SLHDSA_WOTS_HASH, order[entered], 0));
             slhdsa_put(j.layout, values, entered, j.signature + order[entered] * n, n);
         }
         for (size_t row = 0; step < j.steps && row * HBS_ROW_LANES < entered; row++)

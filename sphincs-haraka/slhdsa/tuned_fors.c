@@ -72,7 +72,8 @@ static void build_subtrees(const slhdsa_hasher *hasher, fors_workspace *w,
     const size_t lanes = subtrees_in(group);
     for (size_t height = 0; height <= top; height++)
         for (size_t lane = 0; lane < lanes; lane++)
-            slhdsa_put_address(height ? &hasher->t : &hasher->f, &w->levels[height].addresses, lane,
+            slhdsa_put_address((height ? hasher->t : hasher->f).kernel.layout,
+                               &w->levels[height].addresses, lane,
                                slhdsa_address(set, group->trees->place, 0, height,
                                               (first_leaf + (lane << top)) >> height));
     tracker t = start_tracking(group);
@@ -145,9 +146,9 @@ HBS_INLINE void climb_paths(const slhdsa_hasher *hasher, uint8_t *roots, const u
             for (size_t lane = 0, tree = first; lane < lanes; lane++, tree++) {
                 const size_t leaf = selection->leaves[tree];
                 const size_t side = height ? ~leaf >> (height - 1) & 1 : 0; /* of the given value */
-                const hbs_node address =
-                    slhdsa_address(set, place, SLHDSA_FORS_TREE, height, leaf >> height);
-                slhdsa_put(layout, &addresses, lane, address.bytes, sizeof address);
+                slhdsa_put_address(
+                    layout, &addresses, lane,
+                    slhdsa_address(set, place, SLHDSA_FORS_TREE, height, leaf >> height));
                 slhdsa_put(layout, &pair[side], lane,
                            signature + tree * slhdsa_fors_tree_bytes(set) + height * n, n);
                 if (height)

@@ -33,7 +33,7 @@ static void join_level(const slhdsa_hasher *hasher, const slhdsa_forest *forest,
         const size_t lanes = hbs_min(total - first, HBS_ROW_LANES);
         for (size_t lane = 0, i = first; lane < lanes; lane++, i++) {
             const size_t tree = i >> bits, root = forest->trees[tree].leaf >> forest->to;
-            slhdsa_put_address(&hasher->t, &addresses, lane,
+            slhdsa_put_address(layout, &addresses, lane,
                                slhdsa_address(hasher->set, forest->trees[tree].place, forest->type,
                                               height, (root << bits) + i - (tree << bits)));
             HBS_EACH (side, 2)

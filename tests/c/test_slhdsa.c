@@ -21,7 +21,7 @@ static void check_lanes(const slhdsa_hasher *hasher, size_t count, size_t lanes)
     for (size_t lane = 0; lane < lanes; lane++) {
         places[lane].layer %= 256;
         places[lane].leaf %= UINT32_MAX;
-        slhdsa_put_address(function, &addresses, lane,
+        slhdsa_put_address(function->kernel.layout, &addresses, lane,
                            slhdsa_address(set, places[lane], 0, lane << 20, 0));
     }
     slhdsa_hash_rows(hasher, &out, in, count, lanes, &addresses, SLHDSA_FORS_PRF, 0x102, 0x3040506);
