@@ -83,7 +83,7 @@ static size_t traces(void *(*operation)(void *), void *context, uint64_t *random
 }
 
 /* A few bytes always differ, such as the thread's id. So do heap addresses until the allocator has
- * settled, and in most trials with musl. A secret would show in every one. */
+ * settled, but a secret would show in every trial. */
 static bool leaves_nothing(void *(*operation)(void *), uint64_t *random_state) {
     for (int attempt = 0; attempt < 10; attempt++)
         if (traces(operation, NULL, random_state) < 16 || !STACK_IS_REAL)
